@@ -1,0 +1,5 @@
+//! The navigation mesh (.nav).
+
+mod data;
+
+pub use data::{NavArea, NavFile, NavLadder};

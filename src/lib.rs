@@ -1,0 +1,18 @@
+//! linkwalk is a program; this crate has no stable Rust API. `docs/architecture.md` maps the modules.
+
+mod geometry;
+mod words;
+
+mod formats;
+
+mod world;
+
+mod mesh;
+
+mod load;
+
+/// Runs the command line.
+#[doc(hidden)]
+pub fn main() -> std::process::ExitCode {
+    std::process::ExitCode::SUCCESS
+}

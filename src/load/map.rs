@@ -1,0 +1,60 @@
+//! A loaded map: all that a walk needs to know about one.
+
+use std::path::PathBuf;
+
+use crate::geometry::{Bounds, Vec3};
+use crate::mesh::Mesh;
+use crate::world::World;
+
+pub struct Map {
+    pub name: String,
+    pub world: World,
+    pub mesh: Mesh,
+    pub features: Features,
+    /// Solid models that were placed but not found: holes in the geometry. Sorted by name.
+    pub missing_models: Vec<MissingModel>,
+    /// Where models were sought, in order, in words for the user.
+    pub searched: Vec<String>,
+    /// The mesh was saved for a .bsp of another size.
+    pub saved_for_another_build: bool,
+    /// The files that it was read from: the .bsp or scene first, then a separate mesh.
+    pub files: Vec<InputFile>,
+    /// Each is one sentence that does not name the map.
+    pub warnings: Vec<String>,
+}
+
+/// What a map's entities mean for a walk, apart from being solid.
+#[derive(Clone, Debug, Default)]
+pub struct Features {
+    /// The bounds of each solid entity that can move, and of each door that is taken as open.
+    pub moving: Vec<Bounds>,
+    /// The bounds of each `func_nav_blocker` that is on at round start.
+    pub nav_blockers: Vec<Bounds>,
+    /// The two ends of each `func_useableladder`.
+    pub useable_ladders: Vec<[Vec3; 2]>,
+    pub spawns: Vec<Landmark>,
+    pub objectives: Vec<Landmark>,
+}
+
+/// A place where bots start or go.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Landmark {
+    /// The entity's class, which also tells the teams' spawns apart.
+    pub class: String,
+    pub position: Vec3,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct MissingModel {
+    /// In lower case, with forward slashes.
+    pub name: String,
+    /// Where it is placed.
+    pub origins: Vec<Vec3>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InputFile {
+    pub path: PathBuf,
+    /// Hexadecimal SHA-256 of what matters in it.
+    pub hash: String,
+}

@@ -1,0 +1,141 @@
+//! Solids, and the swept box against them. A world never changes and knows no bot.
+
+mod body;
+mod clip;
+mod nearby;
+mod solid;
+mod tracer;
+
+use parry3d::bounding_volume::Aabb;
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+
+pub use body::{Body, BodyId, Contents, Filter, Source, Traits};
+pub use solid::{Plane, Solid, SolidId};
+pub use tracer::{Hull, Sweep, Tracer};
+
+use crate::geometry::{Bounds, Vec3};
+use solid::PlaneBlock;
+
+/// Everything in a map that a hull can hit, swim in or climb.
+pub struct World {
+    bodies: Vec<Body>,
+    /// Convex solids, then triangles: the order in which ties between hits are settled.
+    solids: Vec<Solid>,
+    planes: Vec<PlaneBlock>,
+    triangles: Vec<[Vec3; 3]>,
+    tree: Bvh,
+}
+
+impl World {
+    pub fn solid(&self, id: SolidId) -> &Solid {
+        &self.solids[id.index()]
+    }
+
+    pub fn solids(&self) -> impl Iterator<Item = SolidId> + use<> {
+        (0..self.solids.len() as u32).map(SolidId)
+    }
+
+    pub fn body(&self, id: BodyId) -> &Body {
+        &self.bodies[id.index()]
+    }
+
+    /// The brush, displacement, prop or entity that a solid is part of.
+    pub fn body_of(&self, id: SolidId) -> &Body {
+        self.body(self.solid(id).body)
+    }
+
+    /// The solids whose bounds touch `region`, in the order of their ids.
+    pub fn solids_in(&self, region: Bounds) -> Vec<SolidId> {
+        let mut found = Vec::new();
+        self.gather(region, &mut found);
+        found
+    }
+
+    fn gather(&self, region: Bounds, found: &mut Vec<SolidId>) {
+        found.clear();
+        found.extend(self.tree.intersect_aabb(&Aabb::new(region.min, region.max)).map(SolidId));
+        found.sort_unstable();
+    }
+
+    /// The corners of a solid that is a displacement triangle.
+    pub fn triangle(&self, id: SolidId) -> Option<[Vec3; 3]> {
+        let first = self.solids.len() - self.triangles.len();
+        Some(self.triangles[id.index().checked_sub(first)?])
+    }
+
+    /// Every plane of a convex solid, its six bounding planes first. The solid lies behind them all.
+    pub fn planes(&self, id: SolidId) -> Vec<Plane> {
+        let solid = self.solid(id);
+        let slanted = self.planes[solid.blocks()].iter().flat_map(PlaneBlock::planes);
+        Plane::of_box(solid.bounds()).into_iter().chain(slanted).collect()
+    }
+}
+
+/// Collects solids for a [`World`]. Of two convex solids hit at once, the one added first counts.
+#[derive(Default)]
+pub struct WorldBuilder {
+    bodies: Vec<Body>,
+    convex: Vec<Solid>,
+    surfaces: Vec<Solid>,
+    planes: Vec<PlaneBlock>,
+    triangles: Vec<[Vec3; 3]>,
+}
+
+impl WorldBuilder {
+    pub fn add_body(&mut self, body: Body) -> BodyId {
+        self.bodies.push(body);
+        BodyId(self.bodies.len() as u32 - 1)
+    }
+
+    pub fn add_box(&mut self, body: BodyId, contents: Contents, bounds: Bounds) {
+        self.add_convex(body, contents, &Plane::of_box(bounds));
+    }
+
+    /// Adds the space behind all of `planes`, which must include the bevels that a swept box needs.
+    /// Planes square to an axis give its bounds. A solid that they leave empty is dropped.
+    pub fn add_convex(&mut self, body: BodyId, contents: Contents, planes: &[Plane]) {
+        let (bounds, slanted) = solid::split_axial(planes);
+        if bounds.min.cmple(bounds.max).all() {
+            let solid = self.pack(body, contents, bounds, &slanted);
+            self.convex.push(solid);
+        }
+    }
+
+    /// Adds a one-sided surface whose front normal is (c − a) × (b − a). One with no area is dropped.
+    pub fn add_triangle(&mut self, body: BodyId, contents: Contents, corners: [Vec3; 3]) {
+        let Some(planes) = solid::triangle_planes(corners) else { return };
+        let [a, b, c] = corners;
+        let bounds = Bounds { min: a.min(b).min(c), max: a.max(b).max(c) };
+        let mut solid = self.pack(body, contents, bounds, &planes);
+        solid.traits |= Traits::SURFACE;
+        self.surfaces.push(solid);
+        self.triangles.push(corners);
+    }
+
+    /// How many solids there are so far.
+    pub fn solid_count(&self) -> usize {
+        self.convex.len() + self.surfaces.len()
+    }
+
+    fn pack(
+        &mut self,
+        body: BodyId,
+        contents: Contents,
+        bounds: Bounds,
+        planes: &[Plane],
+    ) -> Solid {
+        let first = self.planes.len();
+        self.planes.extend(planes.chunks(PlaneBlock::LANES).map(PlaneBlock::new));
+        let traits = self.bodies[body.index()].traits;
+        Solid::new(body, contents, traits, bounds, first..self.planes.len())
+    }
+
+    pub fn build(self) -> World {
+        let mut solids = self.convex;
+        solids.extend(self.surfaces);
+        let leaves: Vec<Aabb> =
+            solids.iter().map(Solid::bounds).map(|b| Aabb::new(b.min, b.max)).collect();
+        let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves);
+        World { bodies: self.bodies, solids, planes: self.planes, triangles: self.triangles, tree }
+    }
+}
