@@ -1,5 +1,24 @@
 //! Finds files and models, and turns a .bsp and its .nav, or a scene, into one [`Map`].
 
+mod assemble;
+mod builtin;
+mod classes;
+mod discover;
+mod entity;
+mod files;
+mod loader;
 mod map;
+mod paths;
+mod scene;
+mod source;
 
+pub use builtin::builtin_maps;
+#[cfg(test)]
+pub use builtin::scene;
+pub use discover::{Discovery, Need, discover};
+pub use files::{read_nav, read_text};
+pub use loader::{Loader, load_mesh};
 pub use map::{Features, InputFile, Landmark, Map, MissingModel};
+pub use paths::local_path;
+pub use scene::scene_from_text;
+pub use source::MapSource;

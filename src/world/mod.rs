@@ -2,6 +2,7 @@
 
 mod body;
 mod clip;
+mod hull;
 mod nearby;
 mod solid;
 mod tracer;
@@ -10,6 +11,7 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
 pub use body::{Body, BodyId, Contents, Filter, Source, Traits};
+pub use hull::{Convex, Placement};
 pub use solid::{Plane, Solid, SolidId};
 pub use tracer::{Hull, Sweep, Tracer};
 

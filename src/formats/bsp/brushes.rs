@@ -1,0 +1,147 @@
+//! Brushes, and which model each belongs to.
+
+use std::io::{Read, Seek};
+use std::rc::Rc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::lumps::{Kind, Lump, Lumps};
+use super::materials::Materials;
+use crate::formats::bytes::{Record, in_range};
+use crate::geometry::{Bounds, Vec3};
+
+/// Leaves name brushes by 16 bits.
+const MOST_BRUSHES: usize = 65_536;
+const MOST_SIDES_PER_BRUSH: usize = 1024;
+const MOST_SIDES: usize = 2_000_000;
+/// The limit on nodes, leaves and leaf brushes met in the trees of all models together.
+const MOST_TREE_STEPS: usize = 8_000_000;
+/// How far the square of a normal's length may be from 1.
+const NORMAL_TOLERANCE: f32 = 0.1;
+
+/// The space behind all its sides.
+pub struct Brush {
+    pub contents: u32,
+    pub sides: Vec<Side>,
+    /// In lower case; empty if the map does not say.
+    pub material: Rc<str>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Side {
+    pub normal: Vec3,
+    pub distance: f32,
+    /// It adds no volume, and is there for swept boxes.
+    pub is_bevel: bool,
+}
+
+/// The world, or the shape of a brush entity before it is turned and moved.
+pub struct BrushModel {
+    pub bounds: Bounds,
+    /// Indices of brushes, ascending.
+    pub brushes: Vec<usize>,
+}
+
+pub(super) fn read(lumps: &mut Lumps<impl Read + Seek>) -> Result<Vec<Brush>> {
+    let planes = lumps.read(Kind::PLANES)?;
+    let brushes = lumps.read(Kind::BRUSHES)?;
+    let sides = lumps.read(Kind::BRUSH_SIDES)?;
+    let mut materials = Materials::read(lumps)?;
+    let count = brushes.len();
+    ensure!(count <= MOST_BRUSHES, "it has {count} brushes; the limit is {MOST_BRUSHES}");
+    let mut total = 0;
+    let mut one = |brush: Record| {
+        let (first, count) = (brush.index(0), brush.index(4));
+        ensure!(
+            count <= MOST_SIDES_PER_BRUSH,
+            "{count} sides; the limit is {MOST_SIDES_PER_BRUSH}"
+        );
+        total += count;
+        ensure!(total <= MOST_SIDES, "the map has more sides than the limit of {MOST_SIDES}");
+        let own = (0..count).map(|i| sides.get(first.saturating_add(i)));
+        let own = own.collect::<Result<Vec<_>>>()?;
+        Ok(Brush {
+            contents: brush.u32(8),
+            sides: own.iter().map(|&record| side(record, &planes)).collect::<Result<_>>()?,
+            material: materials.most_telling(own.iter().map(|side| side.u16(2))),
+        })
+    };
+    let numbered = brushes.records().enumerate();
+    numbered.map(|(n, brush)| one(brush).with_context(|| format!("brush {n}"))).collect()
+}
+
+fn side(side: Record, planes: &Lump) -> Result<Side> {
+    let plane = planes.get(side.u16(0).into())?;
+    let (normal, distance) = (plane.point(0)?, plane.f32(12));
+    ensure!(
+        (normal.length_squared() - 1.0).abs() <= NORMAL_TOLERANCE,
+        "the normal {normal} is not of length 1"
+    );
+    in_range(normal * distance)?;
+    Ok(Side { normal, distance, is_bevel: side.u8(6) != 0 })
+}
+
+pub(super) fn read_models(
+    lumps: &mut Lumps<impl Read + Seek>,
+    brush_count: usize,
+) -> Result<Vec<BrushModel>> {
+    let models = lumps.read(Kind::MODELS)?;
+    ensure!(models.len() > 0, "it has no world model");
+    let nodes = lumps.read(Kind::NODES)?;
+    let leaves = if lumps.version(Kind::LEAVES) == 0 { Kind::LIT_LEAVES } else { Kind::LEAVES };
+    let mut trees = Trees {
+        reached_by: vec![usize::MAX; nodes.len()],
+        nodes,
+        leaves: lumps.read(leaves)?,
+        leaf_brushes: lumps.read(Kind::LEAF_BRUSHES)?,
+        steps: 0,
+    };
+    let mut one = |number, model: Record| {
+        let brushes = trees.brushes_under(number, model.i32(36))?;
+        if let Some(&last) = brushes.last() {
+            ensure!(last < brush_count, "there is no brush {last}");
+        }
+        Ok(BrushModel { bounds: Bounds::between(model.point(0)?, model.point(12)?), brushes })
+    };
+    let numbered = models.records().enumerate();
+    numbered.map(|(n, model)| one(n, model).with_context(|| format!("model {n}"))).collect()
+}
+
+struct Trees {
+    nodes: Lump,
+    leaves: Lump,
+    leaf_brushes: Lump,
+    /// For each node, the latest model whose tree held it.
+    reached_by: Vec<usize>,
+    steps: usize,
+}
+
+impl Trees {
+    fn brushes_under(&mut self, model: usize, head: i32) -> Result<Vec<usize>> {
+        let mut brushes = Vec::new();
+        let mut pending = vec![head];
+        while let Some(child) = pending.pop() {
+            if let Ok(index) = usize::try_from(child) {
+                let node = self.nodes.get(index)?;
+                ensure!(self.reached_by[index] != model, "its tree has a cycle at node {index}");
+                self.reached_by[index] = model;
+                pending.extend([node.i32(4), node.i32(8)]);
+            } else {
+                let leaf = self.leaves.get(!child as usize)?;
+                let (first, count) = (usize::from(leaf.u16(24)), usize::from(leaf.u16(26)));
+                for index in first..first + count {
+                    brushes.push(self.leaf_brushes.get(index)?.u16(0).into());
+                }
+                self.steps += count;
+            }
+            self.steps += 1;
+            ensure!(
+                self.steps <= MOST_TREE_STEPS,
+                "the trees have more entries than the limit of {MOST_TREE_STEPS}"
+            );
+        }
+        brushes.sort_unstable();
+        brushes.dedup();
+        Ok(brushes)
+    }
+}

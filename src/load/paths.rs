@@ -1,0 +1,89 @@
+//! Paths as Windows takes them, on any system: either slash, any letter case.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+/// What a folder holds, by lower-case name. Names that differ only in case are in byte order.
+#[derive(Default)]
+pub(super) struct Listing(BTreeMap<String, Vec<PathBuf>>);
+
+impl Listing {
+    pub fn read(folder: &Path) -> io::Result<Self> {
+        let mut listing = Self::default();
+        let is_here = folder.as_os_str().is_empty();
+        for entry in fs::read_dir(if is_here { Path::new(".") } else { folder })? {
+            let name = entry?.file_name();
+            let spellings = listing.0.entry(name.to_string_lossy().to_lowercase()).or_default();
+            spellings.push(folder.join(name));
+            spellings.sort();
+        }
+        Ok(listing)
+    }
+
+    /// Every entry that has this name in some letter case.
+    pub fn spellings(&self, name: &str) -> &[PathBuf] {
+        self.0.get(&name.to_lowercase()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The entry of exactly this name, or else the first in another case.
+    pub fn find(&self, name: &str) -> Option<&PathBuf> {
+        let spellings = self.spellings(name);
+        spellings.iter().find(|path| path.ends_with(name)).or(spellings.first())
+    }
+
+    /// In alphabetical order.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.0.values().flatten()
+    }
+}
+
+/// The file or folder that Windows would find at `path`; the path itself if there is none.
+pub fn local_path(path: &Path) -> PathBuf {
+    existing(path).unwrap_or_else(|| path.to_owned())
+}
+
+/// As [`local_path`], but one that leads nowhere is an error that names it.
+pub(super) fn required(path: &Path) -> Result<PathBuf> {
+    match existing(path) {
+        Some(found) => Ok(found),
+        None if !cfg!(windows) && names_a_drive(path) => {
+            bail!("{}: no such file or folder; this system has no drive letters", path.display())
+        }
+        None => bail!("{}: no such file or folder", path.display()),
+    }
+}
+
+pub(super) fn existing(path: &Path) -> Option<PathBuf> {
+    if path.exists() {
+        return Some(path.to_owned());
+    }
+    // A Windows shell leaves the closing quote on a folder typed as "C:\maps\".
+    let slashed = path.to_str()?.trim_end_matches('"').replace('\\', "/");
+    let mut found = PathBuf::new();
+    for part in Path::new(&slashed).components() {
+        found = match part {
+            Component::Normal(name) if !found.join(name).exists() => {
+                Listing::read(&found).ok()?.find(name.to_str()?)?.clone()
+            }
+            _ => found.join(part),
+        };
+    }
+    found.exists().then_some(found)
+}
+
+fn names_a_drive(path: &Path) -> bool {
+    let is_drive =
+        |part: &str| matches!(part.as_bytes(), [letter, b':'] if letter.is_ascii_alphabetic());
+    path.to_string_lossy().split(['/', '\\']).any(is_drive)
+}
+
+/// A file's name less an ending, if it has that ending in any case and something before it.
+pub(super) fn stem(path: &Path, ending: &str) -> Option<String> {
+    let name = path.file_name()?.to_string_lossy();
+    let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+    (end.eq_ignore_ascii_case(ending) && !stem.is_empty()).then(|| stem.to_owned())
+}

@@ -1,0 +1,62 @@
+//! Scenes: small maps written as text. `docs/scenes.md` describes the form.
+
+mod form;
+mod mesh;
+mod solids;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use super::{Features, Landmark, Map};
+use crate::formats::settings;
+use crate::mesh::Mesh;
+use crate::world::WorldBuilder;
+use form::{Place, Scene};
+
+const FORMAT: u32 = 1;
+
+/// Read first and alone, since a newer format's keys would be refused as unknown.
+#[derive(Deserialize)]
+struct Version {
+    format: Option<u32>,
+}
+
+pub fn scene_from_text(name: &str, text: &str) -> Result<Map> {
+    ensure!(!text.trim().is_empty(), "the file is empty");
+    let format = settings::parse::<Version>(text)?.format.unwrap_or(FORMAT);
+    ensure!(
+        format == FORMAT,
+        "the scene is in format {format}, but this version of linkwalk reads format {FORMAT}"
+    );
+    let scene: Scene = settings::parse(text)?;
+    ensure!(!scene.areas.is_empty(), "the scene has no areas");
+    let mut world = WorldBuilder::default();
+    let mut features = Features {
+        spawns: landmarks(&scene.spawns, "info_player_start"),
+        objectives: landmarks(&scene.objectives, "neo_ghostspawnpoint"),
+        ..Features::default()
+    };
+    for (number, block) in (0..).zip(&scene.boxes) {
+        solids::add(number, block, &mut world, &mut features)
+            .with_context(|| format!("the box from {} to {}", block.min.0, block.max.0))?;
+    }
+    Ok(Map {
+        name: name.to_owned(),
+        world: world.build(),
+        mesh: Mesh::new(&mesh::nav_file(&scene)?)?,
+        features,
+        missing_models: Vec::new(),
+        searched: Vec::new(),
+        saved_for_another_build: false,
+        files: Vec::new(),
+        warnings: Vec::new(),
+    })
+}
+
+fn landmarks(places: &[Place], usual_class: &str) -> Vec<Landmark> {
+    let landmark = |place: &Place| Landmark {
+        class: place.class.as_deref().unwrap_or(usual_class).to_lowercase(),
+        position: place.at.0,
+    };
+    places.iter().map(landmark).collect()
+}

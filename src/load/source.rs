@@ -1,0 +1,44 @@
+//! Where a map comes from, before it is read.
+
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug)]
+pub struct MapSource {
+    pub(super) name: String,
+    pub(super) origin: Origin,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Origin {
+    /// The text of a scene in the program itself.
+    Builtin(&'static str),
+    Scene(PathBuf),
+    /// With no `mesh`, it is in the pakfile.
+    Compiled {
+        bsp: PathBuf,
+        mesh: Option<PathBuf>,
+    },
+    MeshAlone(PathBuf),
+}
+
+impl MapSource {
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its files: the .bsp or scene first, then a separate mesh. None if it is built in.
+    pub fn paths(&self) -> Vec<&Path> {
+        match &self.origin {
+            Origin::Builtin(_) => Vec::new(),
+            Origin::Scene(path) | Origin::MeshAlone(path) => vec![path],
+            Origin::Compiled { bsp, mesh } => {
+                [bsp.as_path()].into_iter().chain(mesh.as_deref()).collect()
+            }
+        }
+    }
+
+    /// False for a mesh that came without its map.
+    pub fn has_geometry(&self) -> bool {
+        !matches!(self.origin, Origin::MeshAlone(_))
+    }
+}
