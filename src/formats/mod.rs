@@ -5,9 +5,12 @@ mod lzma;
 
 pub mod bsp;
 pub mod keyvalues;
+pub mod mdl;
 pub mod nav;
+pub mod phy;
 pub mod settings;
 pub mod table;
 pub mod text;
+pub mod vpk;
 
 pub use bytes::in_range;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Error, Result, anyhow, bail, ensure};
 
 use super::files::{self, about};
+use super::game::mod_folder_above;
 use super::loader::packed_mesh_name;
 use super::paths::{self, Listing};
 use super::source::{MapSource, Origin};
@@ -15,6 +16,7 @@ use crate::formats::bsp::Pak;
 const SCENE: &[&str] = &[".scene.toml"];
 const MAP: &[&str] = &[".bsp", ".bsp.bz2"];
 const MESH: &[&str] = &[".nav", ".nav.bz2"];
+const MAP_FOLDER: &str = "maps";
 /// The folder, beside the maps, in which NT;RE keeps their meshes.
 const MESH_FOLDER: &str = "nav";
 
@@ -24,6 +26,8 @@ pub enum Need {
     Geometry,
     /// A mesh with no .bsp will do.
     MeshOnly,
+    /// A .bsp with no mesh will do.
+    GeometryOnly,
 }
 
 #[derive(Debug, Default)]
@@ -79,7 +83,7 @@ impl Search {
 
     fn folder(&mut self, folder: &Path) -> Result<()> {
         let mut folders = vec![folder.to_owned()];
-        folders.extend(self.subfolder(folder, "maps"));
+        folders.extend(self.subfolder(folder, MAP_FOLDER));
         let mut candidates = Vec::new();
         for folder in folders {
             for folder in [self.subfolder(&folder, MESH_FOLDER), Some(folder)].iter().flatten() {
@@ -119,7 +123,8 @@ impl Search {
             (name, Origin::Scene(path.to_owned()))
         } else if let Some(name) = name_of(path, MAP) {
             let mesh = self.mesh_for(folder_of(path), &name);
-            if mesh.is_none() && !about(path, || packs_a_mesh(path, &name))? {
+            let lacks_one = mesh.is_none() && self.need != Need::GeometryOnly;
+            if lacks_one && !about(path, || packs_a_mesh(path, &name))? {
                 return Ok(Finding::Half(format!(
                     "no mesh: {name}.nav is not in {MESH_FOLDER}/, beside the map or packed in it"
                 )));
@@ -140,25 +145,26 @@ impl Search {
         Ok(Finding::Map(MapSource { name, origin }))
     }
 
+    /// The mesh of a map in `folder`: in `nav`, else beside it, else in its mod's own `maps/nav`.
     fn mesh_for(&mut self, folder: &Path, name: &str) -> Option<PathBuf> {
-        let apart = self.subfolder(folder, MESH_FOLDER);
-        apart
-            .and_then(|apart| self.named(&apart, name, MESH))
-            .or_else(|| self.named(folder, name, MESH))
+        self.mesh_apart(folder, name).or_else(|| self.named(folder, name, MESH)).or_else(|| {
+            let maps = self.subfolder(&mod_folder_above(folder)?, MAP_FOLDER)?;
+            self.mesh_apart(&maps, name)
+        })
     }
 
+    fn mesh_apart(&mut self, maps: &Path, name: &str) -> Option<PathBuf> {
+        let apart = self.subfolder(maps, MESH_FOLDER)?;
+        self.named(&apart, name, MESH)
+    }
+
+    /// The map of a mesh in `folder`: beside it, or in the folder above if that one is `nav`.
     fn map_for(&mut self, folder: &Path, name: &str) -> Option<PathBuf> {
         self.named(folder, name, MAP).or_else(|| {
-            let is_apart = |folder: &Path| {
-                folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case(MESH_FOLDER))
-            };
-            if is_apart(folder) {
-                return self.named(folder_of(folder), name, MAP);
-            }
             // The folder may be the current one, whose name the path does not show.
-            let whole =
-                std::path::absolute(folder.join(".")).ok().filter(|whole| is_apart(whole))?;
-            self.named(folder_of(&whole), name, MAP)
+            let mut spellings = [folder.to_owned()].into_iter().chain(paths::whole(folder));
+            let apart = spellings.find(|folder| paths::is_named(folder, MESH_FOLDER))?;
+            self.named(folder_of(&apart), name, MAP)
         })
     }
 

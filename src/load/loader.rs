@@ -8,18 +8,23 @@ use anyhow::{Context, Result, bail};
 
 use super::assemble::assemble;
 use super::files::{self, LARGEST_MESH, LARGEST_SCENE, about};
+use super::game::Game;
 use super::source::{MapSource, Origin};
-use super::{InputFile, Map, scene_from_text};
-use crate::formats::bsp::{self, Pak};
+use super::{InputFile, Map, MissingModel, scene_from_text};
+use crate::formats::bsp::{self, Bsp, Pak};
 use crate::formats::{nav, text};
 use crate::mesh::Mesh;
 
 /// Loads maps, on any number of threads.
-pub struct Loader {}
+pub struct Loader {
+    game: Game,
+}
 
 impl Loader {
-    pub fn new(_game_paths: &[PathBuf]) -> Result<Self> {
-        Ok(Self {})
+    /// Each path is a mod's folder, a plain folder or a VPK. Models are sought in a map's pakfile,
+    /// then in these, then in the install that the map lies in.
+    pub fn new(game_paths: &[PathBuf]) -> Result<Self> {
+        Ok(Self { game: Game::new(game_paths)? })
     }
 
     pub fn load(&self, source: &MapSource) -> Result<Map> {
@@ -35,39 +40,71 @@ impl Loader {
         }
     }
 
+    /// Hands `visit` the name and bytes of each game file that a map needs and does not pack.
+    /// Returns the models that were not found, and warnings.
+    pub fn each_needed_file(
+        &self,
+        source: &MapSource,
+        visit: impl FnMut(&str, &[u8]) -> Result<()>,
+    ) -> Result<(Vec<MissingModel>, Vec<String>)> {
+        let Origin::Compiled { bsp: path, .. } = &source.origin else {
+            return Ok(Default::default());
+        };
+        let Compiled { bsp, pak, mut warnings } = Compiled::open(path)?;
+        let mut shelf = self.game.shelf(path, pak);
+        let assembly = about(path, || assemble(&bsp, &mut shelf))?;
+        shelf.each_used_file(visit)?;
+        warnings.extend(shelf.warnings());
+        Ok((assembly.missing_models, warnings))
+    }
+
     fn load_compiled(&self, name: &str, path: &Path, mesh_path: Option<&Path>) -> Result<Map> {
-        let mut file = about(path, || files::open_map(path))?;
-        let bsp = about(path, || bsp::read(&mut file))?;
-        let mut warnings = Vec::new();
-        let mut pak = Pak::open(file).unwrap_or_else(|error| {
-            warnings.push(format!("no packed file is used, because {error:#}"));
-            None
-        });
-        let mesh = match mesh_path {
+        let Compiled { bsp, mut pak, mut warnings } = Compiled::open(path)?;
+        let digests = [bsp.digest, pak.as_ref().map(|pak| pak.digest).unwrap_or_default()];
+        let input = |path: &Path, bytes: &[u8]| InputFile {
+            path: path.to_owned(),
+            hash: files::hash(bytes),
+        };
+        let MeshFile { mesh, bsp_size, bytes } = match mesh_path {
             Some(mesh_path) => loose_mesh(mesh_path)?,
             None => about(path, || packed_mesh(pak.as_mut(), name))?,
         };
-        let digests = [bsp.digest, pak.as_ref().map(|pak| pak.digest).unwrap_or_default()];
-        let mut files =
-            vec![InputFile { path: path.to_owned(), hash: files::hash(digests.as_flattened()) }];
-        files.extend(
-            mesh_path
-                .map(|path| InputFile { path: path.to_owned(), hash: files::hash(&mesh.bytes) }),
-        );
-        let contents = about(path, || assemble(&bsp))?;
-        warnings.extend(contents.warnings);
+        let mut files = vec![input(path, digests.as_flattened())];
+        files.extend(mesh_path.map(|path| input(path, &bytes)));
+        let mut shelf = self.game.shelf(path, pak);
+        let assembly = about(path, || assemble(&bsp, &mut shelf))?;
+        warnings.extend(shelf.warnings().chain(assembly.warnings));
         Ok(Map {
             name: name.to_owned(),
-            world: contents.world,
-            mesh: mesh.mesh,
-            features: contents.features,
-            missing_models: Vec::new(),
-            searched: Vec::new(),
-            // Packing a mesh changes the size of the map, so a packed one never has it right.
-            saved_for_another_build: mesh_path.is_some() && u64::from(mesh.bsp_size) != bsp.size,
+            world: assembly.world.build(),
+            mesh,
+            features: assembly.features,
+            missing_models: assembly.missing_models,
+            searched: shelf.searched(),
+            saved_for_another_build: u64::from(bsp_size) != bsp.size,
             files,
             warnings,
         })
+    }
+}
+
+struct Compiled {
+    bsp: Bsp,
+    pak: Option<Pak<File>>,
+    warnings: Vec<String>,
+}
+
+impl Compiled {
+    /// A damaged pakfile is only a warning: what it should have held will be reported as missing.
+    fn open(path: &Path) -> Result<Self> {
+        let mut file = about(path, || files::open_map(path))?;
+        let bsp = about(path, || bsp::read(&mut file))?;
+        let mut warnings = Vec::new();
+        let pak = Pak::open(file).unwrap_or_else(|error| {
+            warnings.push(format!("no packed file is used, because {error:#}"));
+            None
+        });
+        Ok(Self { bsp, pak, warnings })
     }
 }
 
@@ -111,7 +148,7 @@ fn loose_mesh(path: &Path) -> Result<MeshFile> {
 }
 
 fn packed_mesh(pak: Option<&mut Pak<File>>, map: &str) -> Result<MeshFile> {
-    let pak = pak.context("it has no pakfile to hold its mesh")?;
+    let pak = pak.context("it has no readable pakfile to hold its mesh")?;
     let name = packed_mesh_name(pak, map).context("its pakfile holds no mesh")?;
     let bytes = pak.read(&name, LARGEST_MESH).map(Option::unwrap_or_default);
     bytes.and_then(MeshFile::parse).with_context(|| format!("the packed {name}"))

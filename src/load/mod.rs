@@ -2,10 +2,9 @@
 
 mod assemble;
 mod builtin;
-mod classes;
 mod discover;
-mod entity;
 mod files;
+mod game;
 mod loader;
 mod map;
 mod paths;

@@ -75,6 +75,20 @@ pub(super) fn existing(path: &Path) -> Option<PathBuf> {
     found.exists().then_some(found)
 }
 
+/// The path from the root, with no `.` or `..` in it. Links are followed only where `..` needs it.
+pub(super) fn whole(path: &Path) -> Option<PathBuf> {
+    let absolute = std::path::absolute(Path::new(".").join(path)).ok()?;
+    if absolute.components().any(|part| part == Component::ParentDir) {
+        absolute.canonicalize().ok()
+    } else {
+        Some(absolute.components().collect())
+    }
+}
+
+pub(super) fn is_named(path: &Path, name: &str) -> bool {
+    path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
+}
+
 fn names_a_drive(path: &Path) -> bool {
     let is_drive =
         |part: &str| matches!(part.as_bytes(), [letter, b':'] if letter.is_ascii_alphabetic());

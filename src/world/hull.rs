@@ -103,8 +103,12 @@ impl Convex {
         shape
     }
 
-    pub fn bounds(&self) -> Option<Bounds> {
-        Bounds::around(self.points.iter().copied())
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + size_of_val(&*self.points)
+            + size_of_val(&*self.normals)
+            + size_of_val(&*self.edges)
     }
 
     /// A measure of the work that [`Self::planes`] does.

@@ -1,4 +1,6 @@
-//! One entity's keys, read as leniently as the game reads them.
+//! Entities' keys, read as leniently as the game reads them.
+
+use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 
@@ -16,15 +18,59 @@ pub(super) enum Shape {
     Model(String),
 }
 
+/// A map's entities, in the order of the file.
+pub(super) struct Entities<'a> {
+    all: Vec<Entity<'a>>,
+    /// By lower-case name.
+    places: BTreeMap<String, Vec<usize>>,
+}
+
+impl<'a> Entities<'a> {
+    pub fn new(lump: &'a Block) -> Self {
+        let all: Vec<Entity> =
+            lump.blocks().enumerate().map(|(place, (_, keys))| Entity::new(place, keys)).collect();
+        let mut places: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+        for entity in all.iter().filter(|entity| !entity.name().is_empty()) {
+            places.entry(entity.name().to_lowercase()).or_default().push(entity.place);
+        }
+        Self { all, places }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Entity<'a>> {
+        self.all.iter()
+    }
+
+    /// Those with a name, in any case. A `*` at its end stands for any ending.
+    pub fn named(&self, pattern: &str) -> impl Iterator<Item = &Entity<'a>> + use<'_, 'a> {
+        let (start, is_open) =
+            (pattern.trim_end_matches('*').to_lowercase(), pattern.ends_with('*'));
+        let from = self.places.range(start.clone()..);
+        from.take_while(
+            move |(name, _)| if is_open { name.starts_with(&start) } else { **name == start },
+        )
+        .flat_map(|(_, places)| places.iter().map(|&place| &self.all[place]))
+    }
+
+    /// What an entity is fastened to, and what that is fastened to. It may go round for ever.
+    pub fn parents(&self, entity: &Entity) -> impl Iterator<Item = &Entity<'a>> {
+        // An attachment point may follow the name, after a comma.
+        let parent =
+            |child: &Entity| self.named(child.text("parentname").split(',').next()?).next();
+        std::iter::successors(parent(entity), move |child| parent(child))
+    }
+}
+
 pub(super) struct Entity<'a> {
+    /// Its place among the map's entities, from 0.
+    pub place: usize,
     /// In lower case.
     pub class: String,
     keys: &'a Block,
 }
 
 impl<'a> Entity<'a> {
-    pub fn new(keys: &'a Block) -> Self {
-        Self { class: text::game_name(keys.text("classname").unwrap_or_default()), keys }
+    fn new(place: usize, keys: &'a Block) -> Self {
+        Self { place, class: text::game_name(keys.text("classname").unwrap_or_default()), keys }
     }
 
     /// Empty if the key is absent.
@@ -61,8 +107,8 @@ impl<'a> Entity<'a> {
         in_range(vector).with_context(|| format!("its {key}"))
     }
 
-    pub fn placement(&self, scale: f32) -> Result<Placement> {
-        Ok(Placement::new(self.vector("origin")?, self.vector("angles")?, scale))
+    pub fn placement(&self) -> Result<Placement> {
+        Ok(Placement::new(self.vector("origin")?, self.vector("angles")?, 1.0))
     }
 
     pub fn shape(&self) -> Shape {

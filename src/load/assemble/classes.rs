@@ -77,7 +77,19 @@ pub(super) enum Presence {
     Unknown,
 }
 
-pub(super) fn of_brushes(entity: &Entity, opens: impl Fn() -> bool) -> Presence {
+impl Presence {
+    /// What becomes of it when it is fastened to another entity.
+    pub fn carried_by(self, carrier: Self) -> Self {
+        match (self, carrier) {
+            (Self::Fixed(_) | Self::Moving(_), Self::Open) => Self::Open,
+            (Self::Fixed(traits), Self::Moving(_)) => Self::Moving(traits),
+            _ => self,
+        }
+    }
+}
+
+/// `opens` says whether a bot gets it to open, if it is a door.
+pub(super) fn of_brushes(entity: &Entity, opens: bool) -> Presence {
     let fixed = Presence::Fixed(Traits::ENTITY);
     let moving = Presence::Moving(Traits::ENTITY);
     let unless = |flag, presence| if entity.has_flag(flag) { Presence::Absent } else { presence };
@@ -96,11 +108,11 @@ pub(super) fn of_brushes(entity: &Entity, opens: impl Fn() -> bool) -> Presence 
         "func_conveyor" => unless(CONVEYOR_NOT_SOLID, fixed),
         "func_rotating" => unless(ROTATOR_NOT_SOLID, moving),
         "func_movelinear" | "func_train" | "func_tracktrain" => unless(MOVER_PASSABLE, moving),
-        "func_door" | "func_door_rotating" if opens() => unless(MOVER_PASSABLE, Presence::Open),
+        "func_door" | "func_door_rotating" if opens => unless(MOVER_PASSABLE, Presence::Open),
         "func_door" | "func_door_rotating" => {
             unless(MOVER_PASSABLE, Presence::Moving(Traits::ENTITY | Traits::DOOR))
         }
-        "func_breakable"
+        "func_breakable" | "func_breakable_surf"
             if entity.number("health") <= 0.0 || entity.has_flag(BREAKS_ONLY_ON_TRIGGER) =>
         {
             fixed

@@ -1,0 +1,192 @@
+//! From the contents of a .bsp to the world at the start of a round.
+
+mod classes;
+mod doors;
+mod entity;
+mod props;
+mod solids;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result};
+
+use super::game::Shelf;
+use super::{Features, Landmark, MissingModel};
+use crate::formats::bsp::{BrushModel, Bsp};
+use crate::geometry::{Bounds, Vec3};
+use crate::world::{Body, Contents, Placement, Source, Traits, WorldBuilder};
+use classes::Presence;
+use doors::Doors;
+use entity::{Entities, Entity, Shape};
+use solids::Solids;
+
+/// How many steps of `parentname` are followed.
+const LONGEST_CHAIN_OF_PARENTS: usize = 8;
+
+pub(super) struct Assembly {
+    pub world: WorldBuilder,
+    pub features: Features,
+    pub missing_models: Vec<MissingModel>,
+    pub warnings: Vec<String>,
+}
+
+pub(super) fn assemble(bsp: &Bsp, shelf: &mut Shelf) -> Result<Assembly> {
+    let mut assembler = Assembler {
+        bsp,
+        shelf,
+        solids: Solids::default(),
+        features: Features::default(),
+        missing: BTreeMap::new(),
+        unknown_classes: BTreeSet::new(),
+        jointed: BTreeSet::new(),
+    };
+    assembler.terrain()?;
+    for prop in &bsp.static_props {
+        assembler.static_prop(prop)?;
+    }
+    let entities = Entities::new(&bsp.entities);
+    let doors = Doors::new(&entities);
+    let presences: Vec<Presence> = entities.iter().map(|each| presence(each, &doors)).collect();
+    for entity in entities.iter() {
+        let carriers = entities.parents(entity).take(LONGEST_CHAIN_OF_PARENTS);
+        let presence = carriers
+            .fold(presences[entity.place], |own, carrier| own.carried_by(presences[carrier.place]));
+        assembler
+            .entity(entity, presence)
+            .with_context(|| format!("entity {} ({})", entity.place, entity.source()))?;
+    }
+    Ok(assembler.finish())
+}
+
+fn presence(entity: &Entity, doors: &Doors) -> Presence {
+    match entity.shape() {
+        Shape::Brushes(1..) => classes::of_brushes(entity, doors.opens(entity)),
+        Shape::Model(_) => props::presence(entity, doors.opens(entity)),
+        Shape::Brushes(0) | Shape::None => Presence::Absent,
+    }
+}
+
+struct Assembler<'a, 'g> {
+    bsp: &'a Bsp,
+    shelf: &'a mut Shelf<'g>,
+    solids: Solids,
+    features: Features,
+    missing: BTreeMap<String, Vec<Vec3>>,
+    unknown_classes: BTreeSet<String>,
+    jointed: BTreeSet<String>,
+}
+
+impl Assembler<'_, '_> {
+    /// The world's own brushes and displacements.
+    fn terrain(&mut self) -> Result<()> {
+        let as_built = Placement::new(Vec3::ZERO, Vec3::ZERO, 1.0);
+        for &number in &self.bsp.models[0].brushes {
+            let brush = &self.bsp.brushes[number];
+            let source =
+                Source::Brush { number: number as u32, material: brush.material.to_string() };
+            let body = self.solids.body(Body::new(source, Traits::empty()));
+            self.solids.brush(
+                body,
+                Contents::from_bits_retain(brush.contents),
+                brush,
+                &as_built,
+            )?;
+        }
+        for (number, displacement) in (0..).zip(&self.bsp.displacements) {
+            let mut traits = Traits::empty();
+            traits.set(Traits::NO_HULL, !displacement.stops_hulls);
+            traits.set(Traits::NO_RAY, !displacement.stops_rays);
+            let body = self.solids.body(Body::new(Source::Displacement { number }, traits));
+            self.solids.surface(body, displacement)?;
+        }
+        Ok(())
+    }
+
+    fn entity(&mut self, entity: &Entity, presence: Presence) -> Result<()> {
+        self.note_feature(entity)?;
+        match (presence, entity.shape()) {
+            (Presence::Absent, _) | (_, Shape::None) => {}
+            (Presence::Unknown, _) => drop(self.unknown_classes.insert(entity.class.clone())),
+            (_, Shape::Brushes(number)) => self.brush_entity(entity, number, presence)?,
+            (_, Shape::Model(name)) => self.model_entity(entity, &name, presence)?,
+        }
+        Ok(())
+    }
+
+    fn note_feature(&mut self, entity: &Entity) -> Result<()> {
+        let landmark = || {
+            entity
+                .vector("origin")
+                .map(|position| Landmark { class: entity.class.clone(), position })
+        };
+        match (entity.class.as_str(), entity.shape()) {
+            ("func_nav_blocker", Shape::Brushes(number)) if !entity.is_set("startdisabled") => {
+                let bounds = entity.placement()?.bounds(brush_model(self.bsp, number)?.bounds);
+                self.features.nav_blockers.push(bounds);
+            }
+            ("func_useableladder", _) => {
+                let ends = [entity.vector("point0")?, entity.vector("point1")?];
+                self.features.useable_ladders.push(ends);
+            }
+            (class, _) if classes::SPAWNS.contains(&class) => {
+                self.features.spawns.push(landmark()?)
+            }
+            (class, _) if classes::OBJECTIVES.contains(&class) => {
+                self.features.objectives.push(landmark()?);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn brush_entity(&mut self, entity: &Entity, number: usize, presence: Presence) -> Result<()> {
+        let model = brush_model(self.bsp, number)?;
+        let mut placement = entity.placement()?;
+        let built = placement.bounds(model.bounds);
+        placement.origin += doors::slide_at_spawn(entity, built)?;
+        let bounds = placement.bounds(model.bounds);
+        let Some(traits) = self.admit(presence, bounds.union(built)) else { return Ok(()) };
+        let (centre, health) = (bounds.centre(), entity.number("health"));
+        let body = self.solids.body(Body { centre, health, ..Body::new(entity.source(), traits) });
+        let kept = if presence == Presence::Liquid { Contents::LIQUID } else { Contents::all() };
+        for brush in model.brushes.iter().map(|&number| &self.bsp.brushes[number]) {
+            let contents = Contents::from_bits_retain(brush.contents) & kept;
+            self.solids.brush(body, contents, brush, &placement)?;
+        }
+        Ok(())
+    }
+
+    /// Notes an entity that moves, and gives its traits if it belongs in the world.
+    fn admit(&mut self, presence: Presence, bounds: Bounds) -> Option<Traits> {
+        if matches!(presence, Presence::Moving(_) | Presence::Open) {
+            self.features.moving.push(bounds);
+        }
+        match presence {
+            Presence::Fixed(traits) | Presence::Moving(traits) => Some(traits),
+            Presence::Liquid => Some(Traits::ENTITY),
+            Presence::Absent | Presence::Open | Presence::Unknown => None,
+        }
+    }
+
+    fn finish(self) -> Assembly {
+        let warning = |what: &str, names: BTreeSet<String>| {
+            (!names.is_empty()).then(|| format!("{what}: {}", Vec::from_iter(names).join(", ")))
+        };
+        let warnings = [
+            warning("entities of unknown classes are taken as not solid", self.unknown_classes),
+            warning("jointed models are taken as not solid", self.jointed),
+        ];
+        let missing =
+            self.missing.into_iter().map(|(name, origins)| MissingModel { name, origins });
+        Assembly {
+            world: self.solids.world,
+            features: self.features,
+            missing_models: missing.collect(),
+            warnings: warnings.into_iter().flatten().collect(),
+        }
+    }
+}
+
+fn brush_model(bsp: &Bsp, number: usize) -> Result<&BrushModel> {
+    bsp.models.get(number).with_context(|| format!("there is no model {number}"))
+}

@@ -1,0 +1,211 @@
+//! Models in the world: static props, and the entities that take their shape from a model.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::classes::Presence;
+use super::entity::Entity;
+use super::{Assembler, doors};
+use crate::formats::bsp::StaticProp;
+use crate::geometry::Vec3;
+use crate::load::game::Model;
+use crate::world::{Body, Placement, Source, Traits};
+
+// Bits of `spawnflags`.
+const DYNAMIC_NO_COLLISION: i64 = 0x100;
+const PHYSICS_DEBRIS: i64 = 0x4;
+const PHYSICS_PINNED: i64 = 0x8;
+const PHYSICS_KEPT_ON_SERVER: i64 = 0x2000;
+
+// Values of `physicsmode`.
+const MODE_BY_SIZE: f32 = 0.0;
+const MODE_CLIENT_ONLY: f32 = 3.0;
+/// A multiplayer prop with smaller bounds than this, in cubic units, exists only on clients.
+const SMALLEST_SERVER_PROP: f32 = 15.0 * 15.0 * 15.0;
+const LARGEST_SCALE: f32 = 1000.0;
+
+const MODEL_ENTITY: Traits = Traits::ENTITY.union(Traits::MODEL_ENTITY);
+
+/// What of a model stops a player.
+#[derive(Clone, Copy)]
+enum Collision {
+    Bounds,
+    Pieces,
+}
+
+impl Collision {
+    /// From the `solid` of a static prop or an entity.
+    fn from_key(solid: i64) -> Option<Self> {
+        match solid {
+            2 => Some(Self::Bounds),
+            6 => Some(Self::Pieces),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Family {
+    Dynamic,
+    Physics,
+    /// A physics prop that the server may leave to its clients.
+    Multiplayer,
+    Door,
+}
+
+impl Family {
+    fn of(class: &str) -> Option<Self> {
+        match class {
+            "prop_dynamic" | "prop_dynamic_override" | "dynamic_prop" => Some(Self::Dynamic),
+            "prop_physics" | "prop_physics_respawnable" | "physics_prop" => Some(Self::Physics),
+            "prop_physics_multiplayer" | "prop_physics_override" => Some(Self::Multiplayer),
+            "prop_door_rotating" => Some(Self::Door),
+            _ => None,
+        }
+    }
+
+    /// Nothing if the entity's own keys rule out collision, so that its model is not needed.
+    fn collision(self, entity: &Entity) -> Option<Collision> {
+        let client_only = entity.number("physicsmode") == MODE_CLIENT_ONLY
+            && !entity.has_flag(PHYSICS_KEPT_ON_SERVER);
+        match self {
+            Self::Dynamic if entity.has_flag(DYNAMIC_NO_COLLISION) => None,
+            Self::Dynamic => Collision::from_key(entity.integer("solid")),
+            Self::Physics | Self::Multiplayer if entity.has_flag(PHYSICS_DEBRIS) => None,
+            Self::Multiplayer if client_only => None,
+            Self::Physics | Self::Multiplayer | Self::Door => Some(Collision::Pieces),
+        }
+    }
+}
+
+/// What an entity with a model is, if that model turns out to be solid.
+pub(super) fn presence(entity: &Entity, opens: bool) -> Presence {
+    match Family::of(&entity.class) {
+        Some(Family::Door) if opens => Presence::Open,
+        Some(Family::Door) => Presence::Moving(MODEL_ENTITY | Traits::DOOR),
+        Some(Family::Physics | Family::Multiplayer) if !entity.has_flag(PHYSICS_PINNED) => {
+            Presence::Moving(MODEL_ENTITY | Traits::MOVABLE)
+        }
+        Some(_) => Presence::Fixed(MODEL_ENTITY),
+        None if entity.class.starts_with("prop_") && entity.class != "prop_ragdoll" => {
+            Presence::Unknown
+        }
+        None => Presence::Absent,
+    }
+}
+
+impl Assembler<'_, '_> {
+    pub(super) fn static_prop(&mut self, prop: &StaticProp) -> Result<()> {
+        let Some(collision) = Collision::from_key(prop.solid.into()) else { return Ok(()) };
+        let Some(model) = self.model(&prop.model, prop.origin) else { return Ok(()) };
+        let placement = Placement::new(prop.origin, prop.angles, usable(prop.scale));
+        let body = Body::new(Source::StaticProp { model: prop.model.to_string() }, Traits::empty());
+        self.place(&prop.model, &model, collision, &placement, body)
+    }
+
+    pub(super) fn model_entity(
+        &mut self,
+        entity: &Entity,
+        name: &str,
+        presence: Presence,
+    ) -> Result<()> {
+        let Some(family) = Family::of(&entity.class) else { return Ok(()) };
+        let Some(collision) = family.collision(entity) else { return Ok(()) };
+        let (origin, angles) =
+            (entity.vector("origin")?, entity.vector(doors::angles_key(entity))?);
+        let placement = Placement::new(origin, angles, usable(entity.number("modelscale")));
+        let Some(model) = self.model(name, origin) else { return Ok(()) };
+        let is_shapeless =
+            matches!(collision, Collision::Pieces) && model.pieces.is_empty() && !model.is_jointed;
+        if is_shapeless || self.is_deleted(entity, family, &model) {
+            return Ok(());
+        }
+        let bounds = placement.bounds(model.hull);
+        let Some(traits) = self.admit(presence, bounds) else { return Ok(()) };
+        let mut body = Body { centre: bounds.centre(), ..Body::new(entity.source(), traits) };
+        if family == Family::Door {
+            body.hinge = Some((origin, placement.direction(Vec3::NEG_Y)));
+        } else {
+            body.health = self.health(entity, &model);
+            body.traits.set(Traits::BREAKABLE, body.health > 0.0);
+        }
+        self.place(name, &model, collision, &placement, body)
+    }
+
+    /// Whether the game removes a prop as it spawns.
+    fn is_deleted(&mut self, entity: &Entity, family: Family, model: &Model) -> bool {
+        let is_misused = match family {
+            Family::Dynamic => model.prop_data.is_some(),
+            Family::Physics | Family::Multiplayer => model.prop_data.is_none(),
+            Family::Door => false,
+        };
+        if is_misused && !is_override(entity) {
+            return true;
+        }
+        if family != Family::Multiplayer || entity.has_flag(PHYSICS_KEPT_ON_SERVER) {
+            return false;
+        }
+        let mode = match entity.number("physicsmode") {
+            MODE_BY_SIZE => self.prop_number(model, "physicsmode"),
+            mode => mode,
+        };
+        let is_small = model.hull.size().element_product() < SMALLEST_SERVER_PROP;
+        mode == MODE_CLIENT_ONLY || mode == MODE_BY_SIZE && is_small
+    }
+
+    /// Zero if damage does not break it. Only the override classes may set their own.
+    fn health(&mut self, entity: &Entity, model: &Model) -> f32 {
+        match entity.number("health") {
+            own if own > 0.0 && is_override(entity) => own,
+            _ => self.prop_number(model, "health"),
+        }
+    }
+
+    fn prop_number(&mut self, model: &Model, key: &str) -> f32 {
+        model.prop_data.as_ref().and_then(|data| self.shelf.prop_number(data, key)).unwrap_or(0.0)
+    }
+
+    /// Notes where a model stands if it cannot be had.
+    fn model(&mut self, name: &str, origin: Vec3) -> Option<Arc<Model>> {
+        let model = self.shelf.model(name);
+        if model.is_none() {
+            self.missing.entry(name.to_owned()).or_default().push(origin);
+        }
+        model
+    }
+
+    fn place(
+        &mut self,
+        name: &str,
+        model: &Model,
+        collision: Collision,
+        placement: &Placement,
+        body: Body,
+    ) -> Result<()> {
+        let bounds = placement.bounds(model.hull);
+        let body = self.solids.body(body);
+        match collision {
+            Collision::Bounds => self.solids.block(body, model.contents, bounds)?,
+            Collision::Pieces if model.is_jointed => {
+                self.features.moving.push(bounds);
+                self.jointed.insert(name.to_owned());
+            }
+            Collision::Pieces => {
+                for piece in &model.pieces {
+                    self.solids.shape(body, model.contents, piece, placement)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_override(entity: &Entity) -> bool {
+    entity.class.ends_with("_override")
+}
+
+/// A scale that is absent or not above zero is 1.
+fn usable(scale: f32) -> f32 {
+    if scale > 0.0 { scale.min(LARGEST_SCALE) } else { 1.0 }
+}

@@ -1,0 +1,94 @@
+//! The game's own files: where they are sought, and the models read from them.
+
+mod gameinfo;
+mod model;
+mod place;
+mod shelf;
+mod steam;
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::Result;
+
+pub(super) use gameinfo::mod_folder_above;
+pub(super) use model::Model;
+pub(super) use shelf::Shelf;
+
+use super::paths;
+use crate::formats::bsp::Pak;
+use place::Place;
+use shelf::ModelCache;
+
+/// Places to look in, in order.
+#[derive(Default)]
+struct SearchPath {
+    places: Vec<Place>,
+    /// Why some places are not known.
+    warnings: Vec<String>,
+}
+
+/// All that maps share. It is read as maps ask for it, from any thread.
+pub(super) struct Game {
+    /// What the user named.
+    given: SearchPath,
+    /// By the mod's folder. Maps that lie in none share an empty search path.
+    installs: Mutex<HashMap<Option<PathBuf>, Arc<SearchPath>>>,
+    models: ModelCache,
+}
+
+impl Game {
+    /// Each path is a mod's folder or its gameinfo.txt, a plain folder, or a VPK.
+    pub fn new(paths: &[PathBuf]) -> Result<Self> {
+        let mut places = Vec::new();
+        for path in paths {
+            let path = paths::required(path)?;
+            let info = if path.is_dir() { gameinfo::file_in(&path) } else { Some(path.clone()) };
+            match info {
+                Some(info) if gameinfo::is_one(&info) => places.extend(gameinfo::places(&info)?),
+                Some(_) => places.push(Place::opened_archive(path)?),
+                None => places.extend(Place::folder_and_its_archives(path)),
+            }
+        }
+        let given = SearchPath { places, warnings: Vec::new() };
+        Ok(Self { given, installs: Mutex::default(), models: ModelCache::default() })
+    }
+
+    /// The files that one map can reach.
+    pub fn shelf(&self, map: &Path, pak: Option<Pak<File>>) -> Shelf<'_> {
+        Shelf::new(pak, &self.given, self.install_of(map), &self.models)
+    }
+
+    fn install_of(&self, map: &Path) -> Arc<SearchPath> {
+        let folder = map.parent().unwrap_or(map);
+        let home = mod_folder_above(folder).or_else(|| folder_with_models_above(folder));
+        let read = |home: &Option<PathBuf>| home.as_deref().map(search_path_of).unwrap_or_default();
+        Arc::clone(lock(&self.installs).entry(home).or_insert_with_key(|home| Arc::new(read(home))))
+    }
+}
+
+fn search_path_of(home: &Path) -> SearchPath {
+    let plain = || vec![Place::folder(home.to_owned())];
+    match gameinfo::file_in(home).map(|info| gameinfo::places(&info)) {
+        Some(Ok(places)) => SearchPath { places, warnings: Vec::new() },
+        Some(Err(error)) => SearchPath {
+            places: plain(),
+            warnings: vec![format!("the game's search paths are not used, because of {error:#}")],
+        },
+        None => SearchPath { places: plain(), warnings: Vec::new() },
+    }
+}
+
+/// A checkout of a game's assets has `maps` and `models` side by side, but no gameinfo.txt.
+fn folder_with_models_above(maps: &Path) -> Option<PathBuf> {
+    let maps = paths::whole(maps)?;
+    let home = maps.parent().filter(|_| paths::is_named(&maps, "maps"))?;
+    paths::existing(&home.join("models")).map(|_| home.to_owned())
+}
+
+/// Every cache here is sound between any two statements, so a panic elsewhere does not spoil it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

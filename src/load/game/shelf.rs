@@ -1,0 +1,210 @@
+//! The files that one map can reach: its pakfile, what the user named, then its own install.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fs::File;
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Model, SearchPath, lock};
+use crate::formats::bsp::Pak;
+use crate::formats::keyvalues::{self, Block};
+use crate::formats::text;
+
+const LARGEST_FILE: u64 = 64 << 20;
+/// The cache is emptied when its models hold more than this, in bytes.
+const CACHE_BYTES: usize = 64 << 20;
+/// The game's table of the types on which a model's `prop_data` can be based.
+const PROP_TYPES: &str = "scripts/propdata.txt";
+const LONGEST_CHAIN_OF_TYPES: usize = 8;
+
+/// Models from outside pakfiles, kept from one map to the next.
+#[derive(Default)]
+pub(super) struct ModelCache(Mutex<Cached>);
+
+#[derive(Default)]
+struct Cached {
+    /// By name. Each comes with the install that it was sought in.
+    models: HashMap<String, (Arc<SearchPath>, Arc<Model>)>,
+    bytes: usize,
+}
+
+impl ModelCache {
+    fn get(&self, install: &Arc<SearchPath>, name: &str) -> Option<Arc<Model>> {
+        let cached = lock(&self.0);
+        let (source, model) = cached.models.get(name)?;
+        Arc::ptr_eq(source, install).then(|| Arc::clone(model))
+    }
+
+    fn put(&self, install: &Arc<SearchPath>, name: &str, model: &Arc<Model>) {
+        let mut cached = lock(&self.0);
+        if cached.bytes > CACHE_BYTES {
+            *cached = Cached::default();
+        }
+        cached.bytes += model.bytes();
+        cached.models.insert(name.to_owned(), (Arc::clone(install), Arc::clone(model)));
+    }
+}
+
+pub struct Shelf<'g> {
+    pak: Option<Pak<File>>,
+    given: &'g SearchPath,
+    install: Arc<SearchPath>,
+    cache: &'g ModelCache,
+    /// Every model that was asked for, found or not.
+    models: BTreeMap<String, Option<Arc<Model>>>,
+    prop_types: Option<Block>,
+    faults: BTreeSet<String>,
+}
+
+impl<'g> Shelf<'g> {
+    pub(super) fn new(
+        pak: Option<Pak<File>>,
+        given: &'g SearchPath,
+        install: Arc<SearchPath>,
+        cache: &'g ModelCache,
+    ) -> Self {
+        let faults = install.warnings.iter().cloned().collect();
+        Self { pak, given, install, cache, models: BTreeMap::new(), prop_types: None, faults }
+    }
+
+    /// Nothing if the model is not found, or cannot be used, which also leaves a warning.
+    pub fn model(&mut self, name: &str) -> Option<Arc<Model>> {
+        if let Some(known) = self.models.get(name) {
+            return known.clone();
+        }
+        let model = self.read_model(name).unwrap_or_else(|error| {
+            self.faults.insert(format!("the model {name} is taken as missing: {error:#}"));
+            None
+        });
+        self.models.insert(name.to_owned(), model.clone());
+        model
+    }
+
+    fn read_model(&mut self, name: &str) -> Result<Option<Arc<Model>>> {
+        let [mdl_name, phy_name] = files_of(name)?;
+        let is_shared = !self.is_packed(&mdl_name) && !self.is_packed(&phy_name);
+        if is_shared && let Some(model) = self.cache.get(&self.install, name) {
+            return Ok(Some(model));
+        }
+        let Some(mdl) = self.read(&mdl_name)? else { return Ok(None) };
+        let model = Arc::new(Model::parse(&mdl, self.read(&phy_name)?.as_deref())?);
+        if is_shared {
+            self.cache.put(&self.install, name, &model);
+        }
+        Ok(Some(model))
+    }
+
+    /// A number in a model's `prop_data`, or else in the types that it is based on.
+    pub fn prop_number(&mut self, prop_data: &Block, key: &str) -> Option<f32> {
+        let number =
+            |data: &Block| data.text(key)?.trim().parse().ok().filter(|n: &f32| n.is_finite());
+        if let Some(own) = number(prop_data) {
+            return Some(own);
+        }
+        let base = |data: &Block| data.text("base").map(str::to_lowercase);
+        let first = base(prop_data)?;
+        let types = self.prop_types();
+        let chain = std::iter::successors(types.find(&first), |data| types.find(&base(data)?));
+        chain.take(LONGEST_CHAIN_OF_TYPES).find_map(number)
+    }
+
+    fn prop_types(&mut self) -> &Block {
+        let types = self.prop_types.take().unwrap_or_else(|| {
+            let parse = |bytes: Option<Vec<u8>>| {
+                keyvalues::parse(&text::decode(&bytes.unwrap_or_default()))
+            };
+            self.read(PROP_TYPES).and_then(parse).unwrap_or_else(|error| {
+                self.faults.insert(format!("{PROP_TYPES} is not used: {error:#}"));
+                Block::default()
+            })
+        });
+        self.prop_types.insert(types)
+    }
+
+    fn is_packed(&self, name: &str) -> bool {
+        self.pak.as_ref().is_some_and(|pak| pak.holds(name))
+    }
+
+    fn read(&mut self, name: &str) -> Result<Option<Vec<u8>>> {
+        if let Some(pak) = self.pak.as_mut().filter(|pak| pak.holds(name)) {
+            return pak.read(name, LARGEST_FILE).with_context(|| format!("the packed {name}"));
+        }
+        for place in self.given.places.iter().chain(&self.install.places) {
+            if let Some(bytes) = place.read(name, LARGEST_FILE)? {
+                return Ok(Some(bytes));
+            }
+            if let Some(fault) = place.fault() {
+                self.faults.insert(format!("an archive is not searched, because of {fault}"));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Where files are sought, in order, in words.
+    pub fn searched(&self) -> Vec<String> {
+        let mut searched = vec!["the map's pakfile".to_owned()];
+        for place in self.given.places.iter().chain(&self.install.places).map(ToString::to_string) {
+            if !searched.contains(&place) {
+                searched.push(place);
+            }
+        }
+        searched
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.faults.iter().cloned()
+    }
+
+    /// Hands over, with its name, each file from outside the pakfile that has been of use so far.
+    pub fn each_used_file(
+        &mut self,
+        mut visit: impl FnMut(&str, &[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let mut names: Vec<String> =
+            self.prop_types.iter().map(|_| PROP_TYPES.to_owned()).collect();
+        for (name, _) in self.models.iter().filter(|(_, model)| model.is_some()) {
+            names.extend(files_of(name)?);
+        }
+        names.retain(|name| !self.is_packed(name));
+        for name in names {
+            if let Some(bytes) = self.read(&name)? {
+                visit(&name, &bytes)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The names of a model's .mdl and .phy. They are safe to join to a folder on any system.
+fn files_of(model: &str) -> Result<[String; 2]> {
+    let mut parts = Vec::new();
+    for part in model.split('/') {
+        if part == ".." {
+            parts.pop().context("its path climbs out of the game's folder")?;
+        } else {
+            // Windows drops dots and spaces from the end of a name, and a colon names a drive.
+            ensure!(
+                !part.contains(':') && !part.ends_with(['.', ' ']),
+                "its path is not a plain one"
+            );
+            parts.push(part);
+        }
+    }
+    let path = parts.join("/");
+    let stem = path.strip_suffix(".mdl").context("its name does not end in .mdl")?;
+    Ok([format!("{stem}.mdl"), format!("{stem}.phy")])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::files_of;
+
+    #[test]
+    fn no_model_name_leads_out_of_a_folder() {
+        assert_eq!(files_of("models/a/../b.mdl").unwrap(), ["models/b.mdl", "models/b.phy"]);
+        for name in ["../b.mdl", "models/../../b.mdl", "c:/b.mdl", "models/.. /b.mdl", "models/b"] {
+            assert!(files_of(name).is_err(), "{name}");
+        }
+    }
+}
