@@ -2,6 +2,8 @@
 
 mod bytes;
 mod lzma;
+#[cfg(test)]
+mod tests;
 
 pub mod bsp;
 pub mod keyvalues;

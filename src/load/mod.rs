@@ -10,6 +10,8 @@ mod map;
 mod paths;
 mod scene;
 mod source;
+#[cfg(test)]
+mod tests;
 
 pub use builtin::builtin_maps;
 #[cfg(test)]

@@ -2,6 +2,9 @@
 
 use crate::geometry::Vec3;
 
+pub(super) const MAGIC: u32 = 0xFEED_FACE;
+pub(super) const NEWEST_VERSION: u32 = 16;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct NavFile {
     /// The size in bytes of the .bsp that the mesh was saved for.

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{MAGIC, NEWEST_VERSION, NavArea, NavFile, NavLadder};
+use super::data::{MAGIC, NEWEST_VERSION, NavArea, NavFile, NavLadder};
 use crate::formats::bytes::{Cursor, in_range};
 use crate::geometry::Vec3;
 

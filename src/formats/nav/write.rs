@@ -1,6 +1,6 @@
 //! Writes a mesh as NT;RE does, less what a walk has no use for: places, hiding spots, visibility.
 
-use super::{MAGIC, NEWEST_VERSION, NavArea, NavFile, NavLadder};
+use super::data::{MAGIC, NEWEST_VERSION, NavArea, NavFile, NavLadder};
 
 /// Hiding spot count, encounter path count and place.
 const UNUSED_AFTER_LINKS: usize = 1 + 4 + 2;

@@ -1,0 +1,154 @@
+//! Meshes and text. The other readers are tested in `load`, on whole maps.
+
+use serde::Deserialize;
+
+use super::nav::{self, NavArea, NavFile, NavLadder};
+use super::table::Table;
+use super::{keyvalues, settings};
+use crate::geometry::Vec3;
+
+#[track_caller]
+fn assert_says<T>(result: anyhow::Result<T>, words: &str) {
+    let message = format!("{:#}", result.err().expect("an error"));
+    assert!(message.contains(words) && !message.contains('\n'), "{message:?} lacks {words:?}");
+}
+
+fn one_area() -> NavFile {
+    let area = NavArea {
+        id: 7,
+        attributes: 1,
+        south_east: Vec3::new(64.0, 32.0, 2.0),
+        links: [vec![], vec![8], vec![], vec![]],
+        ..NavArea::default()
+    };
+    NavFile { bsp_size: 99, areas: vec![area], ladders: Vec::new() }
+}
+
+/// `one_area` as a game of some age would have saved it, with a hiding spot and a place.
+fn saved_as(version: u32, subversion: u32, area_tail: &[u8]) -> Vec<u8> {
+    let since = |first, bytes: &[u8]| if version >= first { bytes.to_vec() } else { Vec::new() };
+    let words = |values: &[u32]| values.iter().flat_map(|v| v.to_le_bytes()).collect::<Vec<u8>>();
+    [
+        words(&[0xFEED_FACE, version]),
+        since(10, &words(&[subversion])),
+        words(&[99]),
+        since(14, &[1]),
+        b"\x01\0\x04\0Pit\0".to_vec(),
+        since(12, &[0]),
+        words(&[1, 7]),
+        [vec![1], since(9, &[0]), since(13, &[0, 0])].concat(),
+        words(&[0.0, 0.0, 0.0, 64.0, 32.0, 2.0, 0.0, 0.0].map(f32::to_bits)),
+        words(&[0, 1, 8, 0, 0]),
+        vec![1; 1 + 17],
+        if version < 15 { vec![1; 1 + 14] } else { Vec::new() },
+        [words(&[1]), vec![1; 10 + 1 + 5], vec![1, 0]].concat(),
+        [since(7, &[0; 8]), since(8, &[9; 8]), since(11, &[9; 16])].concat(),
+        since(16, &[words(&[1]), vec![9; 5 + 4]].concat()),
+        area_tail.to_vec(),
+        since(6, &[0; 4]),
+    ]
+    .concat()
+}
+
+#[test]
+fn a_mesh_of_every_version_and_known_game_is_read() {
+    for version in 5..=16 {
+        assert_eq!(nav::read(&saved_as(version, 0, &[])).unwrap(), one_area(), "{version}");
+    }
+    for (subversion, tail) in [(1, &[1; 15][..]), (2, &[9; 4]), (123_456, &[0])] {
+        assert_eq!(nav::read(&saved_as(16, subversion, tail)).unwrap(), one_area());
+    }
+}
+
+#[test]
+fn a_written_mesh_reads_back() {
+    let mut file = one_area();
+    file.areas[0].ladders_up.push(3);
+    let ladder = NavLadder { id: 3, width: 32.0, top: Vec3::Z, direction: 2, ..Default::default() };
+    file.ladders.push(NavLadder { top_left: 8, top_behind: 9, bottom_area: 7, ..ladder });
+    assert_eq!(nav::read(&nav::write(&file)).unwrap(), file);
+}
+
+#[test]
+fn a_faulty_or_foreign_mesh_is_refused_with_the_cause() {
+    let whole = nav::write(&one_area());
+    let patched =
+        |at: usize, value: u32| [&whole[..at], &value.to_le_bytes(), &whole[at + 4..]].concat();
+    assert_says(nav::read(b""), "empty");
+    assert_says(nav::read(b"// Some text"), "not a Source navigation mesh");
+    assert_says(nav::read(&whole[..40]), "area 1 of 1: it ends too soon");
+    assert_says(nav::read(&patched(4, 35)), "version 35");
+    assert_says(nav::read(&patched(20, u32::MAX)), "4294967295 areas; the limit is");
+    assert_says(nav::read(&patched(32, f32::NAN.to_bits())), "not finite");
+    assert_says(nav::read(&saved_as(16, 14, &[0; 6])), "Left 4 Dead's");
+}
+
+#[test]
+fn keyvalues_keep_their_order_and_repeats() {
+    let keys = keyvalues::parse("Top { Z \"a b\\\" // }\n a{} z x/y* [!$X360] }").unwrap();
+    let top = keys.find("top").unwrap();
+    assert!(top.texts().eq([("z", r"a b\"), ("z", "x/y*")]));
+    assert_eq!(top.text("z"), Some("x/y*"));
+    assert_says(keyvalues::parse("a {\n b \"c }"), "line 2: a quote is never closed");
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, deny_unknown_fields)]
+struct Example {
+    maps: Vec<String>,
+    trials: f32,
+    more: Vec<Example>,
+}
+
+#[test]
+fn settings_take_keys_in_any_case_and_windows_paths_in_any_quotes() {
+    let text = r#"# Don't mind "this\
+        MAPS = ["C:\new\the map.bsp", 'a\b', "a\\b", "..\Users\", "\"caf\u00e9\""]
+        [[More]]
+        Trials = 3"#;
+    let example: Example = settings::parse(text).unwrap();
+    assert_eq!(example.maps, [r"C:\new\the map.bsp", r"a\b", r"a\b", r"..\Users\", "\"café\""]);
+    assert_eq!(example.more[0].trials, 3.0);
+}
+
+#[test]
+fn faulty_settings_are_told_the_line_and_the_mend() {
+    for (text, words) in [
+        ("\ntrails = 3", r#"line 2: unknown key "trails"; did you mean "trials"?"#),
+        ("trials = 1,5", "write a decimal point"),
+        ("\n\nmaps = 3", "line 3: invalid type"),
+        ("maps = [\"maps\\\"]", "single quotes"),
+        ("trials = 1\nTrials = 2", "given twice"),
+    ] {
+        assert_says(settings::parse::<Example>(text), words);
+    }
+}
+
+#[test]
+fn a_table_is_the_same_however_a_spreadsheet_saved_it() {
+    for text in [
+        "map,start_x\ndawn,-1.5\n",
+        "sep=;\n# A note, with commas, and more\n;\nSTART X; Map;;\n\n-1,5; dawn;;\n;;;\n",
+        "Map\tStart_X\r\n\"dawn\"\t-1,5",
+        "map,start_x\ndawn,\"-1,5\",\n",
+    ] {
+        let table = Table::parse(text).unwrap();
+        let rows =
+            table.rows().map(|row| (row.text("map").unwrap(), row.number("start_x").unwrap()));
+        assert!(rows.eq([("dawn", -1.5)]), "{text:?}");
+    }
+}
+
+#[test]
+fn a_faulty_table_is_told_the_line_and_column() {
+    let table = Table::parse("a,b,c\n\n# A note.\nNaN,x,\n").unwrap();
+    let row = table.rows().next().unwrap();
+    assert_says(row.number("a"), "line 4, column a: \"NaN\" is not a number");
+    assert_says(row.parse::<u32>("b"), "line 4, column b: cannot read \"x\"");
+    assert_says(row.text("c"), "line 4, column c: it is empty");
+    assert_says(row.text("d"), "there is no column \"d\"");
+    assert_eq!([row.optional("c"), row.optional("d")], [None, None]);
+    assert_says(Table::parse("a,b\n1,5,2"), "line 2: 3 values, but the header on line 1 has 2");
+    assert_says(Table::parse("a,A"), "two columns are named \"a\"");
+    assert_says(Table::parse("\n,,\n"), "no header");
+}

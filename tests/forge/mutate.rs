@@ -1,0 +1,52 @@
+//! Seeded damage to files.
+
+use std::ops::Range;
+
+/// Values that break readers: the ends of each width, NaN, infinity and the largest float.
+const HARMFUL: [u32; 9] =
+    [0, 1, 0xFFFF, 0x7FFF_FFFF, 0x8000_0000, 0xFFFF_FFFF, 0x7FC0_0000, 0x7F80_0000, 0x7F7F_FFFF];
+
+/// The same numbers on every system.
+pub struct Dice(pub u64);
+
+impl Dice {
+    pub fn below(&mut self, end: usize) -> usize {
+        self.0 =
+            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (self.0 >> 33) as usize % end
+    }
+
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
+        low + (high - low) * self.below(1 << 20) as f32 / (1 << 20) as f32
+    }
+
+    /// A copy with a few changes that start within `region`, or one that is cut short there.
+    pub fn mutate(&mut self, original: &[u8], region: Range<usize>) -> Vec<u8> {
+        let mut bytes = original.to_vec();
+        for _ in 0..=self.below(3) {
+            let at = region.start + self.below(region.len());
+            let mut overwrite = |at: usize, new: &[u8]| {
+                bytes[at..].iter_mut().zip(new).for_each(|(old, new)| *old = *new);
+            };
+            match self.below(20) {
+                0 => return original[..at].to_vec(),
+                1..6 => overwrite(at, &[original[at] ^ 1 << self.below(8)]),
+                6..9 => overwrite(at, &[self.below(256) as u8]),
+                9..11 => overwrite(
+                    at,
+                    &original[self.below(original.len())..]
+                        .iter()
+                        .take(16)
+                        .copied()
+                        .collect::<Vec<_>>(),
+                ),
+                11..14 => overwrite(at, &HARMFUL[self.below(HARMFUL.len())].to_le_bytes()),
+                _ => {
+                    let field = at - (at - region.start) % 4;
+                    overwrite(field, &HARMFUL[self.below(HARMFUL.len())].to_le_bytes());
+                }
+            }
+        }
+        bytes
+    }
+}
