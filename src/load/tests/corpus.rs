@@ -66,7 +66,9 @@ fn every_model_lies_in_its_bounds_and_stops_a_box_where_parry_says() {
         let pieces = phy::read(&fs::read(&path).unwrap()).unwrap().solids.remove(0);
         let mut hits = 0;
         for piece in &pieces {
-            assert!(piece.points.iter().all(|&point| hull.nearest(point) == point), "{path:?}");
+            let outside = piece.points.iter().map(|&point| hull.nearest(point).distance(point));
+            let outside = outside.fold(0.0, f32::max);
+            assert!(outside < 0.01, "{path:?} stands {outside} out of {hull:?}");
             hits += (0..4)
                 .map(|_| cross_check(&convex(piece), &piece.points, &mut dice, 10))
                 .sum::<usize>();

@@ -149,10 +149,9 @@ fn a_prop_door_knows_its_hinge_and_a_ladder_prop_is_climbable() {
 /// Sweeps boxes at a randomly placed shape, and has parry3d judge where each one stopped.
 /// Returns how many of them hit.
 pub fn cross_check(shape: &Convex, points: &[Vec3], dice: &mut Dice, sweeps: usize) -> usize {
-    /// In units. The sweep itself keeps 1/32 off, and parry3d's answers are iterative.
-    const TOLERANCE: f32 = 0.25;
-    let vector =
-        |dice: &mut Dice, reach| Vec3::from_array([(); 3].map(|()| dice.between(-reach, reach)));
+    let vector = |dice: &mut Dice, reach: f32| {
+        Vec3::from_array([(); 3].map(|()| dice.between(-reach, reach)))
+    };
     let placement =
         Placement::new(vector(dice, 500.0), vector(dice, 180.0), dice.between(0.5, 2.0));
     let mut world = WorldBuilder::default();
@@ -161,6 +160,8 @@ pub fn cross_check(shape: &Convex, points: &[Vec3], dice: &mut Dice, sweeps: usi
     let world = world.build();
     let points: Vec<Vec3> = points.iter().map(|&point| placement.point(point)).collect();
     let bounds = Bounds::around(points.iter().copied()).unwrap();
+    // In units. The sweep keeps 1/32 off, and parry3d's own error grows with the shape.
+    let tolerance = 0.25 + bounds.size().length() / 5000.0;
     let cloud = Cloud(points);
     let half = Vec3::new(16.0, 16.0, 30.0);
     let mut hits = 0;
@@ -172,8 +173,8 @@ pub fn cross_check(shape: &Convex, points: &[Vec3], dice: &mut Dice, sweeps: usi
         let sweep = Tracer::new(&world).sweep(hull, from, from + travel, Filter::PLAYER);
         // A slightly smaller box gets at least as far, and a slightly larger one no further.
         let reach = |margin: f32| cloud.first_touch(half + margin, from, travel);
-        assert!(sweep.fraction <= reach(-TOLERANCE), "it went through: {sweep:?}");
-        assert!(sweep.fraction >= reach(TOLERANCE), "it stopped at nothing: {sweep:?}");
+        assert!(sweep.fraction <= reach(-tolerance), "it went through: {sweep:?}");
+        assert!(sweep.fraction >= reach(tolerance), "it stopped at nothing: {sweep:?}");
         hits += usize::from(sweep.hit());
     }
     hits

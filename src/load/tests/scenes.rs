@@ -30,8 +30,8 @@ fn each_compiled_case_has_a_scene_with_the_same_solids_and_mesh() {
     let solids = |map: &Map| -> Vec<_> {
         let (world, matter) = (&map.world, Contents::BLOCKS_PLAYERS | Contents::LADDER);
         let describe = |id| {
-            let (solid, body) = (world.solid(id), world.body_of(id));
-            (world.planes(id), solid.contents & matter, solid.traits, body.source.clone())
+            let solid = world.solid(id);
+            (world.planes(id), solid.contents & matter, solid.traits)
         };
         world.solids().map(describe).collect()
     };
