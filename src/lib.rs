@@ -1,6 +1,7 @@
 //! linkwalk is a program; this crate has no stable Rust API. `docs/architecture.md` maps the modules.
 
 mod geometry;
+mod random;
 mod words;
 
 mod formats;
@@ -10,6 +11,10 @@ mod world;
 mod mesh;
 
 mod load;
+
+mod movement;
+
+mod bot;
 
 /// Runs the command line.
 #[doc(hidden)]

@@ -23,3 +23,15 @@ pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a s
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
+
+/// The one of `choices` that `text` names, in any letter case.
+pub fn choose<T: Copy>(
+    what: &str,
+    text: &str,
+    choices: impl IntoIterator<Item = T> + Clone,
+    name: impl Fn(T) -> &'static str,
+) -> Result<T, Error> {
+    let text = text.trim();
+    let found = choices.clone().into_iter().find(|&choice| name(choice).eq_ignore_ascii_case(text));
+    found.ok_or_else(|| unknown(what, text, choices.into_iter().map(name)))
+}

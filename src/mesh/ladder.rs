@@ -54,16 +54,4 @@ impl Ladder {
     pub fn top_areas(&self) -> impl Iterator<Item = AreaIndex> + use<> {
         self.exits().chain(self.top_behind)
     }
-
-    /// The point of its centre line at a height, or the end nearest that height.
-    pub fn at_height(&self, z: f32) -> Vec3 {
-        if z <= self.bottom.z {
-            self.bottom
-        } else if z >= self.top.z {
-            self.top
-        } else {
-            let share = (z - self.bottom.z) / (self.top.z - self.bottom.z);
-            self.bottom + (self.top - self.bottom) * share
-        }
-    }
 }

@@ -25,6 +25,7 @@ pub struct World {
     solids: Vec<Solid>,
     planes: Vec<PlaneBlock>,
     triangles: Vec<[Vec3; 3]>,
+    contents: Contents,
     tree: Bvh,
 }
 
@@ -57,6 +58,16 @@ impl World {
         found.clear();
         found.extend(self.tree.intersect_aabb(&Aabb::new(region.min, region.max)).map(SolidId));
         found.sort_unstable();
+    }
+
+    /// All that its solids are made of.
+    pub fn contents(&self) -> Contents {
+        self.contents
+    }
+
+    /// Whether any solid is a displacement triangle.
+    pub fn has_surfaces(&self) -> bool {
+        !self.triangles.is_empty()
     }
 
     /// The corners of a solid that is a displacement triangle.
@@ -138,6 +149,8 @@ impl WorldBuilder {
         let leaves: Vec<Aabb> =
             solids.iter().map(Solid::bounds).map(|b| Aabb::new(b.min, b.max)).collect();
         let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves);
-        World { bodies: self.bodies, solids, planes: self.planes, triangles: self.triangles, tree }
+        let contents = solids.iter().map(|solid| solid.contents).collect();
+        let Self { bodies, planes, triangles, .. } = self;
+        World { bodies, solids, planes, triangles, contents, tree }
     }
 }

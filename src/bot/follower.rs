@@ -1,0 +1,131 @@
+//! Following a path: which node to make for, and when the path is lost.
+
+use super::{Bot, Events, Node, NodeKind};
+use crate::geometry::{Flat, Vec3};
+use crate::mesh::AreaFlags;
+use crate::movement::{STEP_HEIGHT, Stance};
+
+// Distances, in units.
+/// A node this near, seen from above, is reached at any height.
+pub(super) const NODE_TOLERANCE: f32 = 25.0;
+const LOOK_AHEAD: f32 = 300.0;
+/// Within this of a climb node the feelers would only find the ledge.
+const CLIMB_RUN_UP: f32 = 50.0;
+const PASSED_TOLERANCE: f32 = 0.0001;
+
+impl Bot<'_> {
+    /// One think of making for the goal.
+    pub(super) fn travel(&mut self) {
+        if self.path.target.is_some() && !self.follow_ladder_node() {
+            self.advance_target();
+            if let Some(target) = self.path.target {
+                return self.make_for(target);
+            }
+        }
+        if self.path.target.is_none() {
+            self.head_for(self.route.goal);
+        }
+    }
+
+    fn head_for(&mut self, point: Vec3) {
+        if self.player.on_ground {
+            self.face(point);
+        }
+        self.steer(point);
+    }
+
+    fn make_for(&mut self, target: usize) {
+        let node = self.path.nodes[target];
+        let aim = if node.kind == NodeKind::Climb { self.path.nodes[target + 1] } else { node };
+        if aim.position.flat() == self.feet().flat() {
+            return self.lose_path();
+        }
+        if !self.try_ledge_jump(target) {
+            self.try_gap_jump();
+        }
+        // A gap jump moves the target on.
+        let target = self.path.target.unwrap_or(target);
+        if self.has_fallen_off(target) {
+            self.lose_path();
+            return self.stuck.clear(self.player.feet, self.now);
+        }
+        let node = self.path.nodes[target];
+        let is_running_up = node.kind == NodeKind::Climb
+            && node.position.flat_distance(self.feet()) <= CLIMB_RUN_UP;
+        let point = if is_running_up { node.position } else { self.feel_toward(node.position) };
+        self.head_for(point);
+    }
+
+    fn lose_path(&mut self) {
+        self.events |= Events::FELL_OFF_PATH;
+        self.replan();
+    }
+
+    fn advance_target(&mut self) {
+        let Some(target) = self.path.target.filter(|&target| self.has_reached(target)) else {
+            return;
+        };
+        if target + 1 < self.path.nodes.len() {
+            self.path.target = Some(self.look_ahead(target).max(target + 1));
+        } else if self.player.on_ground {
+            self.path.target = None;
+        }
+    }
+
+    fn has_reached(&self, target: usize) -> bool {
+        let (nodes, feet) = (&self.path.nodes, self.feet());
+        let node = &nodes[target];
+        match node.kind {
+            _ if target == 0 => true,
+            NodeKind::Drop => feet.z - nodes[target + 1].position.z < STEP_HEIGHT,
+            NodeKind::Climb => feet.z > node.position.z + STEP_HEIGHT,
+            _ => {
+                node.position.flat_distance(feet) < NODE_TOLERANCE
+                    || nodes
+                        .get(target + 1)
+                        .is_some_and(|next| self.has_passed(&nodes[target - 1], node, next))
+            }
+        }
+    }
+
+    fn has_passed(&self, previous: &Node, node: &Node, next: &Node) -> bool {
+        let incoming = if previous.is_ladder() { Vec3::ZERO } else { previous.direction };
+        let to_node = node.position - self.feet();
+        to_node.flat().dot(incoming + node.direction) < PASSED_TOLERANCE
+            && to_node.z < STEP_HEIGHT
+            && -to_node.z < self.probes.class.height(Stance::Standing)
+            && self.probes.is_safe_line(self.feet(), next.position)
+    }
+
+    /// The furthest node that the bot would cut straight to, by a probe half as wide as itself.
+    fn look_ahead(&self, reached: usize) -> usize {
+        let feet = self.feet();
+        let shortcuts = self.path.nodes[reached..].windows(2).take_while(|pair| {
+            self.player.on_ground
+                && pair.iter().all(|node| node.kind == NodeKind::Ground)
+                && pair[0].position.distance(feet) < LOOK_AHEAD
+                && pair[1].position.z <= feet.z + STEP_HEIGHT
+                && self.probes.is_safe_line(feet, pair[1].position)
+        });
+        reached + shortcuts.count()
+    }
+
+    /// Whether the target is out of reach overhead, with no way on from under it.
+    fn has_fallen_off(&mut self, target: usize) -> bool {
+        let (node, feet) = (self.path.nodes[target], self.feet());
+        let jump_limit = self.probes.beliefs.jump_limit;
+        let is_overhead = |node: &Node| node.position.z - feet.z > jump_limit;
+        if node.is_ladder()
+            || self.is_jumping()
+            || !is_overhead(&node)
+            || self.area_flags().contains(AreaFlags::STAIRS)
+        {
+            return false;
+        }
+        let leads_on =
+            |next: &Node| !is_overhead(next) && self.probes.is_clear_line(feet, next.position);
+        self.stuck.is_stuck
+            || (node.position.flat_distance(feet) < NODE_TOLERANCE
+                && !self.path.nodes.get(target + 1).is_some_and(leads_on))
+    }
+}

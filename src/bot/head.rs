@@ -1,0 +1,149 @@
+//! Where a bot looks. Its keys are relative to its view, so a slow head bends its course.
+
+use super::{Bot, Deadline, Tick};
+use crate::geometry::{Flat, Vec3, unit, yaw_of};
+use crate::movement::{TICK, View};
+
+/// The usual length of a look, in seconds.
+pub const GLANCE: f32 = 0.1;
+/// In degrees a second. The pitch turns half as fast.
+const YAW_RATE: f32 = 1000.0;
+const EASE_IN_SECONDS: f32 = 0.25;
+/// The most that a steady head turns in a tick, in degrees.
+const STEADY_TURN: f32 = 1.5;
+/// How long a head must be steady before it takes a new look of the same priority.
+const SETTLING_TICKS: i32 = 20;
+// Cosines between the view and the point looked at.
+const SIGHTED: f32 = 0.98;
+const EASE_OUT_FROM: f32 = 0.7;
+/// The share of a quarter turn of a sine by which the rate falls as the view comes on target.
+const EASE_OUT_DEPTH: f32 = 0.98;
+/// The game's own, slightly short, quarter turn in radians.
+const QUARTER_TURN: f32 = 1.57;
+/// A point nearer than this to the last, in units, is the same point.
+const SAME_POINT: f32 = 1.0;
+const ANGLE_STEPS: f32 = 65536.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Priority {
+    Lowest,
+    High,
+    Top,
+}
+
+pub(super) struct Head {
+    pub view: View,
+    /// Pitch and yaw before the latest turn.
+    before: (f32, f32),
+    steady_since: Option<Tick>,
+    point: Vec3,
+    priority: Priority,
+    began: Tick,
+    expires: Deadline,
+    has_sighted: bool,
+}
+
+impl Head {
+    pub fn new(view: View) -> Self {
+        Self {
+            view,
+            before: (view.pitch(), view.yaw()),
+            steady_since: Some(Tick::LONG_AGO),
+            point: Vec3::ZERO,
+            priority: Priority::Lowest,
+            began: Tick::LONG_AGO,
+            expires: Deadline::PAST,
+            has_sighted: true,
+        }
+    }
+
+    fn request(&mut self, point: Vec3, priority: Priority, seconds: f32, now: Tick) {
+        let has_settled =
+            self.steady_since.is_some_and(|since| now.ticks_since(since) >= SETTLING_TICKS);
+        let is_accepted = match priority.cmp(&self.priority) {
+            std::cmp::Ordering::Greater => true,
+            std::cmp::Ordering::Equal => has_settled,
+            std::cmp::Ordering::Less => self.expires.has_passed(now),
+        };
+        if is_accepted {
+            (self.priority, self.expires) = (priority, now.after(seconds));
+            if point.distance(self.point) >= SAME_POINT {
+                (self.point, self.began, self.has_sighted) = (point, now, false);
+            }
+        }
+    }
+
+    /// One tick of turning toward the accepted point.
+    pub fn turn(&mut self, eye: Vec3, now: Tick) {
+        let (pitch, yaw) = (self.view.pitch(), self.view.yaw());
+        let turned =
+            short_way(pitch - self.before.0).abs().max(short_way(yaw - self.before.1).abs());
+        self.steady_since =
+            if turned > STEADY_TURN { None } else { self.steady_since.or(Some(now)) };
+        self.before = (pitch, yaw);
+        if self.has_sighted && self.expires.has_passed(now) {
+            return;
+        }
+        let toward = unit(self.point - eye);
+        let alignment = self.view.forward().dot(toward);
+        self.has_sighted |= alignment > SIGHTED;
+        let mut rate = YAW_RATE * (now.seconds_since(self.began) / EASE_IN_SECONDS).min(1.0);
+        if alignment > EASE_OUT_FROM {
+            let closeness = (alignment - EASE_OUT_FROM) / (1.0 - EASE_OUT_FROM);
+            rate *= libm::sinf(QUARTER_TURN * (1.0 - EASE_OUT_DEPTH * closeness));
+        }
+        let wanted_pitch = libm::atan2f(-toward.z, toward.flat_length()).to_degrees();
+        let pitch = approach(pitch, wanted_pitch, rate * 0.5 * TICK);
+        let yaw = approach(yaw, yaw_of(toward), rate * TICK);
+        if (pitch, yaw) != self.before {
+            self.view = View::new(pitch, yaw);
+        }
+    }
+}
+
+/// The same angle from −180 to 180, given one that is within a turn of that.
+fn short_way(degrees: f32) -> f32 {
+    match degrees {
+        degrees if degrees > 180.0 => degrees - 360.0,
+        degrees if degrees < -180.0 => degrees + 360.0,
+        degrees => degrees,
+    }
+}
+
+/// An angle from 0 to 360, rounded down to the steps in which the game turns heads.
+fn stepped(degrees: f32) -> f32 {
+    let positive = if degrees < 0.0 { degrees + 360.0 } else { degrees };
+    f32::from((positive * (ANGLE_STEPS / 360.0)) as u32 as u16) * (360.0 / ANGLE_STEPS)
+}
+
+fn approach(angle: f32, wanted: f32, most: f32) -> f32 {
+    let (angle, wanted) = (stepped(angle), stepped(wanted));
+    let turn = short_way(wanted - angle);
+    short_way(if turn.abs() > most { angle + most.copysign(turn) } else { wanted })
+}
+
+impl Bot<'_> {
+    /// Asks the head to turn to a point. It may well refuse.
+    pub fn look_at(&mut self, point: Vec3, priority: Priority, seconds: f32) {
+        self.head.request(point, priority, seconds, self.now);
+    }
+
+    /// A top-priority look that lasts one think.
+    pub fn glance_at(&mut self, point: Vec3) {
+        self.look_at(point, Priority::Top, GLANCE);
+    }
+
+    /// The follower's look: level, and of the lowest priority.
+    pub(super) fn face(&mut self, point: Vec3) {
+        self.look_at(point.with_z(self.player.eye().z), Priority::Lowest, GLANCE);
+    }
+
+    /// Turns the view at once to look level along a direction.
+    pub fn snap_view(&mut self, direction: Vec3) {
+        self.head.view = View::new(0.0, yaw_of(direction));
+    }
+
+    pub(super) fn has_sighted(&self, point: Vec3) -> bool {
+        self.head.has_sighted && self.head.point.distance(point) < SAME_POINT
+    }
+}

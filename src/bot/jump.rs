@@ -1,0 +1,123 @@
+//! Jumping: at a ledge, across a gap, and Recon's super jump.
+
+use super::{Bot, Deadline, Events, NodeKind, Priority, Tick};
+use crate::geometry::{Flat, Vec3};
+use crate::movement::{Buttons, Class, HULL_HALF_WIDTH, SUPER_JUMP_AUX, WaterLevel};
+
+// Times, in seconds.
+const SHORTEST_JUMP: f32 = 0.5;
+const GAP_LOOK: f32 = 1.0;
+const FLIGHT_LOOK: f32 = 0.25;
+const ALARM_AFTER_DAMAGE: f32 = 2.0;
+// Distances, in units.
+const GAP_RANGE: f32 = 64.0;
+const FLIGHT_LOOK_DISTANCE: f32 = 100.0;
+
+pub(super) struct Jump {
+    /// From a jump until the bot is found grounded after this deadline.
+    lasts_until: Option<Deadline>,
+    leap: Option<Leap>,
+    alarmed_until: Deadline,
+    /// Before the latest tick's move.
+    pub was_grounded: bool,
+}
+
+/// A jump that is aimed at a landing point.
+#[derive(Clone, Copy)]
+struct Leap {
+    landing: Vec3,
+    is_across_gap: bool,
+    has_taken_off: bool,
+}
+
+impl Default for Jump {
+    fn default() -> Self {
+        Self { lasts_until: None, leap: None, alarmed_until: Deadline::PAST, was_grounded: true }
+    }
+}
+
+impl Jump {
+    pub fn forget(&mut self) {
+        (self.lasts_until, self.leap) = (None, None);
+    }
+
+    pub fn note_damage(&mut self, now: Tick) {
+        self.alarmed_until = now.after(ALARM_AFTER_DAMAGE);
+    }
+}
+
+impl Bot<'_> {
+    pub(super) fn jump(&mut self) {
+        self.jump.lasts_until = Some(self.now.after(SHORTEST_JUMP));
+        self.press(Buttons::JUMP);
+    }
+
+    pub(super) fn is_jumping(&mut self) -> bool {
+        self.jump.lasts_until.take_if(|until| self.player.on_ground && until.has_passed(self.now));
+        self.jump.lasts_until.is_some()
+    }
+
+    pub(super) fn jump_onto(&mut self, landing: Vec3) {
+        self.jump();
+        self.jump.leap = Some(Leap { landing, is_across_gap: false, has_taken_off: false });
+    }
+
+    pub(super) fn try_gap_jump(&mut self) {
+        if self.is_jumping() || !self.player.on_ground {
+            return;
+        }
+        let Some(target) = self.path.target_node() else { return };
+        let to_target = target.position.flat_distance(self.feet());
+        let Some(gap) = self.path.find_along(to_target, GAP_RANGE, NodeKind::Gap) else { return };
+        if self.probes.is_over_hole(self.feet() + self.path.nodes[gap].direction * HULL_HALF_WIDTH)
+        {
+            let landing = self.path.nodes[gap + 1].position;
+            self.jump();
+            self.look_at(landing, Priority::Top, GAP_LOOK);
+            self.jump.leap = Some(Leap { landing, is_across_gap: true, has_taken_off: false });
+            self.path.target = Some(gap + 1);
+            self.events |= Events::GAP_JUMP;
+        }
+    }
+
+    /// Steers at the landing point of a leap, on top of whatever else has steered.
+    pub(super) fn steer_jump(&mut self) {
+        let Some(leap) = self.jump.leap else { return };
+        let toward = (leap.landing - self.feet()).heading();
+        if leap.has_taken_off {
+            self.look_at(
+                self.player.eye() + toward * FLIGHT_LOOK_DISTANCE,
+                Priority::Top,
+                FLIGHT_LOOK,
+            );
+            self.jump.leap.take_if(|_| self.player.on_ground);
+        } else {
+            if !self.is_jumping() {
+                self.jump();
+            }
+            if leap.is_across_gap {
+                let velocity = &mut self.player.velocity;
+                *velocity = (toward * self.probes.beliefs.run_speed).with_z(velocity.z);
+            }
+            self.jump.leap = Some(Leap { has_taken_off: !self.player.on_ground, ..leap });
+        }
+        self.steer(leap.landing);
+    }
+
+    /// A Recon leaps whenever it finds itself backing up, and forward after being hurt.
+    /// It gets the boost once here for nothing, and again from the keys.
+    pub(super) fn consider_super_jump(&mut self) {
+        let player = &self.player;
+        let is_able = player.class == Class::Recon
+            && player.aux() >= SUPER_JUMP_AUX
+            && player.water_level() < WaterLevel::Eyes
+            && self.jump.was_grounded;
+        let way = player.buttons.axis(Buttons::FORWARD, Buttons::BACK);
+        if is_able && (way < 0.0 || way > 0.0 && !self.jump.alarmed_until.has_passed(self.now)) {
+            self.player.velocity += player.super_jump_boost(&self.head.view, player.buttons);
+            self.press(Buttons::SPRINT);
+            self.jump();
+            self.events |= Events::SUPER_JUMP;
+        }
+    }
+}

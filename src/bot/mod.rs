@@ -1,0 +1,337 @@
+//! The stock bot, alone on a map and sent over one link. Its faults are the game's, and are kept.
+//!
+//! [`Bot::tick`] gives the order of things. [`Rule`] names the points where a rule may step in.
+
+mod breakable;
+mod clock;
+mod feelers;
+mod follower;
+mod head;
+mod hooks;
+mod jump;
+mod keys;
+mod ladder;
+mod ledge;
+mod path;
+mod planner;
+mod probes;
+mod route;
+mod stairs;
+mod stuck;
+mod terrain;
+mod whereabouts;
+
+use bitflags::bitflags;
+
+pub use clock::{Deadline, Tick};
+pub use head::Priority;
+pub use hooks::{Part, Rule, RuleMask};
+pub use ladder::{Arrival, Ascent, Exit, Rungs, StockAscent, WayOff};
+pub use path::{Column, DropSearch, Node, NodeKind};
+pub use planner::{Planner, Refusal};
+pub use probes::{Probes, SOLID, WORLD_ONLY};
+pub use route::Route;
+pub use terrain::Terrain;
+
+use crate::geometry::Vec3;
+use crate::mesh::{AreaFlags, AreaIndex};
+use crate::movement::{Class, Command, Player, Stance, View};
+use crate::random::Random;
+use breakable::Attack;
+use head::Head;
+use hooks::Hooks;
+use jump::Jump;
+use keys::Keys;
+use ladder::{Approach, Climb, Routine};
+use path::Path;
+use stuck::StuckMonitor;
+use whereabouts::Whereabouts;
+
+/// Ticks from one think to the next.
+pub const THINK_INTERVAL: u32 = 7;
+/// A speed must beat the walking speed by this, in units a second, so that rounding starts no sprint.
+const RUNNING_MARGIN: f32 = 0.001;
+/// A slower bot, in units a second, keeps its last direction of travel.
+const LEAST_TRAVEL_SPEED: f32 = 10.0;
+
+/// What a bot believes of its class, which is not always what its body can do.
+#[derive(Clone, Copy, Debug)]
+pub struct Beliefs {
+    /// The highest ledge that it plans to jump onto, in units.
+    pub jump_limit: f32,
+    /// The held weapon's factor on speed: the knife's, or the Juggernaut's own gun's.
+    pub weapon_scale: f32,
+    /// In units a second, with the weapon.
+    pub walk_speed: f32,
+    pub run_speed: f32,
+}
+
+impl Beliefs {
+    pub fn of(class: Class) -> Self {
+        let (jump_limit, walk, run, weapon_scale) = match class {
+            Class::Recon => (65.0, 200.0, 270.0, 0.85),
+            Class::Assault | Class::Vip => (46.0, 160.0, 256.0, 0.85),
+            Class::Support => (40.0, 160.0, 216.0, 0.85),
+            Class::Juggernaut => (56.4, 160.0, 270.0, 1.0),
+        };
+        Self {
+            jump_limit,
+            weapon_scale,
+            walk_speed: walk * weapon_scale,
+            run_speed: run * weapon_scale,
+        }
+    }
+}
+
+/// How a bot stands when a trial begins.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Start {
+    pub feet: Vec3,
+    /// In degrees.
+    pub yaw: f32,
+    pub stance: Stance,
+    /// It thinks at tick 0, and whenever the tick modulo [`THINK_INTERVAL`] is this.
+    pub think_phase: u32,
+}
+
+/// What has the bot's attention.
+enum Action<'a> {
+    Travel,
+    Approach(Approach),
+    Climb(Climb<'a>),
+    Attack(Attack),
+}
+
+/// What a bot is doing, for those who watch it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activity {
+    FollowingPath,
+    /// The path is complete, and it heads straight for the goal.
+    SteeringAtGoal,
+    ApproachingLadder,
+    Climbing,
+    Dismounting,
+    /// The path follower got to a ladder first and runs its own, older routine.
+    OlderLadderRoutine,
+    AttackingBreakable,
+}
+
+bitflags! {
+    /// What happened in a think, for those who watch it.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Events: u16 {
+        const PLANNED = 1 << 0;
+        const FELL_OFF_PATH = 1 << 1;
+        const FEELERS_TURNED = 1 << 2;
+        const LEDGE_JUMP = 1 << 3;
+        const GAP_JUMP = 1 << 4;
+        const SUPER_JUMP = 1 << 5;
+        const STUCK = 1 << 6;
+        const TELEPORTED = 1 << 7;
+        const LADDER_STALL = 1 << 8;
+        const LADDER_KICK = 1 << 9;
+        const BROKE_SOMETHING = 1 << 10;
+    }
+}
+
+/// The bot's own reading of its speed, taken at the end of each think.
+#[derive(Clone, Copy)]
+struct SpeedSample {
+    velocity: Vec3,
+    is_running: bool,
+    /// The direction of the last sample that was not nearly still.
+    travel: Vec3,
+}
+
+pub struct Bot<'a> {
+    pub player: Player,
+    pub probes: Probes<'a>,
+    pub route: Route<'a>,
+    pub now: Tick,
+    /// What happened in the latest think.
+    pub events: Events,
+    think_phase: u32,
+    action: Action<'a>,
+    path: Path,
+    feelers_due: Deadline,
+    head: Head,
+    keys: Keys,
+    jump: Jump,
+    routine: Option<Routine>,
+    stuck: StuckMonitor,
+    sample: SpeedSample,
+    whereabouts: Whereabouts,
+    hooks: Hooks<'a>,
+    random: Random,
+}
+
+impl<'a> Bot<'a> {
+    /// A bot at rest on the ground with its path built. `rules` come in the order that they are asked.
+    pub fn new(
+        probes: Probes<'a>,
+        route: Route<'a>,
+        start: Start,
+        rules: impl IntoIterator<Item = (&'a dyn Rule, Part)>,
+        random: Random,
+    ) -> Self {
+        let mut player =
+            Player::new(probes.class, probes.beliefs.weapon_scale, start.feet, start.stance);
+        player.on_ground = true;
+        let mut bot = Self {
+            player,
+            probes,
+            route,
+            now: Tick::ZERO,
+            events: Events::empty(),
+            think_phase: start.think_phase,
+            action: Action::Travel,
+            path: Path::default(),
+            feelers_due: Deadline::PAST,
+            head: Head::new(View::new(0.0, start.yaw)),
+            keys: Keys::default(),
+            jump: Jump::default(),
+            routine: None,
+            stuck: StuckMonitor::new(start.feet),
+            sample: SpeedSample { velocity: Vec3::ZERO, is_running: false, travel: Vec3::X },
+            whereabouts: Whereabouts::new(route.from.index, start.feet),
+            hooks: Hooks::new(rules),
+            random,
+        };
+        bot.plan_link();
+        bot
+    }
+
+    /// Runs one tick. `on_think` sees the bot after it has decided and before it moves.
+    pub fn tick(&mut self, on_think: impl FnOnce(&Self)) {
+        self.head.turn(self.player.eye(), self.now);
+        let thinks = self.now == Tick::ZERO || self.now.get() % THINK_INTERVAL == self.think_phase;
+        if thinks {
+            self.think();
+            on_think(self);
+        }
+        let command: Command =
+            self.keys.command(self.head.view, self.probes.beliefs.run_speed, thinks);
+        self.whereabouts.update(&self.probes, self.player.feet);
+        self.jump.was_grounded = self.player.on_ground;
+        self.player.tick(&command, self.probes.tracer);
+        if self.player.fall_damage > 0.0 {
+            self.jump.note_damage(self.now);
+        }
+        self.now = self.now.next();
+    }
+
+    fn think(&mut self) {
+        if self.now != Tick::ZERO {
+            self.events = Events::empty();
+        }
+        self.keys.begin_think();
+        self.act();
+        self.consider_super_jump();
+        if !self.run_ladder_routine() {
+            self.player.ladder = None;
+            self.steer_jump();
+        }
+        self.watch_for_stuck();
+        self.sample_speed();
+        self.crouch_by_habit();
+        self.keys.end_think(self.now);
+    }
+
+    /// An action that ends makes the bot plan again, and it travels from the next think.
+    fn act(&mut self) {
+        let next = match std::mem::replace(&mut self.action, Action::Travel) {
+            Action::Travel => {
+                self.travel();
+                self.notice_ladder().or_else(|| self.notice_breakable()).or(Some(Action::Travel))
+            }
+            Action::Approach(approach) => approach.update(self),
+            Action::Climb(mut climb) => climb.update(self).then_some(Action::Climb(climb)),
+            Action::Attack(mut attack) => attack.update(self).then_some(Action::Attack(attack)),
+        };
+        match next {
+            Some(action) => self.action = action,
+            None => self.replan(),
+        }
+    }
+
+    fn sample_speed(&mut self) {
+        let (velocity, speed) = (self.player.velocity, self.player.velocity.length());
+        self.sample = SpeedSample {
+            velocity,
+            is_running: speed > self.probes.beliefs.walk_speed + RUNNING_MARGIN,
+            travel: if speed > LEAST_TRAVEL_SPEED { velocity / speed } else { self.sample.travel },
+        };
+    }
+
+    /// The bot crouches where the mesh says so, never in advance, and whenever it is in the air.
+    fn crouch_by_habit(&mut self) {
+        let crouches = if self.player.on_ground {
+            self.area_flags().contains(AreaFlags::CROUCH)
+        } else {
+            !self.is_on_ladder()
+        };
+        if crouches {
+            self.crouch();
+        }
+    }
+
+    /// Forgets any jump, the older ladder routine and being stuck.
+    pub fn reset_locomotion(&mut self) {
+        self.jump.forget();
+        self.routine = None;
+        self.stuck.clear(self.player.feet, self.now);
+    }
+
+    pub fn feet(&self) -> Vec3 {
+        self.player.feet
+    }
+
+    pub fn view(&self) -> View {
+        self.head.view
+    }
+
+    /// The area that the bot believes it is in.
+    pub fn area(&self) -> AreaIndex {
+        self.whereabouts.area
+    }
+
+    pub fn area_flags(&self) -> AreaFlags {
+        self.probes.flags(self.area())
+    }
+
+    /// Attached to a ladder, or in the older ladder routine.
+    pub fn is_on_ladder(&self) -> bool {
+        self.player.ladder.is_some() || self.routine.is_some()
+    }
+
+    /// The velocity as the think before this one left it.
+    pub fn sampled_velocity(&self) -> Vec3 {
+        self.sample.velocity
+    }
+
+    pub fn nodes(&self) -> &[Node] {
+        &self.path.nodes
+    }
+
+    /// The place in `nodes` of the one that it is making for, until the path is complete.
+    pub fn target(&self) -> Option<usize> {
+        self.path.target
+    }
+
+    /// The rules that have changed what the bot did, or would have if they had taken part.
+    pub fn rules_that_acted(&self) -> RuleMask {
+        self.hooks.acted()
+    }
+
+    pub fn activity(&self) -> Activity {
+        match &self.action {
+            Action::Approach(_) => Activity::ApproachingLadder,
+            Action::Climb(climb) if climb.is_dismounting() => Activity::Dismounting,
+            Action::Climb(_) => Activity::Climbing,
+            Action::Attack(_) => Activity::AttackingBreakable,
+            Action::Travel if self.routine.is_some() => Activity::OlderLadderRoutine,
+            Action::Travel if self.path.target.is_some() => Activity::FollowingPath,
+            Action::Travel => Activity::SteeringAtGoal,
+        }
+    }
+}

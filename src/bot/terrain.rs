@@ -1,0 +1,86 @@
+//! A map as the game leaves it after loading: stairs marked afresh, and ladders faced by their brushes.
+
+use std::sync::OnceLock;
+
+use super::probes::SIGHT;
+use super::{Rungs, stairs};
+use crate::geometry::{Bounds, Vec3};
+use crate::load::Map;
+use crate::mesh::{AreaFlags, AreaIndex, Ladder, LadderIndex, Mesh};
+use crate::world::{Contents, Hull, Tracer, Traits};
+
+// The ray that finds a ladder's face, in units.
+const FACE_RAY_START: f32 = 5.0;
+const FACE_RAY_LENGTH: f32 = 32.0;
+
+pub struct Terrain<'a> {
+    pub map: &'a Map,
+    pub mesh: &'a Mesh,
+    /// Found on first use, since the test for stairs is slow and few areas are asked about.
+    flags: Vec<OnceLock<AreaFlags>>,
+    ladders: Vec<Rungs>,
+    breakables: Vec<Bounds>,
+    movables: Vec<Bounds>,
+}
+
+impl<'a> Terrain<'a> {
+    pub fn new(map: &'a Map) -> Self {
+        let tracer = Tracer::new(&map.world);
+        let bounds_of = |traits| {
+            let solids = map.world.solids().map(|id| map.world.solid(id));
+            solids
+                .filter(|solid| solid.traits.contains(traits))
+                .map(|solid| solid.bounds())
+                .collect()
+        };
+        Self {
+            map,
+            mesh: &map.mesh,
+            flags: vec![OnceLock::new(); map.mesh.areas().len()],
+            ladders: map.mesh.ladders().iter().map(|ladder| rungs(ladder, &tracer)).collect(),
+            breakables: bounds_of(Traits::BREAKABLE),
+            movables: bounds_of(Traits::MOVABLE),
+        }
+    }
+
+    /// An area's flags in play. One that is found to be stairs loses all its others.
+    pub fn flags(&self, area: AreaIndex) -> AreaFlags {
+        *self.flags[area.get()].get_or_init(|| {
+            let area = &self.mesh[area];
+            let is_stairs = stairs::is_stairs(area, &Tracer::new(&self.map.world));
+            if is_stairs { AreaFlags::STAIRS } else { area.flags - AreaFlags::STAIRS }
+        })
+    }
+
+    /// The same map with other flags on one area, to try what a mesh edit would do.
+    pub fn set_flags(&mut self, area: AreaIndex, flags: AreaFlags) {
+        self.flags[area.get()] = OnceLock::from(flags);
+    }
+
+    pub fn rungs(&self, ladder: LadderIndex) -> Rungs {
+        self.ladders[ladder.get()]
+    }
+
+    pub fn has_breakable_in(&self, region: Bounds) -> bool {
+        touches_any(&self.breakables, region)
+    }
+
+    pub fn has_movable_in(&self, region: Bounds) -> bool {
+        touches_any(&self.movables, region)
+    }
+}
+
+fn touches_any(solids: &[Bounds], region: Bounds) -> bool {
+    let region = region.grown(Vec3::ONE);
+    solids.iter().any(|bounds| bounds.overlaps(region))
+}
+
+fn rungs(ladder: &Ladder, tracer: &Tracer) -> Rungs {
+    let stored = ladder.facing.vector();
+    let from = (ladder.top + ladder.bottom) * 0.5 + stored * FACE_RAY_START;
+    let ray = tracer.sweep(Hull::RAY, from, from - stored * FACE_RAY_LENGTH, SIGHT);
+    let is_climbable = |solid| tracer.world().solid(solid).contents.contains(Contents::LADDER);
+    let normal =
+        if ray.landed() && ray.solid.is_some_and(is_climbable) { ray.normal } else { stored };
+    Rungs { top: ladder.top, bottom: ladder.bottom, length: ladder.length, normal }
+}

@@ -1,0 +1,180 @@
+//! One tick of player physics: a state and a command in, the next state out.
+
+mod class;
+mod command;
+mod duck;
+mod ladder;
+mod slide;
+mod speed;
+mod unstick;
+mod walk;
+mod water;
+
+pub use class::{Class, HULL_HALF_WIDTH, Stance};
+pub use command::{Buttons, Command, View};
+pub use speed::SUPER_JUMP_AUX;
+pub use water::WaterLevel;
+
+use crate::geometry::{Flat, Vec3};
+use crate::world::{Filter, Hull, SolidId, Sweep, Tracer};
+use duck::Duck;
+use speed::Stamina;
+use unstick::Wedged;
+use water::{Water, WaterSamples};
+
+/// The length of a tick, in seconds.
+pub const TICK: f32 = 0.015;
+/// The highest step that a player walks up, in units.
+pub const STEP_HEIGHT: f32 = 18.0;
+/// A player who rises faster than this, in units a second, has left the ground without a test.
+const LAUNCH_SPEED: f32 = 250.0;
+
+/// A surface that stopped the hull and is not a floor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bump {
+    pub solid: SolidId,
+    /// Zero when the hull is inside the solid.
+    pub normal: Vec3,
+}
+
+#[derive(Clone, Debug)]
+pub struct Player {
+    pub class: Class,
+    /// The held weapon's factor on every speed, from 0.675 to 1.
+    pub weapon_scale: f32,
+    /// The middle of the hull's underside. Change it with [`Player::place`].
+    pub feet: Vec3,
+    pub velocity: Vec3,
+    pub on_ground: bool,
+    /// The normal of the face that the player is attached to.
+    pub ladder: Option<Vec3>,
+    /// The speed limit of the latest tick, in units a second.
+    pub speed_limit: f32,
+    /// The damage that the latest tick's landing did.
+    pub fall_damage: f32,
+    /// The first wall or ceiling that the latest tick ran into.
+    pub bump: Option<Bump>,
+    /// The buttons of the latest tick.
+    pub buttons: Buttons,
+    duck: Duck,
+    stamina: Stamina,
+    water: Water,
+    wedged: Wedged,
+    /// The factor on friction and acceleration.
+    grip: f32,
+    fall_speed: f32,
+    /// Something other than movement put the player here, so the ground must be sought afresh.
+    was_placed: bool,
+}
+
+impl Player {
+    /// At rest with full aux. The first tick finds out whether there is ground.
+    pub fn new(class: Class, weapon_scale: f32, feet: Vec3, stance: Stance) -> Self {
+        Self {
+            class,
+            weapon_scale,
+            feet,
+            velocity: Vec3::ZERO,
+            on_ground: false,
+            ladder: None,
+            speed_limit: class.build().base_speed * weapon_scale,
+            fall_damage: 0.0,
+            bump: None,
+            buttons: Buttons::empty(),
+            duck: Duck::settled(class, stance),
+            stamina: Stamina::FULL,
+            water: Water::DRY,
+            wedged: Wedged::default(),
+            grip: 1.0,
+            fall_speed: 0.0,
+            was_placed: true,
+        }
+    }
+
+    /// Moves the player without any test.
+    pub fn place(&mut self, feet: Vec3) {
+        self.feet = feet;
+        self.was_placed = true;
+    }
+
+    pub fn stance(&self) -> Stance {
+        self.duck.stance
+    }
+
+    pub fn hull(&self) -> Hull {
+        self.class.hull(self.stance())
+    }
+
+    pub fn eye(&self) -> Vec3 {
+        self.feet.raised(self.duck.eye_height)
+    }
+
+    pub fn water_level(&self) -> WaterLevel {
+        self.water.level
+    }
+
+    pub fn aux(&self) -> f32 {
+        self.stamina.aux
+    }
+
+    /// Runs one tick.
+    pub fn tick(&mut self, command: &Command, tracer: &Tracer) {
+        (self.fall_damage, self.bump) = (0.0, None);
+        let fresh = command.buttons - self.buttons;
+        let released = self.buttons - command.buttons;
+        let hull = self.hull();
+        let samples = WaterSamples::default();
+        Move { player: self, command: *command, fresh, released, tracer, hull, samples }.run();
+        self.buttons = command.buttons;
+    }
+}
+
+/// A tick in progress.
+struct Move<'a> {
+    player: &'a mut Player,
+    command: Command,
+    /// Down now and up on the tick before.
+    fresh: Buttons,
+    released: Buttons,
+    tracer: &'a Tracer<'a>,
+    hull: Hull,
+    samples: WaterSamples,
+}
+
+impl Move<'_> {
+    fn run(&mut self) {
+        self.update_speed();
+        self.player.duck.advance_clock();
+        if self.is_wedged() {
+            return;
+        }
+        if self.player.ladder.is_some() || std::mem::take(&mut self.player.was_placed) {
+            self.categorise();
+        } else if self.player.velocity.z > LAUNCH_SPEED {
+            self.player.on_ground = false;
+        }
+        if !self.player.on_ground {
+            self.player.fall_speed = -self.player.velocity.z;
+        }
+        self.duck();
+        self.seek_ladder();
+        if self.player.ladder.is_some() {
+            self.sample_water();
+            self.slide();
+        } else {
+            self.walk_mode();
+        }
+    }
+
+    fn holds(&self, button: Buttons) -> bool {
+        self.command.buttons.contains(button)
+    }
+
+    fn sweep(&self, from: Vec3, to: Vec3) -> Sweep {
+        self.tracer.sweep(self.hull, from, to, Filter::PLAYER)
+    }
+
+    fn fits(&self, at: Vec3) -> bool {
+        self.tracer.fits(self.hull, at, Filter::PLAYER)
+    }
+}

@@ -1,0 +1,191 @@
+//! Moving on foot: gravity, jumping, the ground, the air, and telling which of the two it is.
+
+use super::{Buttons, HULL_HALF_WIDTH, Move, STEP_HEIGHT, TICK, WaterLevel};
+use crate::geometry::{Flat, Vec3};
+use crate::world::{Filter, Hull};
+
+/// Half a tick of gravity, in units a second. It is a hair under 6, and bots depend on that:
+/// a jump whose speed is a multiple of 6 still counts as rising at its very top.
+const HALF_GRAVITY: f64 = 400.0 * TICK as f64;
+/// The share of its speed that a player loses each second.
+pub(super) const FRICTION: f32 = 4.0;
+/// The multiple of the wished speed that a player gains each second.
+pub(super) const ACCELERATION: f32 = 10.0;
+const BACKWARD_FACTOR: f32 = 0.75;
+const RISING_GRIP: f32 = 0.25;
+
+// Speeds, in units a second.
+/// Friction treats a slower player as going this fast.
+const STOP_SPEED: f32 = 100.0;
+pub(super) const NEGLIGIBLE_SPEED: f32 = 0.1;
+const LEAST_GROUND_SPEED: f32 = 1.0;
+const MOST_AIR_STEERING: f32 = 30.0;
+const FASTEST_ON_AN_AXIS: f32 = 3500.0;
+/// A player who rises faster cannot be on the ground.
+const TAKE_OFF_SPEED: f32 = 140.0;
+const SAFE_FALL_SPEED: f32 = 580.0;
+const DAMAGE_PER_FALL_SPEED: f32 = 25.0 / 444.0;
+
+/// How far below the feet ground is sought, in units.
+const GROUND_REACH: f32 = 2.0;
+/// A smaller change of height, in units, is not worth a snap.
+const LEAST_SNAP: f32 = 1.0 / 64.0;
+
+impl Move<'_> {
+    pub(super) fn walk_mode(&mut self) {
+        self.sample_water();
+        self.fall_for_half_a_tick();
+        if self.continue_water_jump() {
+            return;
+        }
+        if self.is_swimming() {
+            return self.swim();
+        }
+        self.jump();
+        if self.player.on_ground {
+            self.move_on_ground();
+        } else {
+            self.move_in_air();
+        }
+        self.categorise();
+        self.fall_for_half_a_tick();
+        if self.player.on_ground {
+            self.land();
+        }
+    }
+
+    fn is_swimming(&self) -> bool {
+        self.player.water.level >= WaterLevel::Waist
+    }
+
+    fn fall_for_half_a_tick(&mut self) {
+        if !self.is_swimming() {
+            let velocity = &mut self.player.velocity;
+            velocity.z = (f64::from(velocity.z) - HALF_GRAVITY) as f32;
+            let fastest = Vec3::splat(FASTEST_ON_AN_AXIS);
+            if velocity.abs().cmpgt(fastest).any() {
+                *velocity = velocity.clamp(-fastest, fastest);
+            }
+        }
+    }
+
+    fn jump(&mut self) {
+        let player = &mut *self.player;
+        if !self.fresh.contains(Buttons::JUMP) || !player.on_ground || player.duck.is_rising() {
+            return;
+        }
+        let kept = if player.duck.is_upright() { player.velocity.z } else { 0.0 };
+        player.velocity.z = kept + player.class.build().jump_speed;
+        player.on_ground = false;
+        player.stamina.ticks_since_jump = 0;
+        self.fall_for_half_a_tick();
+    }
+
+    fn move_on_ground(&mut self) {
+        let player = &mut *self.player;
+        player.velocity.z = 0.0;
+        let speed = player.velocity.length();
+        if speed >= NEGLIGIBLE_SPEED {
+            let loss = speed.max(STOP_SPEED) * (FRICTION * player.grip) * TICK;
+            player.velocity *= (speed - loss).max(0.0) / speed;
+        }
+        let forward = self.command.forward;
+        self.accelerate(if forward < 0.0 { forward * BACKWARD_FACTOR } else { forward }, f32::MAX);
+        if self.player.velocity.length() < LEAST_GROUND_SPEED {
+            self.player.velocity = Vec3::ZERO;
+            return;
+        }
+        let ahead = self.sweep_one_tick();
+        if ahead.hit() {
+            self.step_or_slide(ahead);
+        } else {
+            self.player.feet = ahead.end;
+        }
+        self.snap_to_floor();
+    }
+
+    fn move_in_air(&mut self) {
+        let player = &mut *self.player;
+        let build = player.class.build();
+        if build.air_drag > 0.0 {
+            let speed = player.velocity.flat_length();
+            let excess = speed - build.base_speed * player.weapon_scale;
+            if excess >= NEGLIGIBLE_SPEED {
+                let share = (speed - build.air_drag * excess * TICK) / speed;
+                player.velocity *= Vec3::new(share, share, 1.0);
+            }
+        }
+        self.accelerate(self.command.forward, MOST_AIR_STEERING);
+        self.slide();
+    }
+
+    /// Speeds up along the level wish, until going `ceiling` or the wished speed that way.
+    fn accelerate(&mut self, forward: f32, ceiling: f32) {
+        let view = &self.command.view;
+        let wish = view.level_forward() * forward + view.right() * self.command.side;
+        let length = wish.length();
+        if length == 0.0 {
+            return;
+        }
+        let player = &mut *self.player;
+        let (direction, speed) = (wish / length, length.min(player.speed_limit));
+        let lacking = speed.min(ceiling) - player.velocity.dot(direction);
+        if lacking > 0.0 {
+            player.velocity += direction * lacking.min(ACCELERATION * TICK * speed * player.grip);
+        }
+    }
+
+    /// Keeps a walker on stairs and slopes that lead down.
+    fn snap_to_floor(&mut self) {
+        let feet = self.player.feet;
+        let above = self.sweep(feet, feet.raised(GROUND_REACH)).end;
+        let down = self.sweep(above, feet.raised(-STEP_HEIGHT));
+        let found = down.fraction > 0.0 && down.landed() && down.hit_floor();
+        if found && (feet.z - down.end.z).abs() > LEAST_SNAP {
+            self.player.feet = down.end;
+        }
+    }
+
+    fn land(&mut self) {
+        let player = &mut *self.player;
+        player.velocity.z = 0.0;
+        let excess = std::mem::take(&mut player.fall_speed) - SAFE_FALL_SPEED;
+        if excess > 0.0 && player.water.level == WaterLevel::Dry {
+            player.fall_damage = excess * DAMAGE_PER_FALL_SPEED;
+        }
+    }
+
+    /// Decides whether the player is on the ground. It never moves them.
+    pub(super) fn categorise(&mut self) {
+        self.sample_water();
+        self.player.grip = 1.0;
+        let rise = self.player.velocity.z;
+        if rise > TAKE_OFF_SPEED || (rise > 0.0 && self.player.ladder.is_some()) {
+            self.player.on_ground = false;
+            return;
+        }
+        self.player.on_ground = self.finds_ground();
+        if self.player.on_ground {
+            self.player.velocity.z = 0.0;
+            self.player.water.jump = None;
+        } else if rise > 0.0 {
+            self.player.grip = RISING_GRIP;
+        }
+    }
+
+    /// A steep face under the hull can hide a floor, which one quarter of the hull then finds.
+    fn finds_ground(&self) -> bool {
+        let (feet, below) = (self.player.feet, self.player.feet.raised(-GROUND_REACH));
+        let whole = self.sweep(feet, below);
+        if whole.hit_floor() || whole.is_clear() && !self.tracer.world().has_surfaces() {
+            return whole.hit_floor();
+        }
+        let height = self.player.class.height(self.player.stance());
+        [(-1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (1.0, -1.0)].into_iter().any(|(x, y)| {
+            let corner = Vec3::new(x, y, 0.0) * HULL_HALF_WIDTH;
+            let quarter =
+                Hull::between(corner.min(Vec3::ZERO), corner.max(Vec3::ZERO).with_z(height));
+            self.tracer.sweep(quarter, feet, below, Filter::PLAYER).hit_floor()
+        })
+    }
+}
