@@ -16,8 +16,20 @@ mod movement;
 
 mod bot;
 
+mod rules;
+
+mod walk;
+
+mod audit;
+
+mod report;
+
+mod store;
+
+mod cli;
+
 /// Runs the command line.
 #[doc(hidden)]
 pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+    cli::main()
 }

@@ -1,0 +1,3 @@
+//! Conclusions from results.
+
+pub mod tally;

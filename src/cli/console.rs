@@ -1,0 +1,29 @@
+//! Results go to stdout; progress, warnings and errors go to stderr, a line each.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+
+use crate::report::escape;
+
+/// A reader that has gone away, as `head` does, is no error.
+pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_ref()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to standard output"),
+    }
+}
+
+pub fn note(message: impl Display) {
+    writeln!(io::stderr(), "{}", escape::line(&message.to_string())).ok();
+}
+
+pub fn warn(message: impl Display) {
+    note(format_args!("warning: {message}"));
+}
+
+pub fn error(error: &anyhow::Error) {
+    note(format_args!("error: {error:#}"));
+}

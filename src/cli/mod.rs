@@ -1,0 +1,80 @@
+//! Arguments and exit codes, a file for each command.
+
+mod completions;
+mod console;
+mod job;
+mod links;
+mod pipeline;
+mod records;
+mod replay;
+mod reports;
+mod walk;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+/// Finds the navmesh links that NEOTOKYO;REBUILD's bots cannot take, by walking them with a model of the bot.
+#[derive(Parser)]
+#[command(version, after_help = EXIT_STATUS_HELP, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_STATUS_HELP: &str = "Exit status: 0 nothing to object to; 1 the check found something; 2 the job could not be done in full.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Walk the links of maps and write a run
+    Walk(walk::Args),
+    /// List links as CSV
+    Links(links::Args),
+
+    /// Run recorded trials or recorded inputs again
+    Replay(replay::Args),
+
+    /// List the rules and their parameters
+    Rules,
+
+    /// Print a script that completes linkwalk's commands in a shell
+    Completions(completions::Args),
+}
+
+/// How a command ended. The worse of two is the greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Done = 0,
+    /// The check found something.
+    Found = 1,
+    /// The job could not be done in full.
+    Incomplete = 2,
+}
+
+impl Status {
+    fn found_if(found: bool) -> Self {
+        if found { Self::Found } else { Self::Done }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let status = run(Cli::parse().command).unwrap_or_else(|error| {
+        console::error(&error);
+        Status::Incomplete
+    });
+    ExitCode::from(status as u8)
+}
+
+fn run(command: Command) -> Result<Status> {
+    match command {
+        Command::Walk(args) => walk::run(args),
+        Command::Links(args) => links::run(args),
+
+        Command::Replay(args) => replay::run(args),
+
+        Command::Rules => console::print(crate::report::rule_list::text()).map(|()| Status::Done),
+
+        Command::Completions(args) => completions::run(args),
+    }
+}

@@ -1,0 +1,39 @@
+//! `break-cover`: find a breakable inside a gap too low for the standing hull.
+
+use super::definition::{Definition, Stage, Standing, parameters};
+use crate::bot::{Bot, Rule};
+use crate::geometry::Vec3;
+use crate::movement::Stance;
+use crate::world::{BodyId, Filter, Sweep};
+
+pub const RULE: Definition = Definition {
+    name: "break-cover",
+    summary: "Looks for a breakable with the ducked hull when the standing hull meets a wall.",
+    standing: Standing::Inferred,
+    stage: Stage::Trial,
+    implies: None,
+    parameters: BreakCover::PARAMETERS,
+    build: BreakCover::build,
+};
+
+parameters! {
+    struct BreakCover {
+        /// How far toward the target the ducked hull is swept, in units.
+        reach: f32 = 128.0, 0.0..=1024.0;
+    }
+}
+
+impl Rule for BreakCover {
+    fn name(&self) -> &'static str {
+        RULE.name
+    }
+
+    fn breakable_ahead(&self, bot: &Bot, target: Vec3, standing: &Sweep) -> Option<BodyId> {
+        if standing.is_clear() {
+            return None;
+        }
+        let (hull, feet) = (bot.probes.hull_above_step(Stance::Ducked), bot.feet());
+        let ahead = feet + (target - feet).clamp_length_max(self.reach);
+        bot.breakable_hit_by(&bot.probes.tracer.sweep(hull, feet, ahead, Filter::NPC))
+    }
+}

@@ -1,0 +1,41 @@
+//! `drop-column`: when there is no opening straight ahead, look for one along the edge.
+
+use super::definition::{Definition, Stage, Standing, parameters};
+use crate::bot::{Column, DropSearch, Rule};
+use crate::geometry::Flat;
+
+pub const RULE: Definition = Definition {
+    name: "drop-column",
+    summary: "Searches sideways along the portal for a free column when a drop has none straight ahead.",
+    standing: Standing::Checked,
+    stage: Stage::Trial,
+    implies: None,
+    parameters: DropColumn::PARAMETERS,
+    build: DropColumn::build,
+};
+
+parameters! {
+    struct DropColumn {
+        /// The distance between the sideways shifts that are tried, in units.
+        spacing: f32 = 10.0, 1.0..=256.0;
+        /// The greatest shift, as a share of the portal's width.
+        widest: f32 = 1.0, 0.0..=1.0;
+    }
+}
+
+impl Rule for DropColumn {
+    fn name(&self) -> &'static str {
+        RULE.name
+    }
+
+    fn drop_column(&self, search: &DropSearch) -> Option<Column> {
+        let portal = search.route.from.portal(search.route.to, search.direction);
+        let side = search.direction.vector().left();
+        let shifts = (2.0 * portal.half_width * self.widest / self.spacing) as u32;
+        (1..=shifts)
+            .flat_map(|count| [-1.0, 1.0].map(|sign| sign * count as f32 * self.spacing))
+            .map(|shift| search.crossing + side * shift)
+            .filter(|&point| (point - portal.middle).dot(side).abs() <= portal.half_width)
+            .find_map(|point| search.free_column(point))
+    }
+}

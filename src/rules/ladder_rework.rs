@@ -1,0 +1,137 @@
+//! `ladder-rework`: five changes to the climb up a ladder. Descents stay as they are.
+
+use super::definition::{Definition, Stage, Standing, parameters};
+use crate::bot::{Arrival, Ascent, Bot, Deadline, Events, Exit, Rule, Rungs, SOLID, StockAscent};
+use crate::geometry::{Flat, Vec3};
+use crate::movement::{Buttons, HULL_HALF_WIDTH, STEP_HEIGHT};
+use crate::world::Filter;
+
+pub const RULE: Definition = Definition {
+    name: "ladder-rework",
+    summary: "Climbs up standing, from a checked spot, to the real landing, round snags and over parapets.",
+    standing: Standing::Checked,
+    stage: Stage::Trial,
+    implies: None,
+    parameters: LadderRework::PARAMETERS,
+    build: LadderRework::build,
+};
+
+parameters! {
+    struct LadderRework {
+        /// With something overhead, move only to a spot where the hull is free.
+        safe_placement: bool = true;
+        /// The search for that spot starts this far clear of the ladder, in units.
+        placement_standoff: f32 = 2.0, 0.0..=64.0;
+        /// It goes this far toward the ladder, in units.
+        placement_reach: f32 = 16.0, 0.0..=64.0;
+        /// The spot is this far off what it hits, in units.
+        placement_gap: f32 = 1.0, 0.0..=16.0;
+        /// Get off at the ladder's own top area, not toward the area after it.
+        real_landing: bool = true;
+        /// How far into the landing to aim, in units.
+        landing_depth: f32 = 16.0, 0.0..=256.0;
+        /// On a landing narrower than this, in units, aim at its centre.
+        narrow_landing: f32 = 16.0, 0.0..=256.0;
+        /// Keep the older routine running, so that the bot is not detached at each think.
+        claim: bool = true;
+        /// How many stalls are met with a sidestep before jumping off.
+        sidesteps: f32 = 3.0, 0.0..=100.0;
+        /// How long each sidestep lasts, in seconds.
+        sidestep_time: f32 = 0.4, 0.0..=10.0;
+        /// Climb on while a wall stands between the ladder and the exit.
+        parapet_check: bool = true;
+        /// How far toward the exit that wall is sought, in units.
+        parapet_reach: f32 = 48.0, 0.0..=512.0;
+    }
+}
+
+impl Rule for LadderRework {
+    fn name(&self) -> &'static str {
+        RULE.name
+    }
+
+    fn ascent(&self) -> Option<Box<dyn Ascent + '_>> {
+        Some(Box::new(Reworked { rule: self, stalls: 0, sidestep_ends: Deadline::PAST }))
+    }
+}
+
+struct Reworked<'a> {
+    rule: &'a LadderRework,
+    stalls: u8,
+    sidestep_ends: Deadline,
+}
+
+impl Reworked<'_> {
+    /// Just off the ladder's face at the bot's height, or on a step there.
+    fn spot_at_face(&self, bot: &Bot, rungs: &Rungs) -> Vec3 {
+        let (rule, normal, height) = (self.rule, rungs.normal, bot.feet().z);
+        let sweep = |from, to| bot.probes.tracer.sweep(bot.player.hull(), from, to, SOLID);
+        let standoff =
+            HULL_HALF_WIDTH * (normal.x.abs() + normal.y.abs()) + rule.placement_standoff;
+        let start = (rungs.at_height(height) + normal * standoff).with_z(height);
+        let spot = match sweep(start, start - normal * rule.placement_reach) {
+            inward if inward.start_solid => StockAscent::teleport_spot(bot, rungs),
+            inward if inward.hit() => inward.end + normal * rule.placement_gap,
+            _ => start,
+        };
+        let lowered = sweep(spot.raised(STEP_HEIGHT), spot);
+        if lowered.landed() { lowered.end } else { spot }
+    }
+}
+
+impl Ascent for Reworked<'_> {
+    fn get_clear(&mut self, bot: &mut Bot, rungs: &Rungs) {
+        if !self.rule.safe_placement {
+            return StockAscent.get_clear(bot, rungs);
+        }
+        let spot = self.spot_at_face(bot, rungs);
+        if bot.probes.tracer.fits(bot.player.hull(), spot, SOLID) {
+            bot.player.place(spot);
+            bot.snap_view(-rungs.normal);
+            bot.events |= Events::TELEPORTED;
+        }
+    }
+
+    fn exit(&self, bot: &Bot, rungs: &Rungs) -> Exit {
+        let landing = bot.route.to;
+        if !self.rule.real_landing {
+            StockAscent.exit(bot, rungs)
+        } else if landing.size().x.min(landing.size().y) < self.rule.narrow_landing {
+            Exit { point: landing.centre(), arrival: Arrival::InArea }
+        } else {
+            let inward =
+                landing.nearest(rungs.top) - rungs.normal.heading() * self.rule.landing_depth;
+            Exit { point: landing.nearest(inward), arrival: Arrival::StandingInArea }
+        }
+    }
+
+    fn hold_on(&mut self, bot: &mut Bot, rungs: &Rungs) {
+        if self.rule.claim {
+            bot.claim_ladder(rungs);
+        }
+    }
+
+    fn outlasts_stall(&mut self, bot: &Bot) -> bool {
+        self.stalls += 1;
+        self.sidestep_ends = bot.now.after(self.rule.sidestep_time);
+        f32::from(self.stalls) <= self.rule.sidesteps
+    }
+
+    fn may_dismount(&self, bot: &Bot, toward_exit: Vec3) -> bool {
+        let (feet, hull) = (bot.feet(), bot.player.hull());
+        let ahead = feet + toward_exit * self.rule.parapet_reach;
+        !self.rule.parapet_check
+            || !bot.is_on_ladder()
+            || bot.probes.tracer.sweep(hull, feet, ahead, Filter::NPC).is_clear()
+    }
+
+    fn keys(&self, bot: &Bot) -> Buttons {
+        if self.sidestep_ends.has_passed(bot.now) || !bot.is_on_ladder() {
+            Buttons::FORWARD
+        } else if self.stalls % 2 == 1 {
+            Buttons::FORWARD | Buttons::RIGHT
+        } else {
+            Buttons::FORWARD | Buttons::LEFT
+        }
+    }
+}

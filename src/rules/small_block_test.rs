@@ -1,0 +1,31 @@
+//! `small-block-test`: the round-start test is sized for the smallest class, not for Support.
+
+use super::definition::{Definition, Stage, Standing, parameters};
+use crate::bot::Rule;
+
+pub const RULE: Definition = Definition {
+    name: "small-block-test",
+    summary: "Blocks an area at round start only if a ducked Recon would not fit. All classes share the verdict.",
+    standing: Standing::Checked,
+    stage: Stage::Planner,
+    implies: None,
+    parameters: SmallBlockTest::PARAMETERS,
+    build: SmallBlockTest::build,
+};
+
+parameters! {
+    struct SmallBlockTest {
+        /// How far above an area's centre the test's box reaches, in units. Stock is 59.
+        top: f32 = 46.0, 35.5..=128.0;
+    }
+}
+
+impl Rule for SmallBlockTest {
+    fn name(&self) -> &'static str {
+        RULE.name
+    }
+
+    fn block_test_top(&self) -> Option<f32> {
+        Some(self.top)
+    }
+}

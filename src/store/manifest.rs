@@ -1,0 +1,119 @@
+//! `run.json`: what a run is of, and how it was made.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::load;
+use crate::rules::Choices;
+
+pub const FILE: &str = "run.json";
+/// The version of the whole run folder's layout.
+pub const FORMAT: u32 = 1;
+pub const TOOL: &str = env!("CARGO_PKG_NAME");
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format: u32,
+    pub tool: String,
+    pub version: String,
+    pub settings: Settings,
+    /// The files that were read. A built-in map's path is empty.
+    pub inputs: Vec<Input>,
+    /// The maps that were walked, in the order of the CSV files.
+    pub maps: Vec<WalkedMap>,
+    /// The maps and inputs that could not be read. With any, the run is not the whole job.
+    pub unread: Vec<Unread>,
+    /// Files in the given folders that are half a map.
+    pub skipped: Vec<String>,
+    pub warnings: Vec<String>,
+    /// The rows of `trials.csv`.
+    pub trials: u64,
+    /// The ticks that were really simulated for those trials.
+    pub ticks: u64,
+    pub seconds: f64,
+    /// Every other file of the run, relative to its folder, with forward slashes.
+    pub files: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub name: String,
+    pub kinds: Vec<String>,
+    pub classes: Vec<String>,
+    pub rule_sets: Vec<StoredRuleSet>,
+    pub trials: u32,
+    pub seed: u64,
+    /// The patterns that chose the maps, if any.
+    pub only: Vec<String>,
+    /// The links that alone were walked, if any.
+    pub links: Vec<String>,
+    /// The `--game` paths, made absolute.
+    pub game: Vec<String>,
+    /// False for `--no-report`: no causes, lint or reports.
+    pub report: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StoredRuleSet {
+    pub name: String,
+    /// Each of its rules with every parameter.
+    pub rules: Choices,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Input {
+    pub map: String,
+    /// Absolute. A map's first input is its .bsp or scene.
+    pub path: String,
+    pub hash: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WalkedMap {
+    pub name: String,
+    pub links: usize,
+    /// Solid models that were not found, sorted.
+    pub missing_models: Vec<String>,
+    /// Where they were sought.
+    pub searched: Vec<String>,
+    /// By rule set, then by each of its rules that changes trials: how many trials it acted in.
+    pub acted: BTreeMap<String, BTreeMap<String, u64>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unread {
+    /// None when the input named no single map.
+    pub map: Option<String>,
+    pub error: String,
+}
+
+/// What every version of the file starts with.
+#[derive(Deserialize)]
+struct Stamp {
+    format: u32,
+    tool: String,
+}
+
+impl Manifest {
+    /// Reads the `run.json` of a run's folder.
+    pub fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(FILE);
+        if !path.is_file() {
+            let cause =
+                if folder.is_dir() { "it has no run.json" } else { "there is no such folder" };
+            bail!("{}: not a run: {cause}", folder.display());
+        }
+        Self::parse(&load::read_text(&path)?).with_context(|| path.display().to_string())
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let Stamp { format, tool } = serde_json::from_str(text).context("not a run of linkwalk")?;
+        ensure!(tool == TOOL, "not a run of linkwalk");
+        ensure!(format <= FORMAT, "format {format} is newer than this linkwalk reads ({FORMAT})");
+        Ok(serde_json::from_str(text)?)
+    }
+}

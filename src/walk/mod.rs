@@ -1,0 +1,57 @@
+//! Walking links: what to walk, where trials start, how they end, and the verdicts that follow.
+
+mod confidence;
+mod file;
+mod plan;
+mod pool;
+mod recorded;
+mod results;
+mod roster;
+mod spots;
+mod trajectory;
+mod trial;
+mod walker;
+
+pub use confidence::Confidence;
+pub use file::WalkFile;
+pub use plan::{MOST_TRIALS, Plan};
+pub use pool::Pool;
+pub use recorded::RecordedTrial;
+pub use results::{Counts, LinkResult, Outcome, Trial, Verdict};
+pub use roster::{Roster, SetIndex};
+pub use spots::{Goal, resting_spot};
+pub use trajectory::Trajectory;
+pub use trial::{Attempt, Unwatched, Watcher};
+pub use walker::{MapResults, Walker};
+
+/// Shorthand for tests that walk the built-in scenes.
+#[cfg(test)]
+pub mod testing {
+    use super::{LinkResult, Plan, Pool, Roster, Verdict, Walker};
+    use crate::bot::Terrain;
+    use crate::load::Map;
+    use crate::mesh::Kinds;
+    use crate::movement::Class;
+    use crate::rules::RuleSet;
+
+    /// `rules` is a rule set's name, or the TOML of one such as `crouch-gap.step = 4`.
+    pub fn result(map: &Map, link: &str, class: Class, rules: &str) -> LinkResult {
+        let set = match toml::from_str(rules) {
+            Ok(choices) => RuleSet::from_choices("tuned", &choices),
+            Err(_) => RuleSet::parse(rules, &Default::default()),
+        };
+        let plan = Plan {
+            kinds: Kinds::all(),
+            classes: vec![class],
+            roster: Roster::new(vec![set.unwrap()]).unwrap(),
+            links: vec![link.parse().unwrap()],
+            ..Plan::default()
+        };
+        let terrain = Terrain::new(map);
+        Walker::new(&terrain, &plan).walk(&Pool::new(1), || {}).links.remove(0)
+    }
+
+    pub fn verdict(map: &Map, link: &str, class: Class, rules: &str) -> Verdict {
+        result(map, link, class, rules).verdict()
+    }
+}

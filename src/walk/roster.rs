@@ -1,0 +1,96 @@
+//! The rule sets of a walk, and the distinct rules among them.
+
+use anyhow::{Result, ensure};
+
+use crate::bot::{Part, Rule, RuleMask};
+use crate::rules::{RuleSet, Setting, Stage};
+
+/// A rule set's place in its roster.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SetIndex(usize);
+
+impl SetIndex {
+    pub fn get(self) -> usize {
+        self.0
+    }
+}
+
+pub struct Roster {
+    sets: Vec<Entry>,
+    /// Each distinct rule that acts in trials, in the catalogue's order. Masks refer to these.
+    trial_rules: Vec<(Setting, Box<dyn Rule>)>,
+}
+
+struct Entry {
+    set: RuleSet,
+    planner_rules: Vec<Box<dyn Rule>>,
+    trial_rules: RuleMask,
+}
+
+impl Roster {
+    pub fn stock() -> Self {
+        Self::of(vec![RuleSet::stock()], Vec::new())
+    }
+
+    /// A name that is given twice counts once.
+    pub fn new(given: Vec<RuleSet>) -> Result<Self> {
+        let (mut sets, mut settings) = (Vec::<RuleSet>::new(), Vec::new());
+        for set in given {
+            for setting in set.settings.iter().filter(|s| s.definition().stage == Stage::Trial) {
+                if !settings.contains(setting) {
+                    settings.push(setting.clone());
+                }
+            }
+            if sets.iter().all(|held| held.name != set.name) {
+                sets.push(set);
+            }
+        }
+        ensure!(!sets.is_empty(), "no rule set is chosen");
+        let most = RuleMask::CAPACITY;
+        ensure!(settings.len() <= most, "one walk can try at most {most} differently tuned rules");
+        settings.sort_by_key(Setting::place);
+        Ok(Self::of(sets, settings))
+    }
+
+    fn of(sets: Vec<RuleSet>, settings: Vec<Setting>) -> Self {
+        let entry = |set: RuleSet| {
+            let planning = set.settings.iter().filter(|s| s.definition().stage == Stage::Planner);
+            let held = (0..settings.len()).filter(|&i| set.settings.contains(&settings[i]));
+            let trial_rules = held.fold(RuleMask::NONE, RuleMask::with);
+            Entry { planner_rules: planning.map(Setting::build).collect(), trial_rules, set }
+        };
+        let sets = sets.into_iter().map(entry).collect();
+        Self { sets, trial_rules: settings.into_iter().map(|s| (s.clone(), s.build())).collect() }
+    }
+
+    pub fn indices(&self) -> impl ExactSizeIterator<Item = SetIndex> + Clone + use<> {
+        (0..self.sets.len()).map(SetIndex)
+    }
+
+    pub fn set(&self, index: SetIndex) -> &RuleSet {
+        &self.sets[index.0].set
+    }
+
+    pub fn planner_rules(&self, index: SetIndex) -> impl Iterator<Item = &dyn Rule> {
+        self.sets[index.0].planner_rules.iter().map(Box::as_ref)
+    }
+
+    /// Which of the roster's trial rules a set holds.
+    pub(super) fn mask(&self, index: SetIndex) -> RuleMask {
+        self.sets[index.0].trial_rules
+    }
+
+    /// The rules for a trial under one set. The other sets' rules watch it.
+    pub fn trial_rules(&self, index: SetIndex) -> impl Iterator<Item = (&dyn Rule, Part)> {
+        let mask = self.mask(index);
+        let part = move |i| if mask.contains(i) { Part::Acting } else { Part::Watching };
+        self.trial_rules.iter().enumerate().map(move |(i, (_, rule))| (rule.as_ref(), part(i)))
+    }
+
+    /// The names of those of a set's rules that are in a mask from one of its trials.
+    pub fn names_in(&self, index: SetIndex, acted: RuleMask) -> impl Iterator<Item = &'static str> {
+        let mask = self.mask(index).intersection(acted);
+        let held = self.trial_rules.iter().enumerate().filter(move |(i, _)| mask.contains(*i));
+        held.map(|(_, (setting, _))| setting.definition().name)
+    }
+}

@@ -1,0 +1,109 @@
+//! One bot tries one link from a standing start.
+
+use super::{Confidence, Goal, Outcome, Trial};
+use crate::bot::{Bot, Events, Part, Probes, Route, Rule, Start, Terrain};
+use crate::geometry::{Flat, Vec3};
+use crate::mesh::{Link, Way};
+use crate::movement::{Class, Player, STEP_HEIGHT, TICK, WaterLevel};
+use crate::random::Random;
+use crate::world::Tracer;
+
+const TIME_LIMIT_SECONDS: f64 = 10.0;
+/// A ladder adds a second to the limit for each so many units of its length.
+const LADDER_UNITS_A_SECOND: f64 = 100.0;
+// Distances, in units.
+/// The path follower's own tolerance.
+const NEAR_GOAL: f32 = 25.0;
+const DEEPEST_SWIM: f32 = 36.0;
+/// More than any class can jump back up.
+const FALL_DEPTH: f32 = 72.0;
+
+/// Sees a trial as it runs.
+pub trait Watcher {
+    /// The bot has decided, and has not yet moved.
+    fn thought(&mut self, _bot: &Bot) {}
+
+    /// A tick is over.
+    fn moved(&mut self, _bot: &Bot) {}
+}
+
+pub struct Unwatched;
+
+impl Watcher for Unwatched {}
+
+/// A link made ready for trials on one thread.
+#[derive(Clone, Copy)]
+pub struct Attempt<'a> {
+    pub terrain: &'a Terrain<'a>,
+    pub tracer: &'a Tracer<'a>,
+    pub link: &'a Link,
+    pub goal: Goal,
+}
+
+impl<'a> Attempt<'a> {
+    pub fn new(terrain: &'a Terrain<'a>, tracer: &'a Tracer<'a>, link: &'a Link) -> Self {
+        Self { terrain, tracer, link, goal: Goal::of(terrain, tracer, link) }
+    }
+
+    /// Runs a trial. Its random numbers depend on the seed, the class and its number alone.
+    /// Bodies that it breaks, and any removed before it, are back in the tracer afterwards.
+    pub fn run(
+        &self,
+        class: Class,
+        (number, seed): (u32, u64),
+        start: Start,
+        rules: impl IntoIterator<Item = (&'a dyn Rule, Part)>,
+        watcher: &mut impl Watcher,
+    ) -> Trial {
+        let route = Route::new(self.terrain, self.link, self.goal.point);
+        let random = Random::new(&[seed, class as u64, number.into()]);
+        let mut bot =
+            Bot::new(Probes::new(self.terrain, self.tracer, class), route, start, rules, random);
+        let fallen_below = route.from_height.min(route.to_height).min(start.feet.z) - FALL_DEPTH;
+        let limit = self.tick_limit();
+        let mut was_stuck = false;
+        let outcome = loop {
+            bot.tick(|bot| {
+                was_stuck |= bot.events.contains(Events::STUCK);
+                watcher.thought(bot);
+            });
+            watcher.moved(&bot);
+            if self.has_crossed(&route, &bot.player) {
+                break if was_stuck { Outcome::Recovered } else { Outcome::Crossed };
+            } else if bot.player.on_ground && bot.feet().z < fallen_below {
+                break Outcome::Fell;
+            } else if bot.now.get() >= limit {
+                break if was_stuck { Outcome::Stuck } else { Outcome::Timeout };
+            }
+        };
+        self.tracer.restore();
+        let (ticks, end, acted) = (bot.now.get(), bot.feet(), bot.rules_that_acted());
+        Trial { number, start, outcome, ticks, end, doubts: Confidence::empty(), acted }
+    }
+
+    fn tick_limit(&self) -> u32 {
+        let length = self.link.way.ladder().map_or(0.0, |ladder| self.terrain.mesh[ladder].length);
+        let seconds = TIME_LIMIT_SECONDS + f64::from(length.max(0.0)) / LADDER_UNITS_A_SECOND;
+        (seconds / f64::from(TICK) - 1e-3).ceil() as u32
+    }
+
+    /// Over the destination or, where that is a sliver, near the goal.
+    pub fn is_in_place(&self, feet: Vec3) -> bool {
+        self.terrain.mesh[self.link.to].covers(feet)
+            || (self.goal.is_sliver && feet.flat_distance(self.goal.point) < NEAR_GOAL)
+    }
+
+    /// Swimmers never land, and a jump can clear a fence with an area on top.
+    fn has_crossed(&self, route: &Route, player: &Player) -> bool {
+        let feet = player.feet;
+        if player.ladder.is_some() || !self.is_in_place(feet) {
+            return false;
+        }
+        let above = feet.z - route.to.height_at(feet);
+        let is_climb =
+            matches!(route.way, Way::Floor(_)) && route.to_height - route.from_height > STEP_HEIGHT;
+        (player.on_ground && route.is_at_far_level(feet))
+            || (player.water_level() >= WaterLevel::Waist && above >= -DEEPEST_SWIM)
+            || (is_climb && route.to.covers(feet) && above >= 0.0)
+    }
+}
