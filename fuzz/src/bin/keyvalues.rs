@@ -1,0 +1,7 @@
+#![no_main]
+
+use linkwalk_fuzz::formats::{keyvalues, text};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let _ = keyvalues::parse(&text::decode(bytes));
+});

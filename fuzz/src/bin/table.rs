@@ -1,0 +1,10 @@
+#![no_main]
+
+use linkwalk_fuzz::formats::table::Table;
+use linkwalk_fuzz::formats::text;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if let Ok(table) = Table::parse(&text::decode(bytes)) {
+        assert!(table.rows().filter_map(|row| row.number("x").ok()).all(f32::is_finite));
+    }
+});

@@ -1,0 +1,7 @@
+#![no_main]
+
+use linkwalk_fuzz::formats::vpk;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let _ = vpk::read(bytes, &["mdl", "phy", "txt"]);
+});
