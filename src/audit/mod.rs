@@ -1,3 +1,4 @@
 //! Conclusions from results.
 
+pub mod lint;
 pub mod tally;

@@ -1,9 +1,8 @@
 //! The part of a walk that keeps each mesh, with its faults, for `compare`.
 
+pub use crate::audit::lint::Fault;
 use crate::bot::Terrain;
 use crate::walk::{Pool, Walker};
-
-pub struct Fault;
 
 /// The faults of a map's mesh.
 pub fn lint(_terrain: &Terrain, _pool: &Pool) -> Vec<Fault> {
