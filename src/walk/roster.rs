@@ -76,7 +76,7 @@ impl Roster {
     }
 
     /// Which of the roster's trial rules a set holds.
-    pub(super) fn mask(&self, index: SetIndex) -> RuleMask {
+    pub fn mask(&self, index: SetIndex) -> RuleMask {
         self.sets[index.0].trial_rules
     }
 

@@ -20,6 +20,9 @@ const FALL_DEPTH: f32 = 72.0;
 
 /// Sees a trial as it runs.
 pub trait Watcher {
+    /// Ends the trial at its first stuck event, after which it can no longer be clean.
+    const STOPS_WHEN_STUCK: bool = false;
+
     /// The bot has decided, and has not yet moved.
     fn thought(&mut self, _bot: &Bot) {}
 
@@ -47,13 +50,13 @@ impl<'a> Attempt<'a> {
 
     /// Runs a trial. Its random numbers depend on the seed, the class and its number alone.
     /// Bodies that it breaks, and any removed before it, are back in the tracer afterwards.
-    pub fn run(
+    pub fn run<W: Watcher>(
         &self,
         class: Class,
         (number, seed): (u32, u64),
         start: Start,
         rules: impl IntoIterator<Item = (&'a dyn Rule, Part)>,
-        watcher: &mut impl Watcher,
+        watcher: &mut W,
     ) -> Trial {
         let route = Route::new(self.terrain, self.link, self.goal.point);
         let random = Random::new(&[seed, class as u64, number.into()]);
@@ -72,7 +75,7 @@ impl<'a> Attempt<'a> {
                 break if was_stuck { Outcome::Recovered } else { Outcome::Crossed };
             } else if bot.player.on_ground && bot.feet().z < fallen_below {
                 break Outcome::Fell;
-            } else if bot.now.get() >= limit {
+            } else if bot.now.get() >= limit || (W::STOPS_WHEN_STUCK && was_stuck) {
                 break if was_stuck { Outcome::Stuck } else { Outcome::Timeout };
             }
         };
