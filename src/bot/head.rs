@@ -110,13 +110,14 @@ fn short_way(degrees: f32) -> f32 {
     }
 }
 
-/// An angle from 0 to 360, rounded down to the steps in which the game turns heads.
+/// An angle cut toward zero to the steps in which the game turns heads, then taken from 0 to 360.
 fn stepped(degrees: f32) -> f32 {
-    let positive = if degrees < 0.0 { degrees + 360.0 } else { degrees };
-    f32::from((positive * (ANGLE_STEPS / 360.0)) as u32 as u16) * (360.0 / ANGLE_STEPS)
+    f32::from((degrees * (ANGLE_STEPS / 360.0)) as i32 as u16) * (360.0 / ANGLE_STEPS)
 }
 
+/// The game holds the view from −180 to 180 and its aim from 0 to 360, so the two round differently.
 fn approach(angle: f32, wanted: f32, most: f32) -> f32 {
+    let wanted = if wanted < 0.0 { wanted + 360.0 } else { wanted };
     let (angle, wanted) = (stepped(angle), stepped(wanted));
     let turn = short_way(wanted - angle);
     short_way(if turn.abs() > most { angle + most.copysign(turn) } else { wanted })

@@ -11,11 +11,11 @@ use crate::bot::{Rule, Terrain};
 use crate::formats::table::Table;
 use crate::load::{self, Loader, MapSource, Need};
 use crate::movement::Stance;
-use crate::report::escape;
+use crate::report::{escape, thinks};
 use crate::report::rows::{Rows, TRIALS_HEADER};
 use crate::rules::{NamedSets, RuleSet, Setting};
 use crate::store::manifest::Manifest;
-use crate::walk::{Pool, RecordedTrial, Trajectory, Trial};
+use crate::walk::{Pool, RecordedTrial, Think, Thinks, Trajectory, Trial};
 use crate::words;
 use crate::world::Tracer;
 
@@ -36,6 +36,9 @@ pub struct Args {
     /// Seed of the bots' random choices [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Print a row for each think of each trial instead of a row for each trial
+    #[arg(long)]
+    thinks: bool,
     /// Threads [default: one for each core]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -81,12 +84,20 @@ struct Entry {
     recorded: RecordedTrial,
 }
 
+#[derive(Clone)]
+struct Replayed {
+    trial: Trial,
+    /// Empty unless they were asked for.
+    thinks: Vec<Think>,
+}
+
 /// What the rows are run with.
 struct Setup {
     maps: Vec<MapSource>,
     loader: Loader,
     rule_sets: BTreeMap<String, Vec<Box<dyn Rule>>>,
     seed: u64,
+    keeps_thinks: bool,
     pool: Pool,
 }
 
@@ -117,11 +128,15 @@ fn replay_trials(text: &str, args: &Args) -> Result<Status> {
         },
     )?;
 
-    let done: Vec<(&Entry, Trial)> =
+    let done: Vec<(&Entry, Replayed)> =
         entries.iter().zip(trials).filter_map(|(e, trial)| Some((e, trial?))).collect();
-    let mut rows = Rows::new(TRIALS_HEADER);
-    for (Entry { map, rules, recorded, .. }, trial) in &done {
-        rows.trial(map, rules, (recorded.link, recorded.class), recorded.goal, trial);
+    let mut rows = Rows::new(if args.thinks { thinks::HEADER } else { TRIALS_HEADER });
+    for (Entry { map, rules, recorded, .. }, replayed) in &done {
+        if args.thinks {
+            replayed.thinks.iter().for_each(|think| thinks::add(&mut rows, map, rules, recorded, think));
+        } else {
+            rows.trial(map, rules, (recorded.link, recorded.class), recorded.goal, &replayed.trial);
+        }
     }
     console::print(rows.into_bytes())?;
     Ok(status.max(report_agreement(&done)))
@@ -187,6 +202,7 @@ impl Setup {
             loader: Loader::new(&game)?,
             rule_sets,
             seed: args.seed.or(run.map(|run| run.settings.seed)).unwrap_or_default(),
+            keeps_thinks: args.thinks,
             pool: Pool::new(job::threads(args.jobs)),
         })
     }
@@ -197,7 +213,7 @@ impl Setup {
         entries: &[Entry],
         group: &[usize],
         file: &Path,
-    ) -> Result<Vec<(usize, Trial)>> {
+    ) -> Result<Vec<(usize, Replayed)>> {
         let at = |entry: &Entry| format!("{}: line {}", file.display(), entry.line);
         let first = &entries[group[0]];
         let source =
@@ -212,9 +228,11 @@ impl Setup {
             || Tracer::new(&map.world),
             |tracer, &index| {
                 let entry = &entries[index];
-                let trial =
-                    entry.recorded.run(&terrain, tracer, &self.rule_sets[&entry.rules], self.seed);
-                Ok((index, trial.with_context(|| format!("{}: {}", at(entry), map.name))?))
+                let (rules, mut thinks) = (&self.rule_sets[&entry.rules], Thinks::default());
+                let mut watcher = self.keeps_thinks.then_some(&mut thinks);
+                let trial = entry.recorded.run(&terrain, tracer, rules, self.seed, &mut watcher);
+                let trial = trial.with_context(|| format!("{}: {}", at(entry), map.name))?;
+                Ok((index, Replayed { trial, thinks: thinks.all }))
             },
         );
         results.into_iter().collect()
@@ -222,11 +240,11 @@ impl Setup {
 }
 
 /// Only whether a trial is clean is compared: after a stuck event the bot draws random numbers.
-fn report_agreement(done: &[(&Entry, Trial)]) -> Status {
+fn report_agreement(done: &[(&Entry, Replayed)]) -> Status {
     const MOST_LISTED: usize = 20;
     let compared: Vec<_> = done
         .iter()
-        .filter_map(|(entry, trial)| Some((entry, entry.recorded.outcome?, trial.outcome)))
+        .filter_map(|(entry, ours)| Some((entry, entry.recorded.outcome?, ours.trial.outcome)))
         .collect();
     let differing: Vec<_> =
         compared.iter().filter(|(_, theirs, ours)| theirs.is_clean() != ours.is_clean()).collect();

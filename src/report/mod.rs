@@ -4,4 +4,5 @@ pub mod escape;
 pub mod rows;
 pub mod rule_list;
 pub mod table;
+pub mod thinks;
 pub mod verdicts;

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Attempt, Goal, Outcome, Trial, Unwatched};
+use super::{Attempt, Goal, Outcome, Trial, Watcher};
 use crate::bot::{Part, Rule, Start, THINK_INTERVAL, Terrain};
 use crate::formats::in_range;
 use crate::formats::table::Row;
@@ -69,11 +69,12 @@ impl RecordedTrial {
         tracer: &Tracer,
         rules: &[Box<dyn Rule>],
         seed: u64,
+        watcher: &mut impl Watcher,
     ) -> Result<Trial> {
         let link = terrain.mesh.link(self.link)?;
         let goal = Goal { point: self.goal, ..Goal::of(terrain, tracer, &link) };
         let rules = rules.iter().map(|rule| (rule.as_ref(), Part::Acting));
         let attempt = Attempt { terrain, tracer, link: &link, goal };
-        Ok(attempt.run(self.class, (self.number, seed), self.start, rules, &mut Unwatched))
+        Ok(attempt.run(self.class, (self.number, seed), self.start, rules, watcher))
     }
 }

@@ -34,6 +34,16 @@ pub struct Unwatched;
 
 impl Watcher for Unwatched {}
 
+impl<W: Watcher> Watcher for Option<&mut W> {
+    fn thought(&mut self, bot: &Bot) {
+        self.iter_mut().for_each(|watcher| watcher.thought(bot));
+    }
+
+    fn moved(&mut self, bot: &Bot) {
+        self.iter_mut().for_each(|watcher| watcher.moved(bot));
+    }
+}
+
 /// A link made ready for trials on one thread.
 #[derive(Clone, Copy)]
 pub struct Attempt<'a> {

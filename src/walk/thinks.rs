@@ -1,0 +1,69 @@
+//! A record of a trial, think by think.
+
+use super::Watcher;
+use crate::bot::{Activity, Bot, Events, Node, RuleMask};
+use crate::geometry::Vec3;
+use crate::mesh::AreaId;
+use crate::movement::{Bump, Buttons, Stance, View};
+
+/// How a think found the bot, what it decided, and what the bot ran into before the next one.
+#[derive(Clone, Debug)]
+pub struct Think {
+    pub tick: u32,
+    pub feet: Vec3,
+    pub velocity: Vec3,
+    pub view: View,
+    pub stance: Stance,
+    pub on_ground: bool,
+    pub is_attached: bool,
+    /// The area that the bot believes it is in.
+    pub area: AreaId,
+    pub buttons: Buttons,
+    pub activity: Activity,
+    /// The node that it is making for, until the path is complete.
+    pub target: Option<usize>,
+    pub events: Events,
+    /// The nodes of a path that was planned in this think.
+    pub new_path: Option<Vec<Node>>,
+    /// The rules that have acted so far.
+    pub acted: RuleMask,
+    pub bump: Option<Bump>,
+}
+
+#[derive(Default)]
+pub struct Thinks {
+    pub all: Vec<Think>,
+    /// A think can change these two, so they are noted as the tick before left them.
+    velocity: Vec3,
+    is_attached: bool,
+}
+
+impl Watcher for Thinks {
+    fn thought(&mut self, bot: &Bot) {
+        let player = &bot.player;
+        self.all.push(Think {
+            tick: bot.now.get(),
+            feet: player.feet,
+            velocity: self.velocity,
+            view: bot.view(),
+            stance: player.stance(),
+            on_ground: player.on_ground,
+            is_attached: self.is_attached,
+            area: bot.probes.terrain.mesh[bot.area()].id,
+            buttons: bot.buttons(),
+            activity: bot.activity(),
+            target: bot.target(),
+            events: bot.events,
+            new_path: bot.events.contains(Events::PLANNED).then(|| bot.nodes().to_vec()),
+            acted: bot.rules_that_acted(),
+            bump: None,
+        });
+    }
+
+    fn moved(&mut self, bot: &Bot) {
+        (self.velocity, self.is_attached) = (bot.player.velocity, bot.player.ladder.is_some());
+        if let Some(think) = self.all.last_mut() {
+            think.bump = think.bump.or(bot.player.bump);
+        }
+    }
+}
