@@ -2,6 +2,9 @@
 
 use crate::movement::TICK;
 
+/// A trial begins 100 s into a map. Any time would do, but the clock rounds differently at each.
+const TICKS_BEFORE_A_TRIAL: i32 = 6667;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Tick(i32);
 
@@ -17,12 +20,13 @@ impl Tick {
         Self(self.0 + 1)
     }
 
-    pub fn ticks_since(self, earlier: Self) -> i32 {
-        self.0 - earlier.0
+    /// What the game's clock shows, in seconds, with its rounding.
+    pub fn reading(self) -> f32 {
+        (TICKS_BEFORE_A_TRIAL + self.0) as f32 * TICK
     }
 
     pub fn seconds_since(self, earlier: Self) -> f32 {
-        self.ticks_since(earlier) as f32 * TICK
+        (self.0 - earlier.0) as f32 * TICK
     }
 
     /// The deadline that passes once more than `seconds` have gone by.

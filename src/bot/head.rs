@@ -11,8 +11,9 @@ const YAW_RATE: f32 = 1000.0;
 const EASE_IN_SECONDS: f32 = 0.25;
 /// The most that a steady head turns in a tick, in degrees.
 const STEADY_TURN: f32 = 1.5;
-/// How long a head must be steady before it takes a new look of the same priority.
-const SETTLING_TICKS: i32 = 20;
+/// How long a head must be steady before it takes a new look of the same priority,
+/// in seconds. That is exactly 20 ticks, so the rounding of the game's clock decides.
+const SETTLING_SECONDS: f32 = 0.3;
 // Cosines between the view and the point looked at.
 const SIGHTED: f32 = 0.98;
 const EASE_OUT_FROM: f32 = 0.7;
@@ -59,7 +60,7 @@ impl Head {
 
     fn request(&mut self, point: Vec3, priority: Priority, seconds: f32, now: Tick) {
         let has_settled =
-            self.steady_since.is_some_and(|since| now.ticks_since(since) >= SETTLING_TICKS);
+            self.steady_since.is_some_and(|since| now.reading() - since.reading() >= SETTLING_SECONDS);
         let is_accepted = match priority.cmp(&self.priority) {
             std::cmp::Ordering::Greater => true,
             std::cmp::Ordering::Equal => has_settled,
