@@ -4,6 +4,7 @@ mod completions;
 mod console;
 mod job;
 mod links;
+mod lint;
 mod pipeline;
 mod records;
 mod replay;
@@ -31,6 +32,8 @@ enum Command {
     Walk(walk::Args),
     /// List links as CSV
     Links(links::Args),
+    /// Find faults of the mesh itself
+    Lint(lint::Args),
 
     /// Run recorded trials or recorded inputs again
     Replay(replay::Args),
@@ -70,6 +73,7 @@ fn run(command: Command) -> Result<Status> {
     match command {
         Command::Walk(args) => walk::run(args),
         Command::Links(args) => links::run(args),
+        Command::Lint(args) => lint::run(args),
 
         Command::Replay(args) => replay::run(args),
 

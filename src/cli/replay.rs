@@ -11,8 +11,8 @@ use crate::bot::{Rule, Terrain};
 use crate::formats::table::Table;
 use crate::load::{self, Loader, MapSource, Need};
 use crate::movement::Stance;
-use crate::report::{escape, thinks};
 use crate::report::rows::{Rows, TRIALS_HEADER};
+use crate::report::{escape, thinks};
 use crate::rules::{NamedSets, RuleSet, Setting};
 use crate::store::manifest::Manifest;
 use crate::walk::{Pool, RecordedTrial, Think, Thinks, Trajectory, Trial};
@@ -133,7 +133,10 @@ fn replay_trials(text: &str, args: &Args) -> Result<Status> {
     let mut rows = Rows::new(if args.thinks { thinks::HEADER } else { TRIALS_HEADER });
     for (Entry { map, rules, recorded, .. }, replayed) in &done {
         if args.thinks {
-            replayed.thinks.iter().for_each(|think| thinks::add(&mut rows, map, rules, recorded, think));
+            replayed
+                .thinks
+                .iter()
+                .for_each(|think| thinks::add(&mut rows, map, rules, recorded, think));
         } else {
             rows.trial(map, rules, (recorded.link, recorded.class), recorded.goal, &replayed.trial);
         }

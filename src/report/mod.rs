@@ -1,6 +1,7 @@
 //! Terminal text, CSV, Markdown, HTML and JUnit. It renders and decides nothing.
 
 pub mod escape;
+pub mod faults;
 pub mod rows;
 pub mod rule_list;
 pub mod table;

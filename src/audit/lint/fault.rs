@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use anyhow::Result;
 
-use crate::geometry::Vec3;
-use crate::mesh::{AreaId, LadderId};
+use crate::geometry::{Bounds, Vec3};
+use crate::mesh::{Area, AreaId, Ladder, LadderId};
 use crate::words;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +17,31 @@ pub struct Fault {
     pub position: Vec3,
     /// What is wrong, as a clause that starts in lower case. It may hold names from the map.
     pub message: String,
+}
+
+/// A fault with the space that it takes up, by which it is known again in another version of the mesh.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Placed {
+    pub fault: Fault,
+    pub extent: Vec<Bounds>,
+}
+
+impl Placed {
+    pub(super) fn on_area(check: Check, area: &Area, message: String) -> Self {
+        let position = area.level(area.centre());
+        let fault = Fault { check, subject: Subject::Area(area.id), position, message };
+        Self { fault, extent: vec![area.bounds()] }
+    }
+
+    pub(super) fn on_ladder(
+        check: Check,
+        ladder: &Ladder,
+        position: Vec3,
+        message: String,
+    ) -> Self {
+        let fault = Fault { check, subject: Subject::Ladder(ladder.id), position, message };
+        Self { fault, extent: vec![Bounds::between(position, position)] }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
