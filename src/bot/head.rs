@@ -59,8 +59,9 @@ impl Head {
     }
 
     fn request(&mut self, point: Vec3, priority: Priority, seconds: f32, now: Tick) {
-        let has_settled =
-            self.steady_since.is_some_and(|since| now.reading() - since.reading() >= SETTLING_SECONDS);
+        let has_settled = self
+            .steady_since
+            .is_some_and(|since| now.reading() - since.reading() >= SETTLING_SECONDS);
         let is_accepted = match priority.cmp(&self.priority) {
             std::cmp::Ordering::Greater => true,
             std::cmp::Ordering::Equal => has_settled,

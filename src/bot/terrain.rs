@@ -80,7 +80,7 @@ fn rungs(ladder: &Ladder, tracer: &Tracer) -> Rungs {
     let from = (ladder.top + ladder.bottom) * 0.5 + stored * FACE_RAY_START;
     let ray = tracer.sweep(Hull::RAY, from, from - stored * FACE_RAY_LENGTH, SIGHT);
     let is_climbable = |solid| tracer.world().solid(solid).contents.contains(Contents::LADDER);
-    let normal =
-        if ray.landed() && ray.solid.is_some_and(is_climbable) { ray.normal } else { stored };
+    let has_face = ray.normal != Vec3::ZERO && ray.solid.is_some_and(is_climbable);
+    let normal = if has_face { ray.normal } else { stored };
     Rungs { top: ladder.top, bottom: ladder.bottom, length: ladder.length, normal }
 }
