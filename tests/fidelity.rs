@@ -111,9 +111,8 @@ fn recorded_trials_end_as_in_the_game() {
     assert_share("floor links", among(|row| !is_by_ladder(row)).map(agrees), 99.99);
     assert_share("ladders", among(is_by_ladder).map(agrees), 99.9);
     assert_share("failing in the game", among(|row| !is_clean(row)).map(agrees), 99.9);
-    let is_exact = |(game, ours): &(Row, Row)| {
-        game["ticks"] == ours["ticks"] && gap(game, ours, "end_") < 0.5
-    };
+    let is_exact =
+        |(game, ours): &(Row, Row)| game["ticks"] == ours["ticks"] && gap(game, ours, "end_") < 0.5;
     assert_share("clean, on the same tick and spot", among(is_clean).map(is_exact), 97.9);
 }
 

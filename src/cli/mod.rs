@@ -2,6 +2,7 @@
 
 mod completions;
 mod console;
+mod explain;
 mod job;
 mod links;
 mod lint;
@@ -35,6 +36,8 @@ enum Command {
     /// Find faults of the mesh itself
     Lint(lint::Args),
 
+    /// Tell one link's trials think by think
+    Explain(explain::Args),
     /// Run recorded trials or recorded inputs again
     Replay(replay::Args),
 
@@ -75,6 +78,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Links(args) => links::run(args),
         Command::Lint(args) => lint::run(args),
 
+        Command::Explain(args) => explain::run(args),
         Command::Replay(args) => replay::run(args),
 
         Command::Rules => console::print(crate::report::rule_list::text()).map(|()| Status::Done),

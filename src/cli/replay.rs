@@ -166,30 +166,20 @@ impl Setup {
     fn new(args: &Args, entries: &[Entry]) -> Result<Self> {
         let folder = args.file.parent().filter(|folder| !folder.as_os_str().is_empty());
         let run = Manifest::read(folder.unwrap_or(Path::new("."))).ok();
-        let (mut paths, mut game, mut named) =
-            (args.maps.clone(), args.game.clone(), NamedSets::new());
+        let (mut paths, mut game) = (args.maps.clone(), args.game.clone());
         if let Some(run) = &run {
             if paths.is_empty() {
-                let first_input = |name| run.inputs.iter().find(|input| input.map == name);
-                let inputs = run.maps.iter().filter_map(|map| first_input(map.name.clone()));
-                paths.extend(
-                    inputs
-                        .filter(|input| !input.path.is_empty())
-                        .map(|input| PathBuf::from(&input.path)),
-                );
+                paths.extend(run.maps.iter().filter_map(|map| run.path_of(map)));
             }
             if game.is_empty() {
-                game.extend(run.settings.game.iter().map(PathBuf::from));
+                game = run.game();
             }
-            named.extend(
-                run.settings.rule_sets.iter().map(|set| (set.name.clone(), set.rules.clone())),
-            );
         }
         let mut rule_sets = BTreeMap::new();
         for Entry { rules, line, .. } in entries {
             if !rule_sets.contains_key(rules) {
-                let set = match named.get(rules) {
-                    Some(choices) => RuleSet::from_choices(rules, choices),
+                let set = match &run {
+                    Some(run) => run.rule_set(rules),
                     None => RuleSet::parse(rules, &NamedSets::new()),
                 };
                 let set = set.with_context(|| format!("{}: line {line}", args.file.display()))?;

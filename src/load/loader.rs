@@ -29,7 +29,7 @@ impl Loader {
 
     pub fn load(&self, source: &MapSource) -> Result<Map> {
         match &source.origin {
-            Origin::Builtin(text) => scene_from_text(&source.name, text),
+            Origin::Builtin(text) => scene_with_hash(&source.name, Path::new(""), text),
             Origin::Scene(path) => load_scene(&source.name, path),
             Origin::Compiled { bsp, mesh } => {
                 self.load_compiled(&source.name, bsp, mesh.as_deref())
@@ -125,7 +125,11 @@ pub fn load_mesh(source: &MapSource) -> Result<Mesh> {
 
 fn load_scene(name: &str, path: &Path) -> Result<Map> {
     let text = files::read_text_up_to(path, LARGEST_SCENE)?;
-    let mut map = about(path, || scene_from_text(name, &text))?;
+    about(path, || scene_with_hash(name, path, &text))
+}
+
+fn scene_with_hash(name: &str, path: &Path, text: &str) -> Result<Map> {
+    let mut map = scene_from_text(name, text)?;
     map.files.push(InputFile { path: path.to_owned(), hash: files::hash(text.as_bytes()) });
     Ok(map)
 }

@@ -1,13 +1,13 @@
 //! `run.json`: what a run is of, and how it was made.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::load;
-use crate::rules::Choices;
+use crate::rules::{Choices, RuleSet};
 
 pub const FILE: &str = "run.json";
 /// The version of the whole run folder's layout.
@@ -108,6 +108,25 @@ impl Manifest {
             bail!("{}: not a run: {cause}", folder.display());
         }
         Self::parse(&load::read_text(&path)?).with_context(|| path.display().to_string())
+    }
+
+    /// Where a map lay when it was walked, unless it is built in.
+    pub fn path_of(&self, map: &WalkedMap) -> Option<PathBuf> {
+        let first = self.inputs.iter().find(|input| input.map == map.name)?;
+        (!first.path.is_empty()).then(|| PathBuf::from(&first.path))
+    }
+
+    /// Where the run was told to seek models.
+    pub fn game(&self) -> Vec<PathBuf> {
+        self.settings.game.iter().map(PathBuf::from).collect()
+    }
+
+    /// The run's own rule set of this name, or else what the name means anywhere.
+    pub fn rule_set(&self, name: &str) -> Result<RuleSet> {
+        match self.settings.rule_sets.iter().find(|set| set.name == name) {
+            Some(set) => RuleSet::from_choices(name, &set.rules),
+            None => RuleSet::parse(name, &Default::default()),
+        }
     }
 
     fn parse(text: &str) -> Result<Self> {

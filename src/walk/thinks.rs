@@ -4,7 +4,7 @@ use super::Watcher;
 use crate::bot::{Activity, Bot, Events, Node, RuleMask};
 use crate::geometry::Vec3;
 use crate::mesh::AreaId;
-use crate::movement::{Bump, Buttons, Stance, View};
+use crate::movement::{Bump, Buttons, Player, Stance, View};
 
 /// How a think found the bot, what it decided, and what the bot ran into before the next one.
 #[derive(Clone, Debug)]
@@ -33,22 +33,21 @@ pub struct Think {
 #[derive(Default)]
 pub struct Thinks {
     pub all: Vec<Think>,
-    /// A think can change these two, so they are noted as the tick before left them.
-    velocity: Vec3,
-    is_attached: bool,
+    /// A think can move the player, so this is the player as the tick before left it.
+    before: Option<Player>,
 }
 
 impl Watcher for Thinks {
     fn thought(&mut self, bot: &Bot) {
-        let player = &bot.player;
+        let player = self.before.as_ref().unwrap_or(&bot.player);
         self.all.push(Think {
             tick: bot.now.get(),
             feet: player.feet,
-            velocity: self.velocity,
+            velocity: player.velocity,
             view: bot.view(),
             stance: player.stance(),
             on_ground: player.on_ground,
-            is_attached: self.is_attached,
+            is_attached: player.ladder.is_some(),
             area: bot.probes.terrain.mesh[bot.area()].id,
             buttons: bot.buttons(),
             activity: bot.activity(),
@@ -61,7 +60,7 @@ impl Watcher for Thinks {
     }
 
     fn moved(&mut self, bot: &Bot) {
-        (self.velocity, self.is_attached) = (bot.player.velocity, bot.player.ladder.is_some());
+        self.before = Some(bot.player.clone());
         if let Some(think) = self.all.last_mut() {
             think.bump = think.bump.or(bot.player.bump);
         }

@@ -34,7 +34,10 @@ pub fn command(folder: &Path) -> Command {
 }
 
 /// Runs the program in `folder`.
-pub fn linkwalk<S: AsRef<OsStr>>(folder: impl AsRef<Path>, args: impl IntoIterator<Item = S>) -> Ran {
+pub fn linkwalk<S: AsRef<OsStr>>(
+    folder: impl AsRef<Path>,
+    args: impl IntoIterator<Item = S>,
+) -> Ran {
     let output = command(folder.as_ref()).args(args).output().unwrap();
     Ran {
         code: output.status.code().expect("the program was killed"),

@@ -1,0 +1,47 @@
+//! What a run's `links.csv` says of one link.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+use crate::mesh::LinkId;
+use crate::report::escape;
+
+#[derive(Deserialize)]
+pub struct StoredVerdict {
+    map: String,
+    link: String,
+    pub class: String,
+    pub rules: String,
+    pub verdict: String,
+    cause: String,
+    blocker: String,
+    have: String,
+    need: String,
+}
+
+impl StoredVerdict {
+    /// The cause with its measurements and blocker, if the run has one.
+    pub fn cause(&self) -> Option<String> {
+        let mut text = self.cause.clone();
+        if !self.have.is_empty() {
+            text += &format!(", {} against {}", self.have, self.need);
+        }
+        if !self.blocker.is_empty() {
+            text += &format!(", at {}", escape::uncell(&self.blocker));
+        }
+        (!self.cause.is_empty()).then_some(text)
+    }
+}
+
+/// A row for each class and rule set that walked the link.
+pub fn of_link(run: &Path, map: &str, link: LinkId) -> Result<Vec<StoredVerdict>> {
+    let (path, link) = (run.join("links.csv"), link.to_string());
+    let is_other = |row: &StoredVerdict| row.link != link || escape::uncell(&row.map) != map;
+    let read = || {
+        let rows = csv::Reader::from_path(&path)?.into_deserialize();
+        rows.filter(|row| !row.as_ref().is_ok_and(is_other)).collect::<csv::Result<_>>()
+    };
+    read().with_context(|| path.display().to_string())
+}
