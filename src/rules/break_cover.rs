@@ -37,3 +37,23 @@ impl Rule for BreakCover {
         bot.breakable_hit_by(&bot.probes.tracer.sweep(hull, feet, ahead, Filter::NPC))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::load::scene;
+    use crate::movement::Class::*;
+    use crate::walk::Verdict::*;
+    use crate::walk::testing::verdict;
+
+    //        ▓▓▓▓▓▓  a gap 62 high
+    //  R →  ──░─────  a cover 8 inside it
+    #[test]
+    fn a_recessed_cover_is_broken_only_under_the_rule() {
+        let map = scene("vent_cover");
+        assert_eq!(verdict(&map, "1>2", Recon, "stock"), Failed);
+        for class in [Recon, Assault, Support] {
+            assert_eq!(verdict(&map, "1>2", class, "break-cover"), Crossed);
+        }
+        assert_eq!(verdict(&map, "1>2", Juggernaut, "break-cover"), Failed);
+    }
+}

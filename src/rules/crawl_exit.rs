@@ -118,3 +118,22 @@ impl WayOff for Crawl<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::load::scene;
+    use crate::movement::Class::*;
+    use crate::walk::Verdict::*;
+    use crate::walk::testing::verdict;
+
+    //        ▓▓
+    //       ╫    a window 52 high at the top
+    //  R →  ╫▓▓
+    #[test]
+    fn recon_crawls_through_a_window_that_the_reworked_climb_misses() {
+        let map = scene("ladder_window");
+        assert_eq!(verdict(&map, "1>L1>2", Recon, "ladder-rework"), Failed);
+        assert_eq!(verdict(&map, "1>L1>2", Recon, "crawl-exit"), Crossed);
+        assert_eq!(verdict(&map, "1>L1>2", Support, "crawl-exit"), Failed);
+    }
+}

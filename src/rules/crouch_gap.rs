@@ -97,3 +97,30 @@ impl CrouchGap {
         if plate.landed() { plate.end } else { point }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::load::scene;
+    use crate::movement::Class::*;
+    use crate::walk::Verdict::*;
+    use crate::walk::testing::verdict;
+
+    //        ▓▓▓  lintel, underside at 57
+    //  S →  ─────────  Support ducks to 59, Assault to 48
+    #[test]
+    fn only_a_class_that_does_not_fit_is_refused() {
+        let map = scene("crouch_gap_57");
+        assert_eq!(verdict(&map, "1>2", Support, "stock"), Failed);
+        assert_eq!(verdict(&map, "1>2", Support, "crouch-gap"), Refused);
+        assert_eq!(verdict(&map, "1>2", Assault, "crouch-gap"), Crossed);
+    }
+
+    //        ▓▓▓  beam at 60, and no CROUCH area
+    //  S →  ─────────
+    #[test]
+    fn an_unmarked_beam_is_seen_only_by_the_standing_variant() {
+        let map = scene("lintel_60");
+        assert_eq!(verdict(&map, "1>2", Support, "crouch-gap"), Failed);
+        assert_eq!(verdict(&map, "1>2", Support, "crouch-gap.standing = true"), Refused);
+    }
+}

@@ -55,3 +55,20 @@ impl Rule for CrouchGapCentre {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::load::scene;
+    use crate::movement::Class::*;
+    use crate::walk::Verdict::*;
+    use crate::walk::testing::verdict;
+
+    //        ▓▓▓
+    //  S →  ──▄──────  a sill 8 high, which Support steps over
+    #[test]
+    fn a_sill_costs_a_good_link_that_lanes_would_keep() {
+        let map = scene("lipped_gap");
+        assert_eq!(verdict(&map, "1>2", Support, "crouch-gap-centre"), CrossedAnyway);
+        assert_eq!(verdict(&map, "1>2", Support, "crouch-gap"), Crossed);
+    }
+}

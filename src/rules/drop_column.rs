@@ -39,3 +39,21 @@ impl Rule for DropColumn {
             .find_map(|point| search.free_column(point))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::load::scene;
+    use crate::movement::Class::*;
+    use crate::walk::Verdict::*;
+    use crate::walk::testing::verdict;
+
+    //  from above:  A ┆ roof  □ ← the hatch, 90 to the side
+    //           S →   ┆ roof
+    #[test]
+    fn a_hatch_to_the_side_is_found_if_the_search_goes_far_enough() {
+        let map = scene("roof_hatch");
+        assert_eq!(verdict(&map, "1>2", Support, "stock"), Failed);
+        assert_eq!(verdict(&map, "1>2", Support, "drop-column"), Crossed);
+        assert_eq!(verdict(&map, "1>2", Support, "drop-column.widest = 0.1"), Failed);
+    }
+}

@@ -65,3 +65,21 @@ impl Rule for HeadroomDuck {
             .then_some(self.hold)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::load::scene;
+    use crate::movement::Class::*;
+    use crate::walk::Verdict::*;
+    use crate::walk::testing::verdict;
+
+    //        ▓▓▓  beam at 60, and no CROUCH area
+    //  A →  ─────────  Assault stands 65 and ducks to 48; the Juggernaut ducks to 75
+    #[test]
+    fn a_bot_ducks_for_a_beam_that_it_can_get_under() {
+        let map = scene("lintel_60");
+        assert_eq!(verdict(&map, "1>2", Assault, "stock"), Failed);
+        assert_eq!(verdict(&map, "1>2", Assault, "headroom-duck"), Crossed);
+        assert_eq!(verdict(&map, "1>2", Juggernaut, "headroom-duck"), Failed);
+    }
+}

@@ -135,3 +135,22 @@ impl Ascent for Reworked<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::load::scene;
+    use crate::movement::Class::*;
+    use crate::walk::Verdict::*;
+    use crate::walk::testing::verdict;
+
+    //       ╫▓  a wall 128 high between the ladder and the roof
+    //       ╫▓───
+    //  A →  ╫▓▓▓▓
+    #[test]
+    fn it_is_the_parapet_check_that_gets_a_bot_over_a_parapet() {
+        let map = scene("ladder_parapet");
+        assert_eq!(verdict(&map, "1>L1>2", Assault, "stock"), Failed);
+        assert_eq!(verdict(&map, "1>L1>2", Assault, "ladder-rework"), Crossed);
+        assert_eq!(verdict(&map, "1>L1>2", Assault, "ladder-rework.parapet_check = false"), Failed);
+    }
+}

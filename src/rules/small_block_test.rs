@@ -29,3 +29,22 @@ impl Rule for SmallBlockTest {
         Some(self.top)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::load::scene;
+    use crate::movement::Class::*;
+    use crate::walk::Verdict::*;
+    use crate::walk::testing::verdict;
+
+    //        ▓▓▓▓▓▓▓▓  duct 47 high
+    //  R →  ──────────  Recon ducks to 46, Support to 59
+    #[test]
+    fn a_duct_opens_to_every_class_whether_it_fits_or_not() {
+        let map = scene("duct_47");
+        assert_eq!(verdict(&map, "2>3", Recon, "stock"), CrossedAnyway);
+        assert_eq!(verdict(&map, "2>3", Recon, "small-block-test"), Crossed);
+        assert_eq!(verdict(&map, "2>3", Support, "small-block-test"), Failed);
+        assert_eq!(verdict(&map, "2>3", Support, "small-block-test.top = 48"), Refused);
+    }
+}

@@ -1,0 +1,222 @@
+//! `walk` and `links` as scripts use them: files, exit codes, and sameness from run to run.
+
+mod support;
+
+use std::fs;
+use std::path::Path;
+
+use support::{files, key, linkwalk, read, repo, rows, shared};
+use tempfile::tempdir;
+
+const EVERY_SET: &str = "stock,crouch-gap,drop-column,small-block-test,headroom-duck,\
+    ladder-rework,crawl-exit,break-cover,all";
+
+/// The two CSV files of a walk.
+fn tables(args: &[&str]) -> [String; 2] {
+    let folder = tempdir().unwrap();
+    linkwalk(&folder, [&["walk", "--out", "run"], args].concat()).exits(0);
+    ["links.csv", "trials.csv"].map(|name| read(folder.path().join("run").join(name)))
+}
+
+fn copy_case(name: &str, folder: &Path) {
+    fs::create_dir_all(folder).unwrap();
+    for file in [format!("{name}.bsp"), format!("{name}.nav")] {
+        fs::copy(repo(&format!("tests/data/cases/{file}")), folder.join(file)).unwrap();
+    }
+}
+
+#[test]
+fn with_no_input_the_built_in_maps_are_walked_into_a_whole_run() {
+    let folder = tempdir().unwrap();
+    let ran = linkwalk(&folder, ["walk"]).exits(0);
+    assert!(ran.stdout.contains("crossed-anyway") && ran.stdout.contains("juggernaut"));
+    let run = folder.path().join("out/built-in");
+    let manifest: serde_json::Value = serde_json::from_str(&read(run.join("run.json"))).unwrap();
+    assert_eq!(manifest["format"], 1);
+    assert_eq!(manifest["trials"], rows(&read(run.join("trials.csv"))).len());
+    assert_eq!(manifest["maps"].as_array().unwrap().len(), files(repo("maps"), ".toml").len());
+    for name in manifest["files"].as_array().unwrap() {
+        assert!(run.join(name.as_str().unwrap()).is_file(), "{name}");
+    }
+}
+
+#[test]
+fn failing_links_are_an_exit_status_only_on_request() {
+    let folder = tempdir().unwrap();
+    linkwalk(&folder, ["walk", "--map", "roof_hatch", "--fail-on", "failing"]).exits(1);
+    linkwalk(&folder, ["walk", "--map", "LEDGE", "--fail-on", "failing"]).exits(0);
+}
+
+#[test]
+fn the_number_of_threads_changes_no_byte() {
+    let on = |jobs| tables(&["--rules", "stock,all", "--trials", "5", "--jobs", jobs]);
+    assert!(on("1") == on("3"));
+}
+
+#[test]
+fn sharing_trials_between_rule_sets_changes_no_byte() {
+    let args = ["--rules", EVERY_SET, "--trials", "4", "--no-report"];
+    assert!(tables(&args) == tables(&[&args[..], &["--no-reuse"]].concat()));
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn on_real_maps_neither_threads_nor_sharing_change_a_byte() {
+    let maps = shared("corpus/maps");
+    let args = [&maps, "--rules", EVERY_SET, "--no-report"];
+    let with = |flags: &[&str]| tables(&[&args, flags].concat());
+    assert!(with(&["--jobs", "1"]) == with(&["--jobs", "2", "--no-reuse"]));
+}
+
+#[test]
+fn a_trial_does_not_depend_on_what_else_is_walked() {
+    let [_, everything] = tables(&["--rules", "stock,all", "--trials", "6", "--no-report"]);
+    let few = ["--map", "ladder_*", "--class", "support", "--kind", "ladder", "--rules", "all"];
+    let [_, some] = tables(&[&few[..], &["--trials", "5", "--no-report"]].concat());
+    assert!(some.lines().count() > 20);
+    assert!(some.lines().all(|line| everything.lines().any(|other| other == line)));
+}
+
+#[test]
+fn the_seed_moves_only_the_starts_after_the_third() {
+    let starts = |seed, is_early: bool| {
+        let [_, trials] = tables(&["--map", "ledge", "--trials", "6", "--seed", seed]);
+        let chosen =
+            rows(&trials).into_iter().filter(|row| (row["trial"].as_str() < "3") == is_early);
+        chosen.map(|row| key(&row, &["start_x", "start_y"])).collect::<Vec<_>>()
+    };
+    assert_eq!(starts("1", true), starts("2", true));
+    assert_ne!(starts("1", false), starts("2", false));
+}
+
+#[test]
+fn a_runs_own_trials_replay_to_the_same_rows() {
+    let folder = tempdir().unwrap();
+    let walk = ["walk", &repo("walks/headroom-duck.toml"), "--trials", "4", "--seed", "9"];
+    linkwalk(&folder, walk).exits(0);
+    let trials = "out/headroom-duck/trials.csv";
+    let ran = linkwalk(&folder, ["replay", trials]).exits(0);
+    assert!(ran.stdout == read(folder.path().join(trials)));
+}
+
+#[test]
+fn replay_exits_1_when_a_recorded_outcome_differs() {
+    let folder = tempdir().unwrap();
+    let [_, trials] = tables(&["--map", "ledge"]);
+    fs::write(folder.path().join("trials.csv"), trials.replacen("crossed", "stuck", 1)).unwrap();
+    let ran = linkwalk(&folder, ["replay", "trials.csv"]).exits(1);
+    assert!(ran.stderr.contains("line 2: ledge 1>2 recon: crossed, recorded as stuck"));
+}
+
+#[test]
+fn a_bad_map_is_named_in_one_line_and_the_others_are_still_walked() {
+    let whole = fs::read(repo("tests/data/cases/duct_52.bsp")).unwrap();
+    let damages: [(&str, &[u8]); 4] = [
+        ("duct_52.bsp", &whole[..whole.len() / 2]),
+        ("duct_52.bsp", b""),
+        ("duct_52.bsp", b"<!DOCTYPE html><title>404</title>"),
+        ("duct_52.nav", &whole),
+    ];
+    for (name, bytes) in damages {
+        let folder = tempdir().unwrap();
+        let maps = folder.path().join("mes cartes é");
+        ["duct_52", "ledge"].iter().for_each(|case| copy_case(case, &maps));
+        fs::write(maps.join(name), bytes).unwrap();
+        let ran = linkwalk(&folder, ["walk", "mes cartes é", "--out", "run"]).exits(2);
+        assert_eq!(ran.stderr.lines().count(), 1, "{}", ran.stderr);
+        assert!(ran.stderr.contains(name), "{}", ran.stderr);
+        let results = rows(&read(folder.path().join("run/links.csv")));
+        assert!(!results.is_empty() && results.iter().all(|row| row["map"] == "ledge"));
+    }
+}
+
+#[test]
+fn a_selection_of_nothing_or_an_unknown_name_is_refused() {
+    let folder = tempdir().unwrap();
+    for (flag, value, words) in [
+        ("--map", "nowhere_*", "no map matches"),
+        ("--link", "98-99", "98-99"),
+        ("--rules", "crouch-gab", "did you mean \"crouch-gap\""),
+        ("--class", "suport", "did you mean \"support\""),
+    ] {
+        let ran = linkwalk(&folder, ["walk", flag, value]).exits(2);
+        assert!(ran.stderr.contains(words), "{}", ran.stderr);
+    }
+    assert!(!folder.path().join("out/built-in").exists());
+}
+
+#[test]
+fn a_folder_that_is_not_a_run_is_never_overwritten() {
+    let folder = tempdir().unwrap();
+    fs::create_dir(folder.path().join("mine")).unwrap();
+    fs::write(folder.path().join("mine/links.csv"), "my own").unwrap();
+    let ran = linkwalk(&folder, ["walk", "--out", "mine"]).exits(2);
+    assert!(ran.stderr.contains("not a run"));
+    assert_eq!(read(folder.path().join("mine/links.csv")), "my own");
+}
+
+#[test]
+fn a_new_run_drops_the_old_runs_files_and_keeps_the_users() {
+    let folder = tempdir().unwrap();
+    let run = folder.path().join("run");
+    linkwalk(&folder, ["walk", "--out", "run", "--map", "ledge"]).exits(0);
+    fs::write(run.join("notes.txt"), "mine").unwrap();
+    linkwalk(&folder, ["walk", "--out", "run", "--map", "duct_52"]).exits(0);
+    assert_eq!(read(run.join("notes.txt")), "mine");
+    assert_eq!(files(run.join("meshes"), "").len(), 1);
+}
+
+#[test]
+fn a_killed_walk_leaves_the_run_before_it_and_the_next_walk_tidies_up() {
+    let folder = tempdir().unwrap();
+    let quick = ["walk", "--out", "run", "--map", "ledge"];
+    linkwalk(&folder, quick).exits(0);
+    let before = read(folder.path().join("run/links.csv"));
+    let slow = ["walk", "--out", "run", "--trials", "1000", "--rules", EVERY_SET, "--no-reuse"];
+    let mut walk = support::command(folder.path()).args(slow).spawn().unwrap();
+    let has_begun = |draft: &std::path::PathBuf| draft.join("new/trials.csv").exists();
+    while !files(&folder, "").iter().any(has_begun) {
+        assert!(walk.try_wait().unwrap().is_none());
+        std::thread::yield_now();
+    }
+    walk.kill().unwrap();
+    walk.wait().unwrap();
+    assert_eq!(read(folder.path().join("run/links.csv")), before);
+    linkwalk(&folder, quick).exits(0);
+    assert_eq!(files(&folder, ""), [folder.path().join("run")]);
+}
+
+/// A limit on the size of files fails a write as a full disk does.
+#[test]
+#[cfg(unix)]
+fn a_write_that_fails_leaves_the_run_before_it() {
+    let folder = tempdir().unwrap();
+    linkwalk(&folder, ["walk", "--out", "run", "--map", "ledge"]).exits(0);
+    let before = read(folder.path().join("run/trials.csv"));
+    let script = "trap '' XFSZ; ulimit -f 16; exec \"$0\" walk --out run";
+    let mut shell = std::process::Command::new("sh");
+    shell.current_dir(&folder).args(["-c", script, env!("CARGO_BIN_EXE_linkwalk")]);
+    let output = shell.output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("File too large"));
+    assert_eq!(read(folder.path().join("run/trials.csv")), before);
+    assert_eq!(files(&folder, ""), [folder.path().join("run")]);
+}
+
+#[test]
+fn links_needs_only_a_mesh() {
+    let mesh = repo("tests/data/cases/ladder_plain.nav");
+    let listed = rows(&linkwalk(repo(""), ["links", &mesh]).exits(0).stdout);
+    let listed: Vec<_> = listed.iter().map(|row| key(row, &["link", "kinds"])).collect();
+    assert_eq!(listed, ["1>L1>2,ladder", "2>L1>1,ladder"]);
+}
+
+#[test]
+fn every_walk_file_runs_on_the_built_in_maps() {
+    let folder = tempdir().unwrap();
+    for path in files(repo("walks"), ".toml") {
+        let (path, maps) = (path.to_str().unwrap(), repo("maps"));
+        let ran = linkwalk(&folder, ["walk", path, &maps, "--trials", "1", "--no-report"]).exits(0);
+        assert!(ran.stdout.contains("Rules: stock"), "{path}");
+    }
+}
