@@ -1,0 +1,224 @@
+//! The causes of failure, and the measurements that show each.
+
+use std::fmt;
+
+use crate::geometry::Vec3;
+use crate::mesh::AreaIndex;
+use crate::movement::{Class, HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
+use crate::world::SolidId;
+
+/// As in the `cause` column of `links.csv`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Cause {
+    TooLow,
+    TooNarrow,
+    NotDucking,
+    Breakable,
+    Door,
+    NoDropColumn,
+    Obstacle,
+    TooHigh,
+    Snagged,
+    LadderMount,
+    LadderStall,
+    LadderExit,
+    MissedLanding,
+    Unknown,
+}
+
+impl Cause {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::TooLow => "too-low",
+            Self::TooNarrow => "too-narrow",
+            Self::NotDucking => "not-ducking",
+            Self::Breakable => "breakable",
+            Self::Door => "door",
+            Self::NoDropColumn => "no-drop-column",
+            Self::Obstacle => "obstacle",
+            Self::TooHigh => "too-high",
+            Self::Snagged => "snagged",
+            Self::LadderMount => "ladder-mount",
+            Self::LadderStall => "ladder-stall",
+            Self::LadderExit => "ladder-exit",
+            Self::MissedLanding => "missed-landing",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// What was measured. Sizes are in units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Evidence {
+    /// The tallest hull that gets through is lower than the ducked one.
+    Low {
+        clearance: f32,
+    },
+    /// The widest hull that gets through is narrower than a player.
+    Narrow {
+        width: f32,
+    },
+    /// The bot was held upright by something that it passes ducked.
+    Upright {
+        clearance: f32,
+    },
+    /// The way is free once this is taken out.
+    Breakable,
+    Door,
+    /// The bot stayed on solid floor where its path told it to drop.
+    FloorAtDrop,
+    /// Every way through goes over something higher than a step.
+    Barrier {
+        height: f32,
+    },
+    /// The way is shut to a hull of any size, and free once the blocker is taken out.
+    Wall {
+        height: f32,
+    },
+    /// The least jump that gets up is beyond the class.
+    High {
+        rise: f32,
+    },
+    /// A free path exists, and the bot was held beside it.
+    Corner,
+    /// There is nothing to climb where the mesh has its ladder.
+    NoFace,
+    /// The climbable face is on the other side.
+    FacesAway,
+    /// The climbable face begins over the bot's head.
+    FootOutOfReach {
+        height: f32,
+    },
+    /// Something held the bot short of the ladder.
+    WayBarred,
+    /// Floor covers the spot where a bot would go down.
+    ShaftCovered,
+    /// The bot came this near the face, and never attached.
+    NeverCaught {
+        distance: f32,
+    },
+    /// It got on, and went back to where it began.
+    TurnedBack {
+        climbed: f32,
+    },
+    Stalled {
+        climbed: f32,
+    },
+    /// The climb's teleport put the bot inside a solid.
+    Wedged,
+    /// The way off at the top is lower than the standing hull.
+    LowExit {
+        opening: f32,
+    },
+    /// Something held the bot at the far end.
+    ExitBarred,
+    /// It got to the top, and came down again.
+    FellBack,
+    /// The destination has no floor within a step of it.
+    NoFloor,
+    /// It came down this far over the destination, and this far to the side.
+    LandedElsewhere {
+        above: f32,
+        aside: f32,
+    },
+    Nothing,
+}
+
+impl Evidence {
+    pub fn cause(self) -> Cause {
+        match self {
+            Self::Low { .. } => Cause::TooLow,
+            Self::Narrow { .. } => Cause::TooNarrow,
+            Self::Upright { .. } => Cause::NotDucking,
+            Self::Breakable => Cause::Breakable,
+            Self::Door => Cause::Door,
+            Self::FloorAtDrop => Cause::NoDropColumn,
+            Self::Barrier { .. } | Self::Wall { .. } => Cause::Obstacle,
+            Self::High { .. } => Cause::TooHigh,
+            Self::Corner => Cause::Snagged,
+            Self::NoFace
+            | Self::FacesAway
+            | Self::FootOutOfReach { .. }
+            | Self::WayBarred
+            | Self::ShaftCovered
+            | Self::NeverCaught { .. }
+            | Self::TurnedBack { .. } => Cause::LadderMount,
+            Self::Stalled { .. } | Self::Wedged => Cause::LadderStall,
+            Self::LowExit { .. } | Self::ExitBarred | Self::FellBack => Cause::LadderExit,
+            Self::NoFloor | Self::LandedElsewhere { .. } => Cause::MissedLanding,
+            Self::Nothing => Cause::Unknown,
+        }
+    }
+
+    /// The `have` and `need` columns.
+    pub fn sizes(self, class: Class) -> Option<(f32, f32)> {
+        let (ducked, standing) = (class.height(Stance::Ducked), class.height(Stance::Standing));
+        match self {
+            Self::Low { clearance } => Some((clearance, ducked)),
+            Self::Narrow { width } => Some((width, 2.0 * HULL_HALF_WIDTH)),
+            Self::Upright { clearance } => Some((clearance, standing)),
+            Self::Barrier { height } | Self::Wall { height } => Some((height, STEP_HEIGHT)),
+            Self::High { rise } => Some((rise, jump_reach(class))),
+            Self::LowExit { opening } => {
+                Some((opening, if opening < ducked { ducked } else { standing }))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The highest ledge that a class mounts by jumping and then ducking in the air, in units.
+pub fn jump_reach(class: Class) -> f32 {
+    /// In units a second, each second.
+    const GRAVITY: f32 = 800.0;
+    /// What gravity has taken from an upright jump before it starts, in units a second.
+    const HALF_A_TICK_OF_GRAVITY: f32 = 6.0;
+    let speed = class.build().jump_speed - HALF_A_TICK_OF_GRAVITY;
+    speed * speed / (2.0 * GRAVITY) + class.build().duck_lift
+}
+
+/// A measurement, and where it was made.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Finding {
+    pub evidence: Evidence,
+    pub blocker: Option<SolidId>,
+    /// The feet of a hull that is up against the trouble.
+    pub spot: Vec3,
+    /// The level direction in which the trouble lies from there.
+    pub facing: Vec3,
+}
+
+/// Why one result fails.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnosis {
+    pub finding: Finding,
+    /// The area that the bot believed it was in when it failed.
+    pub area: AreaIndex,
+    /// The rules under which all its trials are clean, each added to its rule set alone.
+    pub mended_by: Vec<&'static str>,
+    /// The rules under which the planner refuses the link, and so keeps the class away.
+    pub refused_by: Vec<&'static str>,
+}
+
+impl Diagnosis {
+    pub fn cause(&self) -> Cause {
+        self.finding.evidence.cause()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reach_is_what_the_game_gives_a_crouch_jump() {
+        let reaches = Class::USUAL.map(|class| (jump_reach(class) * 100.0).round() / 100.0);
+        assert_eq!(reaches, [62.82, 45.22, 45.22, 55.29]);
+    }
+}

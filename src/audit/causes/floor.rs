@@ -1,0 +1,251 @@
+//! Why a floor link fails: the least change to the hull or the map that opens a way.
+
+use super::evidence::{Evidence, Finding, jump_reach};
+use super::inquiry::Inquiry;
+use super::passage::{Figure, Flood, Passage, Pinch};
+use crate::bot::{DropSearch, Events, SOLID};
+use crate::geometry::{Flat, Vec3};
+use crate::mesh::{Direction, Kinds};
+use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
+use crate::world::{Hull, Traits};
+
+// Sizes, in units.
+const WIDTH: f32 = 2.0 * HULL_HALF_WIDTH;
+/// Sizes are measured to this.
+const RESOLUTION: f32 = 0.5;
+/// A hull must be this much smaller than a gap to pass it.
+const SLACK: f32 = 0.125;
+/// A lower gap is the space under a railing or a car sooner than a way through.
+const CRAWLWAY_HEIGHT: f32 = 32.0;
+const LOWEST_GAP: f32 = 16.0;
+/// A narrower gap is the space between bars sooner than a way through.
+const DOORWAY_WIDTH: f32 = 16.0;
+const NARROWEST_GAP: f32 = 4.0;
+/// Anything higher is a wall.
+const HIGHEST_BARRIER: f32 = 96.0;
+/// A bot whose path tells it to drop mills about within this of the spot.
+const MILLING_RANGE: f32 = 48.0;
+/// A wall may be built of this many bodies, one behind another.
+const MOST_WALL_LAYERS: usize = 4;
+
+/// One size of a figure, to be changed until it gets through.
+#[derive(Clone, Copy)]
+enum Size {
+    Height,
+    Width,
+    Rise,
+}
+
+impl Size {
+    /// The figure that just passes a gap or a ledge of this size.
+    fn set(self, figure: Figure, size: f32) -> Figure {
+        match self {
+            Self::Height => Figure { height: size - SLACK, ..figure },
+            Self::Width => Figure { width: size - SLACK, ..figure },
+            Self::Rise => Figure { rise: size, ..figure },
+        }
+    }
+
+    fn of(self, figure: Figure) -> f32 {
+        match self {
+            Self::Height => figure.height,
+            Self::Width => figure.width,
+            Self::Rise => figure.rise,
+        }
+    }
+}
+
+struct Survey<'a> {
+    inquiry: &'a Inquiry<'a>,
+    passage: Passage<'a>,
+    /// The ducked hull, which jumps only where the link is a climb.
+    figure: Figure,
+}
+
+pub fn examine(inquiry: &Inquiry, direction: Direction) -> Option<Finding> {
+    let rise = if inquiry.is(Kinds::CLIMB) { jump_reach(inquiry.class) } else { STEP_HEIGHT };
+    let height = inquiry.class.height(Stance::Ducked);
+    let survey = Survey {
+        inquiry,
+        passage: Passage::new(inquiry.attempt, inquiry.story.start),
+        figure: Figure { width: WIDTH, height, rise, filter: SOLID },
+    };
+    if let Some(finding) = inquiry.came_down_off_both_levels() {
+        return Some(finding);
+    }
+    let flood = survey.passage.search(survey.figure);
+    let no_column = || floor_at_drop(inquiry, direction);
+    if flood.has_arrived() {
+        no_column().or_else(|| survey.way_is_free())
+    } else if inquiry.story.hold().is_some() {
+        (survey.way_is_shut(flood)).or_else(no_column).or_else(|| inquiry.missed_landing())
+    } else {
+        (no_column().or_else(|| survey.way_is_shut(flood))).or_else(|| inquiry.missed_landing())
+    }
+}
+
+/// The bot never went down, and there is floor at the source's height where it was told to.
+fn floor_at_drop(inquiry: &Inquiry, direction: Direction) -> Option<Finding> {
+    let (story, route, probes) = (inquiry.story, &inquiry.route, &inquiry.probes());
+    if !inquiry.is(Kinds::DROP) || route.is_at_far_level(story.rest) {
+        return None;
+    }
+    let crossing = route.crossing(inquiry.attempt.terrain, story.start)?;
+    let search = DropSearch { probes, route, direction, crossing };
+    let aim = story.drop_node.unwrap_or(route.goal);
+    let has_come_near = story.rest.flat_distance(aim) <= MILLING_RANGE;
+    let plate = Hull::column(HULL_HALF_WIDTH, 0.0, 1.0);
+    let over = aim.with_z(story.rest.z);
+    let floor =
+        probes.tracer.sweep(plate, over.raised(STEP_HEIGHT), over.raised(-STEP_HEIGHT), SOLID);
+    let is_on_floor = floor.landed() && !route.is_at_far_level(floor.end);
+    let has_no_column = search.free_column(crossing).is_none();
+    (is_on_floor && (has_come_near || (has_no_column && story.hold().is_none()))).then(|| Finding {
+        spot: floor.end,
+        blocker: floor.solid,
+        ..inquiry.at_end(Evidence::FloorAtDrop)
+    })
+}
+
+impl Survey<'_> {
+    /// The hull could get through, so the fault is in what the bot did.
+    fn way_is_free(&self) -> Option<Finding> {
+        let (inquiry, story) = (self.inquiry, self.inquiry.story);
+        let Some(hold) = story.hold() else {
+            let has_caught = story.touches().map(|touch| touch.ticks).max().is_some();
+            return inquiry.missed_landing().or_else(|| has_caught.then(|| self.ledge()).flatten());
+        };
+        let standing = Figure { height: inquiry.class.height(Stance::Standing), ..self.figure };
+        if let Some(finding) = inquiry.upright_under(hold)
+            && !self.passage.search(standing).has_arrived()
+        {
+            return Some(finding);
+        }
+        let has_overshot = story.landing.is_some_and(|landing| {
+            let from_there = Passage::new(inquiry.attempt, landing);
+            inquiry.is(Kinds::DROP) && !from_there.search(self.figure).has_arrived()
+        });
+        if has_overshot {
+            return inquiry.missed_landing();
+        }
+        let has_jumped = story.events.contains(Events::LEDGE_JUMP);
+        let ledge = (!has_jumped).then(|| self.ledge()).flatten();
+        ledge.or_else(|| Some(inquiry.at_hold(Evidence::Corner, hold)))
+    }
+
+    /// On a climb that is within reach, the ledge that the bot did not get up.
+    fn ledge(&self) -> Option<Finding> {
+        let walking = Figure { rise: STEP_HEIGHT, ..self.figure };
+        let shut = self.inquiry.is(Kinds::CLIMB).then(|| self.passage.search(walking))?;
+        if shut.has_arrived() {
+            return None;
+        }
+        let (height, pinch) = self.measure(walking, &shut, Size::Rise, self.figure.rise)?;
+        Some(found(Evidence::Barrier { height }, pinch))
+    }
+
+    /// Tries the likeliest changes first.
+    fn way_is_shut(&self, shut: Flood) -> Option<Finding> {
+        if let Some(finding) = self.shut_by_entity(&shut) {
+            return Some(finding);
+        }
+        // A bot expects doors and breakables to give way, so what lies behind them counts.
+        let filter = SOLID.ignoring(Traits::DOOR.union(Traits::BREAKABLE));
+        let figure = Figure { filter, ..self.figure };
+        let shut =
+            if self.passage.holds_any(filter.ignored) { self.passage.search(figure) } else { shut };
+        let changes = [
+            (figure, Size::Height, CRAWLWAY_HEIGHT),
+            (figure, Size::Width, DOORWAY_WIDTH),
+            (figure, Size::Rise, HIGHEST_BARRIER),
+            (figure, Size::Height, LOWEST_GAP),
+            (figure, Size::Width, NARROWEST_GAP),
+        ];
+        let change = |&(figure, size, limit): &(Figure, Size, f32)| {
+            let (measured, pinch) = self.measure(figure, &shut, size, limit)?;
+            Some(found(self.evidence(size, measured), pinch))
+        };
+        changes.iter().find_map(change).or_else(|| self.shut_twice(figure)).or_else(|| self.wall())
+    }
+
+    fn evidence(&self, size: Size, measured: f32) -> Evidence {
+        match size {
+            Size::Height => Evidence::Low { clearance: measured },
+            Size::Width => Evidence::Narrow { width: measured },
+            Size::Rise if self.inquiry.is(Kinds::CLIMB) => Evidence::High { rise: measured },
+            Size::Rise => Evidence::Barrier { height: measured },
+        }
+    }
+
+    /// Where one change is not enough, the opening's height is measured with the other one made.
+    fn shut_twice(&self, figure: Figure) -> Option<Finding> {
+        let others = [(Size::Rise, HIGHEST_BARRIER), (Size::Width, DOORWAY_WIDTH)];
+        others.into_iter().find_map(|(size, limit)| {
+            let changed = size.set(figure, limit);
+            let shut = self.passage.search(changed);
+            let (clearance, pinch) = self.measure(changed, &shut, Size::Height, LOWEST_GAP)?;
+            Some(found(Evidence::Low { clearance }, pinch))
+        })
+    }
+
+    fn shut_by_entity(&self, shut: &Flood) -> Option<Finding> {
+        let kinds = [(Traits::BREAKABLE, Evidence::Breakable), (Traits::DOOR, Evidence::Door)];
+        let either = Traits::BREAKABLE | Traits::DOOR;
+        let figure = Figure { filter: SOLID.ignoring(either), ..self.figure };
+        let open = self.passage.holds_any(either).then(|| self.passage.search(figure))?;
+        let pinch = open.has_arrived().then(|| self.passage.pinch(shut, &open.path()))??;
+        let traits = self.inquiry.attempt.tracer.world().solid(pinch.solid?).traits;
+        let (_, evidence) = kinds.into_iter().find(|&(kind, _)| traits.contains(kind))?;
+        Some(found(evidence, pinch))
+    }
+
+    /// The size nearest the figure's own at which it gets through, if it does at `limit`.
+    fn measure(
+        &self,
+        figure: Figure,
+        shut: &Flood,
+        size: Size,
+        limit: f32,
+    ) -> Option<(f32, Pinch)> {
+        let mut open = self.passage.search(size.set(figure, limit));
+        if !open.has_arrived() {
+            return None;
+        }
+        let (mut passes, mut fails, mut nearest_shut) = (limit, size.of(figure), None);
+        while (passes - fails).abs() > RESOLUTION {
+            let middle = (passes.midpoint(fails) / RESOLUTION).round() * RESOLUTION;
+            let flood = self.passage.search(size.set(figure, middle));
+            if flood.has_arrived() {
+                (passes, open) = (middle, flood);
+            } else {
+                (fails, nearest_shut) = (middle, Some(flood));
+            }
+        }
+        let pinch = self.passage.pinch(nearest_shut.as_ref().unwrap_or(shut), &open.path())?;
+        Some((passes, pinch))
+    }
+
+    /// Takes out what held the bot, and whatever stands straight behind it.
+    fn wall(&self) -> Option<Finding> {
+        let (inquiry, hold) = (self.inquiry, self.inquiry.story.hold()?);
+        let tracer = inquiry.attempt.tracer;
+        let hull = inquiry.probes().hull_above_step(Stance::Ducked);
+        let beyond: Vec3 = inquiry.route.goal.with_z(hold.feet.z);
+        let behind = |_: &_| tracer.sweep(hull, hold.feet, beyond, SOLID).solid;
+        let mut layer = Some(hold.solid);
+        let mut is_open = false;
+        for _ in 0..MOST_WALL_LAYERS {
+            let Some(solid) = layer.filter(|_| !is_open) else { break };
+            tracer.remove(tracer.world().solid(solid).body);
+            is_open = self.passage.search(self.figure).has_arrived();
+            layer = behind(&solid);
+        }
+        tracer.restore();
+        let height = tracer.world().solid(hold.solid).bounds().max.z - hold.feet.z;
+        (is_open && height > STEP_HEIGHT).then(|| inquiry.at_hold(Evidence::Wall { height }, hold))
+    }
+}
+
+fn found(evidence: Evidence, pinch: Pinch) -> Finding {
+    Finding { evidence, blocker: pinch.solid, spot: pinch.feet, facing: pinch.facing }
+}

@@ -1,0 +1,162 @@
+//! One failing trial under examination, and the tests that suit a link of any kind.
+
+use std::cell::Cell;
+
+use super::evidence::{Evidence, Finding};
+use super::story::{Hold, Story};
+use super::{floor, ladder};
+use crate::bot::{Bot, Deadline, Part, Probes, Route, Rule, SOLID, Start};
+use crate::geometry::{Flat, Vec3};
+use crate::mesh::{Kinds, Way};
+use crate::movement::{Class, HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
+use crate::walk::{Attempt, Trial, Watcher};
+use crate::world::{Hull, Traits};
+
+// Distances, in units.
+/// How far a hull is pushed into a blocker to measure the room under it.
+const NUDGE: f32 = 2.0;
+/// What a hull keeps from the floor and the ceiling together.
+const SKINS: f32 = 1.0 / 16.0;
+/// The destination's floor is sought this far inside its border.
+const FLOOR_INSET: f32 = 4.0;
+
+pub struct Inquiry<'a> {
+    pub attempt: &'a Attempt<'a>,
+    pub route: Route<'a>,
+    pub class: Class,
+    pub trial: &'a Trial,
+    pub seed: u64,
+    /// Those that acted in the trial.
+    pub rules: Vec<&'a dyn Rule>,
+    pub story: &'a Story,
+}
+
+/// For a second trial, of which all that matters is whether it is clean.
+pub struct UntilStuck;
+
+impl Watcher for UntilStuck {
+    const STOPS_WHEN_STUCK: bool = true;
+}
+
+struct AlwaysDuck;
+
+impl Rule for AlwaysDuck {
+    fn name(&self) -> &'static str {
+        "always-duck"
+    }
+
+    fn ducks(&self, _bot: &Bot, _toward: Vec3, _timer: &Cell<Deadline>) -> Option<f32> {
+        const HOLD_SECONDS: f32 = 0.3;
+        Some(HOLD_SECONDS)
+    }
+}
+
+impl<'a> Inquiry<'a> {
+    pub fn conclude(&self) -> Finding {
+        let by_way = || match self.attempt.link.way {
+            Way::Floor(direction) => floor::examine(self, direction),
+            Way::Up(index) | Way::Down(index) => ladder::examine(self, index),
+        };
+        (self.clean_without_entity().or_else(|| self.clean_if_ducked()).or_else(by_way))
+            .unwrap_or_else(|| match self.story.hold() {
+                Some(hold) => self.at_hold(Evidence::Nothing, hold),
+                None => self.at_end(Evidence::Nothing),
+            })
+    }
+
+    pub fn is(&self, kind: Kinds) -> bool {
+        self.attempt.link.kinds.contains(kind)
+    }
+
+    pub fn probes(&self) -> Probes<'a> {
+        Probes::new(self.attempt.terrain, self.attempt.tracer, self.class)
+    }
+
+    pub fn at_hold(&self, evidence: Evidence, hold: Hold) -> Finding {
+        let facing = hold.direction().unwrap_or(self.attempt.direction());
+        Finding { evidence, blocker: Some(hold.solid), spot: hold.feet, facing }
+    }
+
+    pub fn at_end(&self, evidence: Evidence) -> Finding {
+        Finding { evidence, blocker: None, spot: self.story.end, facing: self.attempt.direction() }
+    }
+
+    fn is_clean(&self, start: Start, extra: Option<&'a dyn Rule>) -> bool {
+        let rules = self.rules.iter().copied().chain(extra).map(|rule| (rule, Part::Acting));
+        let numbers = (self.trial.number, self.seed);
+        self.attempt.run(self.class, numbers, start, rules, &mut UntilStuck).outcome.is_clean()
+    }
+
+    /// A second trial without the doors and breakables that held the bot.
+    fn clean_without_entity(&self) -> Option<Finding> {
+        let tracer = self.attempt.tracer;
+        let solid = |hold: &Hold| tracer.world().solid(hold.solid);
+        let gives_way =
+            |hold: &Hold| solid(hold).traits.intersects(Traits::DOOR | Traits::BREAKABLE);
+        let hold = self.story.holds().filter(gives_way).max_by_key(|hold| hold.ticks)?;
+        self.story.touches().filter(gives_way).for_each(|hold| tracer.remove(solid(&hold).body));
+        let is_breakable = solid(&hold).traits.contains(Traits::BREAKABLE);
+        let evidence = if is_breakable { Evidence::Breakable } else { Evidence::Door };
+        self.is_clean(self.trial.start, None).then(|| self.at_hold(evidence, hold))
+    }
+
+    /// A second trial ducked all the way, if something overhead held the bot.
+    fn clean_if_ducked(&self) -> Option<Finding> {
+        let finding = self.upright_under(self.story.hold()?)?;
+        let ducked = Start { stance: Stance::Ducked, ..self.trial.start };
+        self.is_clean(ducked, Some(&AlwaysDuck)).then_some(finding)
+    }
+
+    /// The room under what held an upright bot, if that is enough for it ducked.
+    pub fn upright_under(&self, hold: Hold) -> Option<Finding> {
+        if hold.stance != Stance::Standing || hold.is_on_ladder {
+            return None;
+        }
+        let (tracer, ducked) = (self.attempt.tracer, self.class.hull(Stance::Ducked));
+        let ahead = hold.feet + hold.direction()? * NUDGE;
+        let floor = self.probes().lower_plate(ahead, SOLID);
+        let under = if floor.landed() && floor.end.z > ahead.z { floor.end } else { ahead };
+        let spare = self.class.height(Stance::Standing) - self.class.height(Stance::Ducked);
+        let up = tracer.sweep(ducked, under, under.raised(spare), SOLID);
+        let clearance = self.class.height(Stance::Ducked) + up.end.z - under.z + SKINS;
+        up.landed().then(|| Finding {
+            blocker: up.solid,
+            ..self.at_hold(Evidence::Upright { clearance }, hold)
+        })
+    }
+
+    /// The bot fell to below both areas.
+    pub fn came_down_off_both_levels(&self) -> Option<Finding> {
+        let (route, rest) = (&self.route, self.story.rest);
+        let lower =
+            route.from.height_at(rest).min(route.to.height_at(rest)).min(self.story.start.z);
+        let has_fallen = self.story.landing.is_some() && rest.z < lower - STEP_HEIGHT;
+        let is_still_falling = self.story.end.z < lower - 2.0 * STEP_HEIGHT;
+        (has_fallen || is_still_falling).then(|| self.missed_landing()).flatten()
+    }
+
+    /// The bot left the ground and came down off the destination, or the destination has no floor.
+    pub fn missed_landing(&self) -> Option<Finding> {
+        let (story, to) = (self.story, self.route.to);
+        if self.lacks_floor() {
+            return Some(Finding { spot: self.route.goal, ..self.at_end(Evidence::NoFloor) });
+        }
+        let never_landed = story.end.z < story.rest.z - 2.0 * STEP_HEIGHT;
+        let spot = if never_landed { story.end } else { story.landing? };
+        let (above, aside) = (spot.z - to.height_at(spot), spot.flat_distance(to.nearest(spot)));
+        let hull = self.class.hull(Stance::Ducked);
+        let blocker = self.attempt.tracer.sweep(hull, spot, spot.raised(-STEP_HEIGHT), SOLID).solid;
+        Some(Finding { spot, blocker, ..self.at_end(Evidence::LandedElsewhere { above, aside }) })
+    }
+
+    /// Nothing but air lies within a step of the destination, at the goal or where one enters it.
+    fn lacks_floor(&self) -> bool {
+        let entry = self.route.to.nearest_inside(self.attempt.link.point, FLOOR_INSET);
+        let plate = Hull::column(HULL_HALF_WIDTH / 2.0, 0.0, 1.0);
+        let is_air = |point: Vec3| {
+            let (top, bottom) = (point.raised(STEP_HEIGHT), point.raised(-STEP_HEIGHT));
+            self.attempt.tracer.sweep(plate, top, bottom, SOLID).is_clear()
+        };
+        is_air(self.route.goal) && (self.attempt.goal.is_sliver || is_air(entry))
+    }
+}

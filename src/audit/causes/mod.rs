@@ -1,0 +1,102 @@
+//! Why results fail. A cause is given only where a measurement or a second trial shows it.
+//!
+//! One failing trial of the result is run again to get its [`Story`]. `docs/causes.md` lists the
+//! tests that follow.
+
+mod evidence;
+mod floor;
+mod inquiry;
+mod ladder;
+mod passage;
+mod remedies;
+mod story;
+
+pub use evidence::{Cause, Diagnosis, Evidence, Finding, jump_reach};
+pub use remedies::{Planners, Remedies};
+
+use crate::bot::{Probes, Route, RuleMask};
+use crate::walk::{Attempt, LinkResult, Pool, Trial, Walker};
+use crate::world::Tracer;
+use inquiry::Inquiry;
+use remedies::Known;
+use story::Story;
+
+/// Finds the causes on one map.
+pub struct Diagnoser<'a> {
+    pub walker: &'a Walker<'a>,
+    remedies: &'a Remedies<'a>,
+    pub planners: Planners<'a>,
+}
+
+impl<'a> Diagnoser<'a> {
+    pub fn new(walker: &'a Walker<'a>, remedies: &'a Remedies<'a>) -> Self {
+        Self { walker, remedies, planners: remedies.planners(walker.terrain) }
+    }
+
+    /// The diagnosis of each failing result, with its place among `results`, in order.
+    pub fn diagnose(&self, results: &[LinkResult], pool: &Pool) -> Vec<(usize, Diagnosis)> {
+        let failing: Vec<_> =
+            results.iter().enumerate().filter(|(_, r)| r.verdict().is_failing()).collect();
+        let groups: Vec<_> = failing
+            .chunk_by(|(_, a), (_, b)| a.link.id == b.link.id && a.class == b.class)
+            .collect();
+        let diagnosed =
+            pool.map(&groups, || self.walker.tracer(), |tracer, group| self.group(tracer, group));
+        diagnosed.into_iter().flatten().collect()
+    }
+
+    /// One link and class. Rule sets under which the same trial fails in the same way share the work.
+    fn group(&self, tracer: &Tracer, results: &[(usize, &LinkResult)]) -> Vec<(usize, Diagnosis)> {
+        let (terrain, plan) = (self.walker.terrain, self.walker.plan);
+        let attempt = Attempt::new(terrain, tracer, &results[0].1.link);
+        let (mut known, mut examined) = (Known::default(), Vec::new());
+        let mut diagnose = |result: &LinkResult| {
+            let witness = witness(result)?;
+            let acted = plan.roster.mask(result.set).intersection(witness.acted);
+            let key = (witness.number, acted);
+            let earlier = examined.iter().find(|(other, _)| *other == key).map(|&(_, found)| found);
+            let (finding, area) = earlier.unwrap_or_else(|| {
+                let mut story = Story::new(witness.start.feet, result.link.from);
+                self.remedies.repeat((&attempt, result, witness), &mut known, &mut story);
+                let finding = self.examine((&attempt, result, witness), acted, &story);
+                let area = story.hold().map_or(story.end_area, |hold| hold.area);
+                examined.push((key, (finding, area)));
+                (finding, area)
+            });
+            let probes = Probes::new(terrain, tracer, result.class);
+            Some(Diagnosis {
+                finding,
+                area,
+                mended_by: self.remedies.mending((&attempt, result, witness), &mut known),
+                refused_by: self.planners.overturning(&probes, result),
+            })
+        };
+        results.iter().filter_map(|&(index, result)| Some((index, diagnose(result)?))).collect()
+    }
+
+    fn examine(
+        &self,
+        (attempt, result, trial): (&Attempt, &LinkResult, &Trial),
+        acted: RuleMask,
+        story: &Story,
+    ) -> Finding {
+        let plan = self.walker.plan;
+        let rules = plan.roster.trial_rules(result.set).enumerate();
+        let inquiry = Inquiry {
+            attempt,
+            route: Route::new(attempt.terrain, attempt.link, attempt.goal.point),
+            class: result.class,
+            trial,
+            seed: plan.seed,
+            rules: rules.filter(|&(i, _)| acted.contains(i)).map(|(_, (rule, _))| rule).collect(),
+            story,
+        };
+        inquiry.conclude()
+    }
+}
+
+/// The trial that stands for a failing result: the first that did not arrive, or else was not clean.
+pub fn witness(result: &LinkResult) -> Option<&Trial> {
+    let failing = result.trials.iter().filter(|trial| !trial.outcome.is_clean());
+    failing.min_by_key(|trial| trial.outcome.has_arrived())
+}

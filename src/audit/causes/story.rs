@@ -1,0 +1,139 @@
+//! What a failing trial did, gathered while it is run again.
+
+use crate::bot::{Activity, Bot, Events, NodeKind};
+use crate::geometry::{Flat, Vec3};
+use crate::mesh::AreaIndex;
+use crate::movement::{STEP_HEIGHT, Stance};
+use crate::walk::Watcher;
+use crate::world::SolidId;
+
+/// A bot that pushed at a solid for fewer ticks than this only brushed past it.
+const LEAST_HOLD_TICKS: u32 = 14;
+
+/// The bot's pushing at one solid. All but `ticks` are as at the last push.
+#[derive(Clone, Copy, Debug)]
+pub struct Hold {
+    pub solid: SolidId,
+    /// Zero inside the solid.
+    pub normal: Vec3,
+    pub feet: Vec3,
+    pub stance: Stance,
+    pub area: AreaIndex,
+    pub is_on_ladder: bool,
+    pub ticks: u32,
+}
+
+/// It ends at the first stuck event: what a bot does after that is chance.
+pub struct Story {
+    holds: Vec<Hold>,
+    pub start: Vec3,
+    pub end: Vec3,
+    pub end_area: AreaIndex,
+    /// Where the feet last were on the ground.
+    pub rest: Vec3,
+    /// Where the last jump or fall that changed the bot's level by over a step ended.
+    pub landing: Option<Vec3>,
+    pub lowest: Vec3,
+    pub highest: Vec3,
+    /// The feet at each think.
+    pub trail: Vec<Vec3>,
+    /// The top of the drop on the bot's first path.
+    pub drop_node: Option<Vec3>,
+    pub was_attached: bool,
+    pub was_dismounting: bool,
+    pub events: Events,
+    was_grounded: bool,
+}
+
+impl Story {
+    pub fn new(start: Vec3, area: AreaIndex) -> Self {
+        Self {
+            holds: Vec::new(),
+            start,
+            end: start,
+            end_area: area,
+            rest: start,
+            landing: None,
+            lowest: start,
+            highest: start,
+            trail: Vec::new(),
+            drop_node: None,
+            was_attached: false,
+            was_dismounting: false,
+            events: Events::empty(),
+            was_grounded: true,
+        }
+    }
+
+    /// What the bot pushed at for longest.
+    pub fn hold(&self) -> Option<Hold> {
+        self.holds().max_by_key(|hold| hold.ticks)
+    }
+
+    /// All that it pushed at for more than a moment.
+    pub fn holds(&self) -> impl Iterator<Item = Hold> {
+        self.holds.iter().copied().filter(|hold| hold.ticks >= LEAST_HOLD_TICKS)
+    }
+
+    /// All that it touched, however briefly.
+    pub fn touches(&self) -> impl Iterator<Item = Hold> {
+        self.holds.iter().copied()
+    }
+}
+
+impl Hold {
+    /// The level direction of the push, if the surface has a side.
+    pub fn direction(&self) -> Option<Vec3> {
+        Some(-self.normal.heading()).filter(|&direction| direction != Vec3::ZERO)
+    }
+}
+
+impl Watcher for Story {
+    const STOPS_WHEN_STUCK: bool = true;
+
+    fn thought(&mut self, bot: &Bot) {
+        if self.trail.is_empty() {
+            let drop = bot.nodes().iter().find(|node| node.kind == NodeKind::Drop);
+            self.drop_node = drop.map(|node| node.position);
+        }
+        self.trail.push(bot.feet());
+        self.events |= bot.events;
+        self.was_dismounting |= bot.activity() == Activity::Dismounting;
+    }
+
+    fn moved(&mut self, bot: &Bot) {
+        if self.events.contains(Events::STUCK) {
+            return;
+        }
+        let (player, feet) = (&bot.player, bot.feet());
+        (self.end, self.end_area) = (feet, bot.area());
+        self.was_attached |= player.ladder.is_some();
+        if feet.z < self.lowest.z {
+            self.lowest = feet;
+        } else if feet.z > self.highest.z {
+            self.highest = feet;
+        }
+        if player.on_ground {
+            if !self.was_grounded && (feet.z - self.rest.z).abs() > STEP_HEIGHT {
+                self.landing = Some(feet);
+            }
+            self.rest = feet;
+        }
+        self.was_grounded = player.on_ground;
+        let Some(bump) = player.bump else { return };
+        let known = self.holds.iter().position(|hold| hold.solid == bump.solid);
+        let hold = Hold {
+            solid: bump.solid,
+            normal: bump.normal,
+            feet,
+            stance: player.stance(),
+            area: bot.area(),
+            is_on_ladder: player.ladder.is_some(),
+            ticks: known.map_or(0, |index| self.holds[index].ticks) + 1,
+        };
+        match known {
+            Some(index) => self.holds[index] = hold,
+            None => self.holds.push(hold),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Links that the planner refuses though every trial crosses them, gathered by what refuses them.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::causes::Planners;
+use crate::bot::{Planner, Probes, Refusal};
+use crate::mesh::AreaIndex;
+use crate::walk::{LinkResult, Verdict, Walker};
+
+/// One blocked area, or one pair of areas refused for one reason.
+pub struct LostWay<'a> {
+    pub refusal: Refusal,
+    pub blocked: Option<AreaIndex>,
+    /// By link, class and rule set. There is at least one.
+    pub results: Vec<&'a LinkResult>,
+    /// The rules under which the planner allows all of them.
+    pub allowed_by: Vec<&'static str>,
+}
+
+/// Those with the most results come first.
+pub fn lost_ways<'a>(
+    walker: &Walker,
+    planners: &Planners,
+    results: &'a [LinkResult],
+) -> Vec<LostWay<'a>> {
+    let (terrain, roster, tracer) = (walker.terrain, &walker.plan.roster, walker.tracer());
+    let own: Vec<_> =
+        roster.indices().map(|set| Planner::new(terrain, roster.planner_rules(set))).collect();
+    let mut ways = BTreeMap::new();
+    for result in results.iter().filter(|result| result.verdict() == Verdict::CrossedAnyway) {
+        let (Some(refusal), link) = (result.refusal, &result.link) else { continue };
+        let is_blocked = |&area: &AreaIndex| own[result.set.get()].is_blocked(area, &tracer);
+        let blocked = [link.to, link.from].into_iter().find(is_blocked);
+        let ends =
+            blocked.map_or((link.from.min(link.to), link.from.max(link.to)), |area| (area, area));
+        let allowing = planners.overturning(&Probes::new(terrain, &tracer, result.class), result);
+        let way = ways.entry((ends, refusal.to_string())).or_insert_with(|| LostWay {
+            refusal,
+            blocked,
+            results: Vec::new(),
+            allowed_by: allowing.clone(),
+        });
+        way.results.push(result);
+        way.allowed_by.retain(|rule| allowing.contains(rule));
+    }
+    let mut ways: Vec<LostWay> = ways.into_values().collect();
+    ways.sort_by_key(|way| Reverse(way.results.len()));
+    ways
+}

@@ -1,0 +1,108 @@
+//! Geometry as short text, which `unpack.js` reads.
+//!
+//! A number is written five bits to a base-64 digit, lowest first, with the sixth bit set on all
+//! but the last. Coordinates are differences from the point before, in half units.
+
+use glam::{IVec3, Vec2};
+use serde_json::{Value, json};
+
+use crate::audit::section::{Path, Picture, Shape};
+use crate::geometry::Vec3;
+use crate::mesh::{AreaFlags, Mesh};
+use crate::movement::{Class, Stance};
+
+const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+const STEPS_A_UNIT: f32 = 2.0;
+
+#[derive(Default)]
+struct Packer {
+    text: String,
+    last: IVec3,
+}
+
+impl Packer {
+    fn count(&mut self, mut number: u32) {
+        while number >= 32 {
+            self.text.push(DIGITS[(number & 31 | 32) as usize].into());
+            number >>= 5;
+        }
+        self.text.push(DIGITS[number as usize].into());
+    }
+
+    /// The first `axes` coordinates of a point.
+    fn point(&mut self, point: Vec3, axes: usize) {
+        let steps = (point * STEPS_A_UNIT).round().as_ivec3();
+        for axis in 0..axes {
+            let change = steps[axis].wrapping_sub(self.last[axis]);
+            self.count((change << 1 ^ change >> 31) as u32);
+        }
+        self.last = steps;
+    }
+}
+
+/// Each area: whether it is CROUCH, and two opposite corners.
+pub fn plan(mesh: &Mesh) -> String {
+    let mut packer = Packer::default();
+    for area in mesh.areas() {
+        packer.count(area.flags.contains(AreaFlags::CROUCH).into());
+        packer.point(area.north_west, 3);
+        packer.point(area.south_east, 3);
+    }
+    packer.text
+}
+
+/// Each shape: its layer, its stuff, the number of its corners, and those.
+fn shapes(shapes: &[Shape]) -> String {
+    let mut packer = Packer::default();
+    for shape in shapes {
+        packer.count(shape.layer as u32 * 8 + shape.stuff as u32);
+        packer.count(shape.outline.len() as u32);
+        shape.outline.iter().for_each(|&corner| packer.point(Vec2::extend(corner, 0.0), 2));
+    }
+    packer.text
+}
+
+fn points(points: impl IntoIterator<Item = Vec3>) -> String {
+    let mut packer = Packer::default();
+    points.into_iter().for_each(|point| packer.point(point, 3));
+    packer.text
+}
+
+/// Each sample: the ticks since the last, whether it is ducked and stuck, and the feet.
+fn path(path: &Path) -> Value {
+    let (mut packer, mut tick) = (Packer::default(), 0);
+    for sample in &path.samples {
+        let is_ducked = sample.stance == Stance::Ducked;
+        packer.count(
+            (sample.tick - tick) << 2 | u32::from(is_ducked) << 1 | u32::from(sample.is_stuck),
+        );
+        packer.point(sample.feet, 3);
+        tick = sample.tick;
+    }
+    json!([path.trial.number, path.trial.outcome.name(), packer.text])
+}
+
+pub fn picture(picture: &Picture, class: Class) -> Value {
+    let marks = [picture.window.min, picture.window.max, picture.goal].into_iter();
+    let marks = marks
+        .chain(picture.areas.into_iter().flatten())
+        .chain(picture.ladder.into_iter().flatten());
+    json!({
+        "ahead": picture.frame.ahead.as_ivec3().to_array(),
+        "hull": [class.height(Stance::Standing), class.height(Stance::Ducked)],
+        "marks": points(marks),
+        "side": shapes(&picture.side),
+        "top": shapes(&picture.top),
+        "paths": picture.paths.iter().map(path).collect::<Value>(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn small_steps_take_one_digit_and_large_ones_carry_on() {
+        assert_eq!(points([Vec3::new(0.0, 0.5, -0.5), Vec3::new(8.0, 0.5, -0.5)]), "ACBgBAA");
+    }
+}

@@ -1,0 +1,222 @@
+//! A finding, and what it costs, in a mapper's words.
+
+use crate::audit::causes::{Evidence, jump_reach};
+use crate::audit::impact::{Detour, Impact, LONGEST_DETOUR};
+use crate::geometry::Vec3;
+use crate::movement::{Class, Stance};
+use crate::walk::Confidence;
+
+/// A size to a tenth of a unit, with no needless decimal.
+pub fn size(units: f32) -> f32 {
+    (units * 10.0).round() / 10.0 + 0.0
+}
+
+/// As the game's console takes it.
+pub fn position(point: Vec3) -> String {
+    let [x, y, z] = point.to_array().map(|coordinate| coordinate.round() + 0.0);
+    format!("{x} {y} {z}")
+}
+
+/// "a", "a and b", "a, b and c".
+pub fn listing<S: ToString>(items: impl IntoIterator<Item = S>) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match &items[..] {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// The first `most` items, and how many more there are.
+pub fn some_of<S: ToString>(items: impl IntoIterator<Item = S>, most: usize) -> String {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    if items.len() > most + 1 {
+        let rest = items.split_off(most);
+        items.push(format!("{} more", rest.len()));
+    }
+    listing(items)
+}
+
+pub fn classes(classes: &[Class]) -> String {
+    listing(classes.iter().map(|class| class.title()))
+}
+
+/// A share that is neither none nor all never rounds to either.
+pub fn percent(share: f32) -> String {
+    match share * 100.0 {
+        0.0 => "0 %".to_owned(),
+        percent if percent < 0.1 => "under 0.1 %".to_owned(),
+        percent if percent < 9.95 => format!("{percent:.1} %"),
+        percent if percent < 100.0 => format!("{:.0} %", percent.min(99.0)),
+        _ => "100 %".to_owned(),
+    }
+}
+
+/// What was measured, as a clause that starts in lower case. `blocker` may be empty.
+pub fn measurement(evidence: Evidence, class: Class, blocker: &str) -> String {
+    let (who, ducked) = (class.title(), class.height(Stance::Ducked));
+    let standing = class.height(Stance::Standing);
+    let with =
+        |word: &str| if blocker.is_empty() { String::new() } else { format!("{word} {blocker}") };
+    let thing = if blocker.is_empty() { "something" } else { blocker };
+    match evidence {
+        Evidence::Low { clearance } => {
+            format!("clearance {}, {who} ducks to {ducked}{}", size(clearance), with(", under"))
+        }
+        Evidence::Narrow { width } => {
+            format!(
+                "the widest lane is {}, and a hull needs over 32{}",
+                size(width),
+                with(", beside")
+            )
+        }
+        Evidence::Upright { clearance } => format!(
+            "clearance {}{}; {who} ducks to {ducked}, but comes upright at {standing}",
+            size(clearance),
+            with(" under"),
+        ),
+        Evidence::Breakable => format!("{thing} fills the way, and {who} does not break it"),
+        Evidence::Door => format!("{thing} is shut, and bots never press the use key"),
+        Evidence::FloorAtDrop => format!("the drop point is on solid floor{}", with(":")),
+        Evidence::Barrier { height } => {
+            format!("{thing} stands {} high across the way, and a step is 18", size(height))
+        }
+        Evidence::Wall { height } => format!("{thing}, {} high, shuts the way", height.round()),
+        Evidence::High { rise } => {
+            format!(
+                "rise {}, {who} reaches {}{}",
+                size(rise),
+                size(jump_reach(class)),
+                with(", at")
+            )
+        }
+        Evidence::Corner => format!("there is a free way through, but {who} catches on {thing}"),
+        Evidence::NoFace => "there is nothing to climb where the mesh has its ladder".to_owned(),
+        Evidence::FacesAway => format!("the mesh's ladder faces the wrong way{}", with(" on")),
+        Evidence::FootOutOfReach { height } => {
+            format!("the climbable face{} starts {} above the floor", with(" of"), height.round())
+        }
+        Evidence::WayBarred => format!("{thing} holds {who} short of getting on the ladder"),
+        Evidence::ShaftCovered => format!("{thing} covers the way down in front of the ladder"),
+        Evidence::NeverCaught { distance } => format!(
+            "{who} comes within {} of where one climbs, and never catches the ladder",
+            distance.ceil().max(1.0)
+        ),
+        Evidence::TurnedBack { climbed } => {
+            format!(
+                "{who} gets on the ladder, goes {} along it, and turns back",
+                climbed.round() + 0.0
+            )
+        }
+        Evidence::Stalled { climbed } => {
+            format!(
+                "{who} gets {} along the ladder and stops{}",
+                climbed.round() + 0.0,
+                with(" at")
+            )
+        }
+        Evidence::Wedged => format!("the climb begins by putting {who} inside {thing}"),
+        Evidence::LowExit { opening } => format!(
+            "the way off is {} high{}; {who} stands {standing} and ducks to {ducked}",
+            size(opening),
+            with(", under"),
+        ),
+        Evidence::ExitBarred => format!("{thing} keeps {who} from getting off the ladder"),
+        Evidence::FellBack => format!("{who} gets to the top, jumps off and falls back"),
+        Evidence::NoFloor => "the area that the link leads to has no floor under it".to_owned(),
+        Evidence::LandedElsewhere { above, aside } => {
+            format!("{who} comes down {} the area{}", offset(above, aside), with(", on"))
+        }
+        Evidence::Nothing => {
+            format!("no measurement shows why {who} fails{}", with("; it pushes at"))
+        }
+    }
+}
+
+/// "40 below and 12 beside".
+fn offset(above: f32, aside: f32) -> String {
+    let height = (above.abs() >= 1.0).then(|| {
+        format!("{} {}", above.abs().round(), if above > 0.0 { "above" } else { "below" })
+    });
+    let beside = (aside > 0.0 || height.is_none()).then(|| format!("{} beside", aside.ceil()));
+    listing(height.into_iter().chain(beside))
+}
+
+/// The few words that set a site's rank.
+pub fn impact_in_brief(impact: &Impact) -> String {
+    let share = match impact.play_share {
+        Some(share) if share > 0.0 => Some(format!("{} of routes", percent(share))),
+        _ if impact.seeded_share > 0.0 => {
+            Some(format!("{} of random routes", percent(impact.seeded_share)))
+        }
+        _ => None,
+    };
+    let cuts = (!impact.cuts_off.is_empty()).then(|| "cuts off an objective".to_owned());
+    let traps = (!impact.traps.is_empty()).then(|| "a trap".to_owned());
+    let parts: Vec<String> = [cuts, traps, share].into_iter().flatten().collect();
+    if parts.is_empty() { "off the routes".to_owned() } else { parts.join(", ") }
+}
+
+/// Whole sentences.
+pub fn impact(impact: &Impact) -> String {
+    let mut text = String::new();
+    if !impact.cuts_off.is_empty() {
+        text += &format!("It cuts off an objective for {}. ", classes(&impact.cuts_off));
+    }
+    if !impact.traps.is_empty() {
+        text += &format!("It traps {}: there is a way in and none out. ", classes(&impact.traps));
+    }
+    let seeded = percent(impact.seeded_share);
+    text += &match impact.play_share {
+        None | Some(0.0) if impact.seeded_share == 0.0 => {
+            "No planned route runs into it. ".to_owned()
+        }
+        None => format!("{seeded} of routes between random places run into it. "),
+        Some(share) => format!(
+            "{} of routes from and to spawns run into it, and {seeded} of those between random places. ",
+            percent(share)
+        ),
+    };
+    text + &match impact.detour {
+        Detour::Extra(extra) if extra < 1.0 => "The way round is no longer.".to_owned(),
+        Detour::Extra(extra) => format!("The way round is {} units longer.", extra.round()),
+        Detour::NoneNear => {
+            format!("No way round was found nearby (up to {LONGEST_DETOUR} units).")
+        }
+        Detour::Impossible => "There is no way round.".to_owned(),
+    }
+}
+
+/// Why a result may not hold in the game, as a clause.
+pub fn doubts(confidence: Confidence) -> String {
+    let reasons = [
+        (Confidence::MISSING_MODEL, "a model nearby was not found"),
+        (Confidence::MOVING_ENTITY, "something here can move"),
+        (Confidence::STALE_MESH, "the mesh was saved for another build of the map"),
+        (Confidence::UNMODELLED_LADDER, "this kind of ladder is not modelled"),
+    ];
+    listing(reasons.iter().filter(|(doubt, _)| confidence.contains(*doubt)).map(|(_, text)| text))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_low_gap_reads_as_a_mapper_would_say_it() {
+        let text =
+            measurement(Evidence::Low { clearance: 57.0 }, Class::Support, "models/pipe01.mdl");
+        assert_eq!(text, "clearance 57, Support ducks to 59, under models/pipe01.mdl");
+    }
+
+    #[test]
+    fn only_none_and_all_round_to_the_ends() {
+        let shown = [0.0, 0.0001, 0.034, 0.5, 0.999, 1.0].map(percent);
+        assert_eq!(shown, ["0 %", "under 0.1 %", "3.4 %", "50 %", "99 %", "100 %"]);
+    }
+
+    #[test]
+    fn a_long_list_says_how_many_it_leaves_out() {
+        assert_eq!(some_of(1..=3, 2), "1, 2 and 3");
+        assert_eq!(some_of(1..=5, 2), "1, 2 and 3 more");
+    }
+}
