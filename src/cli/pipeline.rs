@@ -235,7 +235,7 @@ fn acted(plan: &Plan, results: &[LinkResult]) -> BTreeMap<String, BTreeMap<Strin
 }
 
 fn warnings(map: &Map, results: &[LinkResult]) -> Vec<String> {
-    let mut warnings = map.warnings.clone();
+    let mut warnings: Vec<String> = map.warnings.iter().cloned().chain(map.gaps()).collect();
     if results.iter().any(|result| result.confidence.contains(Confidence::UNMODELLED_LADDER)) {
         warnings.push(
             "func_useableladder is not modelled; its links are marked unmodelled-ladder".to_owned(),

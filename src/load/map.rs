@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::geometry::{Bounds, Vec3};
 use crate::mesh::Mesh;
+use crate::words;
 use crate::world::World;
 
 pub struct Map {
@@ -21,6 +22,18 @@ pub struct Map {
     pub files: Vec<InputFile>,
     /// Each is one sentence that does not name the map.
     pub warnings: Vec<String>,
+}
+
+impl Map {
+    /// The ways in which it may differ from what the mesh was made on, as further warnings.
+    pub fn gaps(&self) -> impl Iterator<Item = String> {
+        let missing = self.missing_models.first().map(|first| {
+            let models = words::count(self.missing_models.len(), "solid model");
+            format!("it lacks {models}, such as {}; name the game's folder with --game", first.name)
+        });
+        let stale = "its mesh was saved for a .bsp of another size";
+        missing.into_iter().chain(self.saved_for_another_build.then(|| stale.to_owned()))
+    }
 }
 
 /// What a map's entities mean for a walk, apart from being solid.
