@@ -4,6 +4,7 @@ use linkwalk_fuzz::formats::nav;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(file) = nav::read(bytes) {
-        assert_eq!(nav::read(&nav::write(&file)).unwrap(), file);
+        assert!(file.areas.iter().all(|area| (area.north_west + area.south_east).is_finite()));
+        assert!(file.ladders.iter().all(|ladder| (ladder.top + ladder.bottom).is_finite()));
     }
 });

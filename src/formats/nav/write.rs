@@ -1,4 +1,4 @@
-//! Writes a mesh as NT;RE does, less what a walk has no use for: places, hiding spots, visibility.
+//! Writes a mesh for tests as NT;RE does, less places, hiding spots and visibility.
 
 use super::data::{MAGIC, NEWEST_VERSION, NavArea, NavFile, NavLadder};
 
