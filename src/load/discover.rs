@@ -70,6 +70,9 @@ impl Search {
         if path.is_dir() {
             return about(&path, || self.folder(&path));
         }
+        // Windows opens a file by any spelling, but a map is named as its folder spells it.
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let path = self.listing(folder_of(&path)).find(&name).unwrap_or(&path).clone();
         match self.file(&path)? {
             Finding::Map(map) => self.found.maps.push(map),
             Finding::Half(why) => bail!("{}: {why}", path.display()),
