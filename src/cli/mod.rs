@@ -6,6 +6,7 @@ mod explain;
 mod job;
 mod links;
 mod lint;
+mod models;
 mod pipeline;
 mod records;
 mod replay;
@@ -44,6 +45,8 @@ enum Command {
     /// List the rules and their parameters
     Rules,
 
+    /// Copy the collision files that maps need, for use without the game
+    Models(models::Args),
     /// Print a script that completes linkwalk's commands in a shell
     Completions(completions::Args),
 }
@@ -83,6 +86,7 @@ fn run(command: Command) -> Result<Status> {
 
         Command::Rules => console::print(crate::report::rule_list::text()).map(|()| Status::Done),
 
+        Command::Models(args) => models::run(args),
         Command::Completions(args) => completions::run(args),
     }
 }

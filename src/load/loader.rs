@@ -20,6 +20,14 @@ pub struct Loader {
     game: Game,
 }
 
+/// What could not be had for a map. The fields are as in [`Map`].
+#[derive(Default)]
+pub struct Shortfall {
+    pub missing_models: Vec<MissingModel>,
+    pub searched: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
 impl Loader {
     /// Each path is a mod's folder, a plain folder or a VPK. Models are sought in a map's pakfile,
     /// then in these, then in the install that the map lies in.
@@ -41,21 +49,24 @@ impl Loader {
     }
 
     /// Hands `visit` the name and bytes of each game file that a map needs and does not pack.
-    /// Returns the models that were not found, and warnings.
     pub fn each_needed_file(
         &self,
         source: &MapSource,
         visit: impl FnMut(&str, &[u8]) -> Result<()>,
-    ) -> Result<(Vec<MissingModel>, Vec<String>)> {
+    ) -> Result<Shortfall> {
         let Origin::Compiled { bsp: path, .. } = &source.origin else {
-            return Ok(Default::default());
+            return Ok(Shortfall::default());
         };
         let Compiled { bsp, pak, mut warnings } = Compiled::open(path)?;
         let mut shelf = self.game.shelf(path, pak);
         let assembly = about(path, || assemble(&bsp, &mut shelf))?;
         shelf.each_used_file(visit)?;
         warnings.extend(shelf.warnings());
-        Ok((assembly.missing_models, warnings))
+        Ok(Shortfall {
+            missing_models: assembly.missing_models,
+            searched: shelf.searched(),
+            warnings,
+        })
     }
 
     fn load_compiled(&self, name: &str, path: &Path, mesh_path: Option<&Path>) -> Result<Map> {

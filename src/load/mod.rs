@@ -2,6 +2,7 @@
 
 mod assemble;
 mod builtin;
+mod collection;
 mod discover;
 mod files;
 mod game;
@@ -16,9 +17,10 @@ mod tests;
 pub use builtin::builtin_maps;
 #[cfg(test)]
 pub use builtin::scene;
+pub use collection::Collection;
 pub use discover::{Discovery, Need, discover};
 pub use files::{read_nav, read_text};
-pub use loader::{Loader, load_mesh};
+pub use loader::{Loader, Shortfall, load_mesh};
 pub use map::{Features, InputFile, Landmark, Map, MissingModel};
 pub use paths::local_path;
 pub use scene::scene_from_text;

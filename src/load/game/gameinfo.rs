@@ -25,11 +25,15 @@ pub(super) fn is_one(path: &Path) -> bool {
     paths::is_named(path, FILE_NAME)
 }
 
+pub fn is_mod_folder(folder: &Path) -> bool {
+    file_in(folder).is_some()
+}
+
 /// The nearest folder at or above this one that has a gameinfo.txt.
 pub fn mod_folder_above(folder: &Path) -> Option<PathBuf> {
     let folder = paths::whole(folder)?;
     let mut nearest = folder.ancestors().take(FOLDERS_TRIED);
-    nearest.find(|above| file_in(above).is_some()).map(Path::to_owned)
+    nearest.find(|above| is_mod_folder(above)).map(Path::to_owned)
 }
 
 /// Where the game looks for models, in order.

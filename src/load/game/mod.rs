@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
-pub(super) use gameinfo::mod_folder_above;
+pub(super) use gameinfo::{is_mod_folder, mod_folder_above};
 pub(super) use model::Model;
 pub(super) use shelf::Shelf;
 
