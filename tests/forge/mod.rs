@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each test program uses a part of it")]
 
 mod bsp;
+mod cases;
 mod model;
 mod mutate;
 
@@ -11,7 +12,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 #[allow(unused_imports, reason = "each test program uses a part of it")]
-pub use {bsp::*, model::*, mutate::*};
+pub use {bsp::*, cases::*, model::*, mutate::*};
 
 /// The least and the greatest corner.
 pub type Block = [[f32; 3]; 2];
