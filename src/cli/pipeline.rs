@@ -206,9 +206,8 @@ fn csv_files(
                     result,
                     report.and_then(|report| report.why.get(index)?.as_ref()),
                 );
-                for trial in &result.trials {
-                    trials.trial(map, rules, (result.link.id, result.class), result.goal, trial);
-                }
+                let subject = (result.link.id, result.class);
+                trials.trials(map, rules, subject, result.goal, &result.trials);
             }
             [
                 ("links.csv".to_owned(), links.into_bytes()),

@@ -138,7 +138,13 @@ fn replay_trials(text: &str, args: &Args) -> Result<Status> {
                 .iter()
                 .for_each(|think| thinks::add(&mut rows, map, rules, recorded, think));
         } else {
-            rows.trial(map, rules, (recorded.link, recorded.class), recorded.goal, &replayed.trial);
+            rows.trials(
+                map,
+                rules,
+                (recorded.link, recorded.class),
+                recorded.goal,
+                &[replayed.trial],
+            );
         }
     }
     console::print(rows.into_bytes())?;

@@ -2,7 +2,7 @@
 
 use super::{Buttons, Class, Move, Stance};
 use crate::geometry::Flat;
-use crate::world::Filter;
+use crate::world::{Filter, Patch};
 
 // Times, in milliseconds.
 const TICK_MS: f32 = 15.0;
@@ -103,6 +103,8 @@ impl Move<'_> {
 
     fn settle(&mut self, stance: Stance) {
         self.player.duck = Duck::settled(self.player.class, stance);
-        self.hull = self.player.hull();
+        if self.hull != self.player.hull() {
+            (self.hull, self.player.patch) = (self.player.hull(), Patch::NONE);
+        }
     }
 }

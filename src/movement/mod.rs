@@ -16,7 +16,7 @@ pub use speed::SUPER_JUMP_AUX;
 pub use water::WaterLevel;
 
 use crate::geometry::{Flat, Vec3};
-use crate::world::{Filter, Hull, SolidId, Sweep, Tracer};
+use crate::world::{Filter, Hull, Patch, SolidId, Sweep, Tracer};
 use duck::Duck;
 use speed::Stamina;
 use unstick::Wedged;
@@ -65,6 +65,10 @@ pub struct Player {
     fall_speed: f32,
     /// Something other than movement put the player here, so the ground must be sought afresh.
     was_placed: bool,
+    /// Where the present hull is known to stand on open floor.
+    patch: Patch,
+    /// What the latest search for ground found, if that was level.
+    level_floor: Option<SolidId>,
 }
 
 impl Player {
@@ -88,6 +92,8 @@ impl Player {
             grip: 1.0,
             fall_speed: 0.0,
             was_placed: true,
+            patch: Patch::NONE,
+            level_floor: None,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Moving on foot: gravity, jumping, the ground, the air, and telling which of the two it is.
 
-use super::{Buttons, HULL_HALF_WIDTH, Move, STEP_HEIGHT, TICK, WaterLevel};
+use super::{Buttons, HULL_HALF_WIDTH, Move, Player, STEP_HEIGHT, TICK, WaterLevel};
 use crate::geometry::{Flat, Vec3};
 use crate::world::{Filter, Hull};
 
@@ -95,13 +95,21 @@ impl Move<'_> {
             self.player.velocity = Vec3::ZERO;
             return;
         }
-        let ahead = self.sweep_one_tick();
+        let Player { feet, velocity, patch, .. } = *self.player;
+        let onward = feet + velocity * TICK;
+        if patch.holds(feet) && patch.holds(onward) {
+            self.player.feet = onward;
+            return;
+        }
+        let ahead = self.sweep(feet, onward);
         if ahead.hit() {
             self.step_or_slide(ahead);
         } else {
             self.player.feet = ahead.end;
         }
-        self.snap_to_floor();
+        if !self.is_on_open_floor() {
+            self.snap_to_floor();
+        }
     }
 
     fn move_in_air(&mut self) {
@@ -135,6 +143,17 @@ impl Move<'_> {
         }
     }
 
+    /// Whether the player is known to rest on a level floor, so that no sweep need look for it.
+    fn is_on_open_floor(&mut self) -> bool {
+        let player = &mut *self.player;
+        if player.patch.holds(player.feet) {
+            return true;
+        }
+        let Some(floor) = player.level_floor else { return false };
+        player.patch = self.tracer.patch(self.hull, player.feet, floor, Filter::PLAYER);
+        player.patch.holds(player.feet)
+    }
+
     /// Keeps a walker on stairs and slopes that lead down.
     fn snap_to_floor(&mut self) {
         let feet = self.player.feet;
@@ -164,7 +183,7 @@ impl Move<'_> {
             self.player.on_ground = false;
             return;
         }
-        self.player.on_ground = self.finds_ground();
+        self.player.on_ground = self.player.patch.holds(self.player.feet) || self.finds_ground();
         if self.player.on_ground {
             self.player.velocity.z = 0.0;
             self.player.water.jump = None;
@@ -174,9 +193,10 @@ impl Move<'_> {
     }
 
     /// A steep face under the hull can hide a floor, which one quarter of the hull then finds.
-    fn finds_ground(&self) -> bool {
+    fn finds_ground(&mut self) -> bool {
         let (feet, below) = (self.player.feet, self.player.feet.raised(-GROUND_REACH));
         let whole = self.sweep(feet, below);
+        self.player.level_floor = whole.solid.filter(|_| whole.normal.z == 1.0);
         if whole.hit_floor() || whole.is_clear() && !self.tracer.world().has_surfaces() {
             return whole.hit_floor();
         }

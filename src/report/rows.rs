@@ -1,6 +1,7 @@
 //! CSV: the rows of `links.csv` and `trials.csv`, and a writer for any others.
 
 use std::fmt::{self, Display, Write as _};
+use std::ops::Range;
 
 use super::escape;
 use crate::geometry::Vec3;
@@ -16,11 +17,25 @@ pub const TRIALS_HEADER: &str = "map,link,class,rules,trial,start_x,start_y,star
 #[derive(Clone, Copy)]
 pub struct Fixed(pub f32);
 
+impl Fixed {
+    /// By hand, since most of `trials.csv` is such numbers and `write!` is ten times as slow.
+    fn write(self, bytes: &mut Vec<u8>) {
+        let scaled = f64::from(self.0) * 1000.0;
+        let thousandths = (scaled.abs() + 0.5) as u64;
+        if scaled < 0.0 && thousandths > 0 {
+            bytes.push(b'-');
+        }
+        bytes.extend_from_slice(itoa::Buffer::new().format(thousandths / 1000).as_bytes());
+        let digit = |place: u64| b'0' + (thousandths / place % 10) as u8;
+        bytes.extend_from_slice(&[b'.', digit(100), digit(10), digit(1)]);
+    }
+}
+
 impl Display for Fixed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let thousandths = (f64::from(self.0) * 1000.0).round() as i64;
-        let (sign, size) = (if thousandths < 0 { "-" } else { "" }, thousandths.unsigned_abs());
-        write!(f, "{sign}{}.{:03}", size / 1000, size % 1000)
+        let mut bytes = Vec::new();
+        self.write(&mut bytes);
+        f.write_str(&String::from_utf8_lossy(&bytes))
     }
 }
 
@@ -36,20 +51,21 @@ pub struct Why {
 
 /// Builds CSV text in memory, cell by cell.
 pub struct Rows {
-    csv: csv::Writer<Vec<u8>>,
+    /// Each cell is followed by a comma, which the end of its row replaces.
+    bytes: Vec<u8>,
     scratch: String,
 }
 
 impl Rows {
     /// `header` is a whole line, or empty.
     pub fn new(header: &str) -> Self {
-        let csv = csv::WriterBuilder::new().flexible(true).from_writer(header.as_bytes().to_vec());
-        Self { csv, scratch: String::new() }
+        Self { bytes: header.as_bytes().to_vec(), scratch: String::new() }
     }
 
     /// A cell that comes from a user's file.
     pub fn text(&mut self, text: &str) -> &mut Self {
-        self.value(escape::cell(text))
+        quote(&escape::cell(text), &mut self.bytes);
+        self
     }
 
     /// A cell that the program made.
@@ -57,57 +73,94 @@ impl Rows {
         // Writing to memory cannot fail.
         self.scratch.clear();
         write!(self.scratch, "{value}").ok();
-        self.csv.write_field(&self.scratch).ok();
+        quote(&self.scratch, &mut self.bytes);
         self
     }
 
     pub fn optional(&mut self, value: Option<impl Display>) -> &mut Self {
         match value {
             Some(value) => self.value(value),
-            None => self.value(""),
+            None => self.word(""),
         }
     }
 
+    /// A cell that is known to need no quotes.
+    fn word(&mut self, word: &str) -> &mut Self {
+        self.bytes.extend_from_slice(word.as_bytes());
+        self.bytes.push(b',');
+        self
+    }
+
+    fn count(&mut self, count: u32) -> &mut Self {
+        self.word(itoa::Buffer::new().format(count))
+    }
+
+    fn number(&mut self, number: f32) -> &mut Self {
+        Fixed(number).write(&mut self.bytes);
+        self.word("")
+    }
+
     pub fn point(&mut self, point: Vec3) -> &mut Self {
-        self.value(Fixed(point.x)).value(Fixed(point.y)).value(Fixed(point.z))
+        self.number(point.x).number(point.y).number(point.z)
     }
 
     pub fn end_row(&mut self) {
-        self.csv.write_record(None::<&[u8]>).ok();
+        self.bytes.pop();
+        self.bytes.push(b'\n');
     }
 
     pub fn into_bytes(self) -> Vec<u8> {
-        self.csv.into_inner().unwrap_or_default()
+        self.bytes
     }
 
     pub fn link(&mut self, map: &str, rules: &str, result: &LinkResult, why: Option<&Why>) {
         let (link, counts) = (&result.link, result.counts());
         let tenths = |size: Option<f32>| size.map(|size| (size * 10.0).round() / 10.0 + 0.0);
-        self.text(map).value(link.id).value(link.kinds).value(result.class).text(rules);
-        self.value(result.verdict()).optional(result.refusal);
-        self.value(counts.trials).value(counts.clean).value(counts.arrived).point(link.point);
+        self.text(map).value(link.id).value(link.kinds).word(result.class.name()).text(rules);
+        self.word(result.verdict().name()).optional(result.refusal);
+        self.count(counts.trials).count(counts.clean).count(counts.arrived).point(link.point);
         self.optional(why.map(|why| why.cause)).text(why.map_or("", |why| &why.blocker));
         self.optional(why.and_then(|why| tenths(why.have)))
             .optional(why.and_then(|why| tenths(why.need)));
         self.value(result.confidence).end_row();
     }
 
-    pub fn trial(
+    /// A row for each trial of one link by one class.
+    pub fn trials(
         &mut self,
         map: &str,
         rules: &str,
         (link, class): (LinkId, Class),
         goal: Vec3,
-        trial: &Trial,
+        trials: &[Trial],
     ) {
-        let start = &trial.start;
-        self.text(map).value(link).value(class).text(rules).value(trial.number);
-        self.point(start.feet)
-            .value(Fixed(start.yaw))
-            .value(u8::from(start.stance == Stance::Ducked));
-        self.value(start.think_phase).point(goal);
-        self.value(trial.outcome).value(trial.ticks).point(trial.end).end_row();
+        let mut opening = None;
+        for Trial { number, start, outcome, ticks, end, .. } in trials {
+            let row = self.bytes.len();
+            match &opening {
+                Some(cells) => self.bytes.extend_from_within(Range::clone(cells)),
+                None => {
+                    self.text(map).value(link).word(class.name()).text(rules);
+                    opening = Some(row..self.bytes.len());
+                }
+            }
+            self.count(*number).point(start.feet).number(start.yaw);
+            self.count((start.stance == Stance::Ducked).into()).count(start.think_phase);
+            self.point(goal).word(outcome.name()).count(*ticks).point(*end).end_row();
+        }
     }
+}
+
+/// Adds a cell and its comma, in quotes if it needs them.
+fn quote(cell: &str, bytes: &mut Vec<u8>) {
+    if cell.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\r' | b'\n')) {
+        // A record of one cell, less its line end.
+        csv::Writer::from_writer(&mut *bytes).write_record([cell]).ok();
+        bytes.pop();
+    } else {
+        bytes.extend_from_slice(cell.as_bytes());
+    }
+    bytes.push(b',');
 }
 
 #[cfg(test)]

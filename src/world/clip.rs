@@ -9,7 +9,7 @@ use super::solid::{PlaneBlock, Solid};
 use crate::geometry::Vec3;
 
 /// A sweep stops this far off the surface that it hits, in units.
-const SKIN: f32 = 1.0 / 32.0;
+pub(super) const SKIN: f32 = 1.0 / 32.0;
 /// A triangle is still hit when the box enters this share of the sweep after it has left.
 const TRIANGLE_SLACK: f32 = 0.001;
 /// A ray may pass outside a triangle by this share of its sides, so that none slips through a seam.
@@ -28,7 +28,7 @@ pub(super) enum Contact {
     /// `entry` is the share of the course, which is negative when the start is within the skin.
     Hit {
         entry: f32,
-        normal: Vec3,
+        normal: Vec3A,
     },
     StartsInside,
     StaysInside,
@@ -49,17 +49,6 @@ impl Gaps {
         let distance = block.distance + reach;
         let gap = |p: Vec3A| block.x * p.x + block.y * p.y + block.z * p.z - distance;
         Self { start: gap(from), end: gap(to) }
-    }
-
-    /// To the low and the high faces of a solid's bounds. The fourth lane constrains nothing.
-    #[inline(always)]
-    fn to_bounds(solid: &Solid, course: &Course) -> [Self; 2] {
-        let (low, high) = (solid.min - course.half, solid.max + course.half);
-        let lanes = |gaps: Vec3A| gaps.extend(-1.0);
-        [
-            Self { start: lanes(low - course.from), end: lanes(low - course.to) },
-            Self { start: lanes(course.from - high), end: lanes(course.to - high) },
-        ]
     }
 
     #[inline(always)]
@@ -92,45 +81,117 @@ impl Gaps {
     }
 }
 
-/// The first lane that holds `value`.
-#[inline(always)]
-fn lane_of(lanes: Vec4, value: f32) -> usize {
-    lanes.cmpeq(Vec4::splat(value)).bitmask().trailing_zeros() as usize % PlaneBlock::LANES
+/// The same for the low and the high faces of a solid's bounds, an axis to a lane.
+#[derive(Clone, Copy)]
+struct BoxGaps {
+    start: [Vec3A; 2],
+    end: [Vec3A; 2],
 }
 
-/// The normal of the face of the bounds that a course enters along an axis.
-#[inline(always)]
-fn bounds_normal(axis: usize, low_entries: Vec4, entry: f32) -> Vec3 {
-    let mut normal = [0.0; 4];
-    normal[axis] = if low_entries[axis] == entry { -1.0 } else { 1.0 };
-    Vec3::from_slice(&normal)
-}
-
-/// A box, a ray or a point against a convex solid.
-#[inline(always)]
-pub(super) fn convex(solid: &Solid, blocks: &[PlaneBlock], course: &Course) -> Contact {
-    let [low, high] = Gaps::to_bounds(solid, course);
-    if low.stays_outside() || high.stays_outside() {
-        return Contact::Clear;
-    }
-    if blocks.iter().any(|block| Gaps::to_block(block, course).stays_outside()) {
-        return Contact::Clear;
-    }
-    let low_entries = low.entries();
-    let entries = low_entries.max(high.entries());
-    let mut exits = low.exits().min(high.exits());
-    let mut entry = entries.max_element();
-    let mut normal = bounds_normal(lane_of(entries, entry), low_entries, entry);
-    for block in blocks {
-        let gaps = Gaps::to_block(block, course);
-        let entries = gaps.entries();
-        if entries.cmpgt(Vec4::splat(entry)).any() {
-            entry = entries.max_element();
-            normal = block.normal(lane_of(entries, entry));
+impl BoxGaps {
+    #[inline(always)]
+    fn new(solid: &Solid, course: &Course) -> Self {
+        let (low, high) = (solid.min - course.half, solid.max + course.half);
+        Self {
+            start: [low - course.from, course.from - high],
+            end: [low - course.to, course.to - high],
         }
-        exits = exits.min(gaps.exits());
     }
-    let exit = exits.min_element();
+
+    #[inline(always)]
+    fn stays_outside(self) -> bool {
+        let nearest = |side: usize| self.start[side].min(self.end[side]);
+        nearest(0).max(nearest(1)).cmpgt(Vec3A::ZERO).any()
+    }
+
+    /// The course is in front of at most one face on an axis, so one division serves both.
+    #[inline(always)]
+    fn share(self, gaps: [Vec3A; 2], skin: f32, otherwise: Vec3A) -> Vec3A {
+        let is_low = gaps[0].cmpgt(Vec3A::ZERO);
+        let start = Vec3A::select(is_low, self.start[0], self.start[1]);
+        let end = Vec3A::select(is_low, self.end[0], self.end[1]);
+        let is_in_front = gaps[0].max(gaps[1]).cmpgt(Vec3A::ZERO);
+        Vec3A::select(is_in_front, (start + skin) / (start - end), otherwise)
+    }
+
+    /// The latest entry and its face. Of two at once, the earlier axis counts.
+    #[inline(always)]
+    fn entry(self) -> (f32, Vec3A) {
+        let entries = self.share(self.start, -SKIN, Vec3A::NEG_INFINITY);
+        let entry = entries.max_element();
+        let axis = entries.cmpeq(Vec3A::splat(entry)).bitmask().trailing_zeros();
+        (entry, face_normal(axis, self.start[0].cmpgt(Vec3A::ZERO).bitmask()))
+    }
+
+    /// The same for a triangle, where a start on a face enters it and the later axis counts.
+    #[inline(always)]
+    fn touching_entry(self) -> (f32, Vec3A) {
+        let [low, high] = [0, 1].map(|side| {
+            let (start, end) = (self.start[side].extend(-1.0), self.end[side].extend(-1.0));
+            Gaps { start, end }.touching_entries()
+        });
+        let entry = Vec4::splat(low.max(high).max_element());
+        let axis = (low.max(high).cmpeq(entry).bitmask() & 0b111 | 1).ilog2();
+        (entry.x, face_normal(axis, low.cmpeq(entry).bitmask()))
+    }
+
+    /// The earliest exit.
+    #[inline(always)]
+    fn exit(self) -> f32 {
+        if self.end[0].max(self.end[1]).cmpgt(Vec3A::ZERO).any() {
+            self.share(self.end, SKIN, Vec3A::INFINITY).min_element()
+        } else {
+            f32::INFINITY
+        }
+    }
+}
+
+/// The normal of a box's face on an axis. `low_axes` has a bit for each axis entered at its low face.
+#[inline(always)]
+fn face_normal(axis: u32, low_axes: u32) -> Vec3A {
+    const FACES: [[Vec3A; 2]; 4] = [
+        [Vec3A::X, Vec3A::NEG_X],
+        [Vec3A::Y, Vec3A::NEG_Y],
+        [Vec3A::Z, Vec3A::NEG_Z],
+        [Vec3A::ZERO; 2],
+    ];
+    FACES[axis as usize % 4][(low_axes >> (axis % 4)) as usize & 1]
+}
+
+/// The latest entry and the earliest exit among some slanted planes.
+struct Passage<'a> {
+    entry: f32,
+    /// The block that holds the plane entered last, with its entries.
+    entered: Option<(&'a PlaneBlock, Vec4)>,
+    exits: Vec4,
+}
+
+impl<'a> Passage<'a> {
+    const OPEN: Self = Self { entry: f32::NEG_INFINITY, entered: None, exits: Vec4::INFINITY };
+
+    #[inline(always)]
+    fn add(&mut self, block: &'a PlaneBlock, gaps: Gaps, entries: Vec4) {
+        if entries.cmpgt(Vec4::splat(self.entry)).any() {
+            (self.entry, self.entered) = (entries.max_element(), Some((block, entries)));
+        }
+        self.exits = self.exits.min(gaps.exits());
+    }
+
+    /// The later of its own entry and one through the bounds, which wins a tie.
+    #[inline(always)]
+    fn entry_after(&self, bounds: (f32, Vec3A)) -> (f32, Vec3A) {
+        match self.entered {
+            Some((block, entries)) if self.entry > bounds.0 => {
+                let lane = entries.cmpeq(Vec4::splat(self.entry)).bitmask().trailing_zeros();
+                (self.entry, block.normal(lane as usize % PlaneBlock::LANES).into())
+            }
+            _ => bounds,
+        }
+    }
+}
+
+#[inline(always)]
+fn convex_contact((entry, normal): (f32, Vec3A), exit: f32) -> Contact {
     if entry == f32::NEG_INFINITY {
         if exit == f32::INFINITY { Contact::StaysInside } else { Contact::StartsInside }
     } else if entry < exit {
@@ -140,43 +201,68 @@ pub(super) fn convex(solid: &Solid, blocks: &[PlaneBlock], course: &Course) -> C
     }
 }
 
+/// A box, a ray or a point against a solid that is its own bounds.
+#[inline(always)]
+pub(super) fn aligned_box(solid: &Solid, course: &Course) -> Contact {
+    let bounds = BoxGaps::new(solid, course);
+    if bounds.stays_outside() {
+        Contact::Clear
+    } else {
+        convex_contact(bounds.entry(), bounds.exit())
+    }
+}
+
+/// The same against any convex solid.
+#[inline(always)]
+pub(super) fn convex(solid: &Solid, blocks: &[PlaneBlock], course: &Course) -> Contact {
+    let mut passage = Passage::OPEN;
+    for block in blocks {
+        let gaps = Gaps::to_block(block, course);
+        if gaps.start.max(gaps.end).cmpgt(Vec4::ZERO).any() {
+            if gaps.stays_outside() {
+                return Contact::Clear;
+            }
+            passage.add(block, gaps, gaps.entries());
+        }
+    }
+    let bounds = BoxGaps::new(solid, course);
+    if bounds.stays_outside() {
+        return Contact::Clear;
+    }
+    let exit = bounds.exit().min(passage.exits.min_element());
+    convex_contact(passage.entry_after(bounds.entry()), exit)
+}
+
 /// A moving box against a triangle, whose face is the first plane of `blocks`.
 #[inline(always)]
 pub(super) fn triangle(solid: &Solid, blocks: &[PlaneBlock], course: &Course) -> Contact {
-    if blocks.iter().any(|block| Gaps::to_block(block, course).stays_outside()) {
+    let Some((first, others)) = blocks.split_first() else { return Contact::Clear };
+    let (gaps, front) = (Gaps::to_block(first, course), first.normal(0));
+    if gaps.stays_outside() || front.dot((course.to - course.from).into()) > SKIN {
         return Contact::Clear;
     }
-    let front = blocks[0].normal(0);
-    let [low, high] = Gaps::to_bounds(solid, course);
-    let leaves_the_front = front.dot((course.to - course.from).into()) > SKIN;
-    if leaves_the_front || low.stays_outside() || high.stays_outside() {
-        return Contact::Clear;
-    }
-    let low_entries = low.touching_entries();
-    let entries = low_entries.max(high.touching_entries());
-    let mut exits = low.exits().min(high.exits());
-    let mut entry = entries.max_element();
-    let axis = (0..3).rev().find(|&axis| entries[axis] == entry).unwrap_or(0);
-    let mut normal = bounds_normal(axis, low_entries, entry);
-    let mut face_entry = f32::NEG_INFINITY;
-    for (index, block) in blocks.iter().enumerate() {
+    // The face loses a tie to every other plane, so it is weighed last.
+    let (mut passage, entries) = (Passage::OPEN, gaps.touching_entries());
+    passage.add(first, gaps, entries.with_x(f32::NEG_INFINITY));
+    for block in others {
         let gaps = Gaps::to_block(block, course);
-        let mut entries = gaps.touching_entries();
-        if index == 0 {
-            // The face loses a tie to every other plane, so it is weighed last.
-            face_entry = entries.x;
-            entries = entries.with_x(f32::NEG_INFINITY);
+        if gaps.start.max(gaps.end).cmpge(Vec4::ZERO).any() {
+            if gaps.stays_outside() {
+                return Contact::Clear;
+            }
+            passage.add(block, gaps, gaps.touching_entries());
         }
-        if entries.cmpgt(Vec4::splat(entry)).any() {
-            entry = entries.max_element();
-            normal = block.normal(lane_of(entries, entry));
-        }
-        exits = exits.min(gaps.exits());
     }
-    if face_entry > entry {
-        (entry, normal) = (face_entry, front);
+    let bounds = BoxGaps::new(solid, course);
+    if bounds.stays_outside() {
+        return Contact::Clear;
     }
-    if entry > f32::NEG_INFINITY && entry < exits.min_element().min(1.0) + TRIANGLE_SLACK {
+    let (mut entry, mut normal) = passage.entry_after(bounds.touching_entry());
+    if entries.x > entry {
+        (entry, normal) = (entries.x, front.into());
+    }
+    let exit = bounds.exit().min(passage.exits.min_element()).min(1.0);
+    if entry > f32::NEG_INFINITY && entry < exit + TRIANGLE_SLACK {
         Contact::Hit { entry, normal }
     } else {
         Contact::Clear
@@ -186,8 +272,9 @@ pub(super) fn triangle(solid: &Solid, blocks: &[PlaneBlock], course: &Course) ->
 /// A box at rest against a triangle, which it may touch from either side.
 #[inline(always)]
 pub(super) fn triangle_overlap(solid: &Solid, blocks: &[PlaneBlock], course: &Course) -> Contact {
+    let course = &Course { to: course.from, ..*course };
     let outside = blocks.iter().any(|block| Gaps::to_block(block, course).stays_outside())
-        || Gaps::to_bounds(solid, course).iter().any(|gaps| gaps.stays_outside());
+        || BoxGaps::new(solid, course).stays_outside();
     if outside {
         return Contact::Clear;
     }
@@ -218,7 +305,7 @@ pub(super) fn triangle_ray(
     let toward_b = (c - a).cross(point).dot(front) / area;
     let toward_c = point.cross(b - a).dot(front) / area;
     if toward_b >= -SEAM && toward_c >= -SEAM && toward_b + toward_c <= 1.0 + SEAM {
-        Contact::Hit { entry, normal: front }
+        Contact::Hit { entry, normal: front.into() }
     } else {
         Contact::Clear
     }

@@ -4,7 +4,9 @@ mod body;
 mod clip;
 mod hull;
 mod nearby;
+mod patch;
 mod solid;
+mod sweep;
 mod tracer;
 
 use parry3d::bounding_volume::Aabb;
@@ -12,8 +14,10 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
 pub use body::{Body, BodyId, Contents, Filter, Source, Traits};
 pub use hull::{Convex, Placement};
+pub use patch::Patch;
 pub use solid::{Plane, Solid, SolidId};
-pub use tracer::{Hull, Sweep, Tracer};
+pub use sweep::{Hull, Query, Sweep};
+pub use tracer::Tracer;
 
 use crate::geometry::{Bounds, Vec3};
 use solid::PlaneBlock;

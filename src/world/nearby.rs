@@ -1,73 +1,149 @@
-//! The solids round the latest sweeps, as a flat list whose bounds are tested four at a time.
+//! The solids round the latest sweeps, as flat lists whose bounds are tested four at a time.
 
 use glam::{Vec3A, Vec4};
 
-use super::{Contents, SolidId, World};
+use super::{BodyId, Contents, Solid, SolidId, World};
 use crate::geometry::Bounds;
 
 const LANES: usize = 4;
+// How far a list reaches round the sweep that filled it, in units.
+// Less refills it more often; more makes every sweep look at more solids.
+const NEAR_MARGIN: Vec3A = Vec3A::new(24.0, 24.0, 20.0);
+const WIDE_MARGIN: Vec3A = Vec3A::new(96.0, 96.0, 72.0);
+const FAR_MARGIN: Vec3A = Vec3A::splat(8.0);
+// The largest sweep that moves a list, by its bounds, in units. A player's fit the near list.
+const LARGEST_NEAR: Vec3A = Vec3A::new(48.0, 48.0, 112.0);
+const LARGEST_WIDE: Vec3A = Vec3A::splat(256.0);
 
-/// The bounds of four solids. A spare lane overlaps nothing.
-struct BoundsBlock {
-    min: [Vec4; 3],
-    max: [Vec4; 3],
+/// Three lists: one for a few ticks, one for a link's trials, and one for the odd long probe.
+pub(super) struct Surroundings {
+    near: List,
+    wide: List,
+    far: List,
+    broken: Vec<BodyId>,
+    found: Vec<SolidId>,
 }
 
-pub(super) struct Nearby {
-    min: Vec3A,
-    max: Vec3A,
-    /// Every solid that touches the region from `min` to `max`, in the order of their ids.
-    solids: Vec<SolidId>,
-    blocks: Vec<BoundsBlock>,
-    /// All that those solids are made of.
-    pub contents: Contents,
-}
-
-impl Nearby {
+impl Surroundings {
     pub fn new() -> Self {
-        Self {
-            min: Vec3A::INFINITY,
-            max: Vec3A::NEG_INFINITY,
-            solids: Vec::new(),
-            blocks: Vec::new(),
-            contents: Contents::empty(),
+        let [near, wide, far] = [(); 3].map(|()| List::new());
+        Self { near, wide, far, broken: Vec::new(), found: Vec::new() }
+    }
+
+    pub fn remove(&mut self, body: BodyId) {
+        self.broken.push(body);
+        self.forget();
+    }
+
+    pub fn restore(&mut self) {
+        if !self.broken.is_empty() {
+            self.broken.clear();
+            self.forget();
         }
     }
 
+    fn forget(&mut self) {
+        for list in [&mut self.near, &mut self.wide, &mut self.far] {
+            list.begin(Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+        }
+    }
+
+    /// A list that holds every unbroken solid touching the region from `min` to `max`.
     #[inline(always)]
-    pub fn covers(&self, min: Vec3A, max: Vec3A) -> bool {
-        (self.min.cmple(min) & max.cmple(self.max)).all()
+    pub fn round(&mut self, world: &World, min: Vec3A, max: Vec3A) -> &List {
+        if self.near.covers(min, max) { &self.near } else { self.seek(world, min, max) }
     }
 
     #[inline(never)]
-    pub fn refill(&mut self, world: &World, min: Vec3A, max: Vec3A) {
-        (self.min, self.max) = (min, max);
-        world.gather(Bounds { min: min.into(), max: max.into() }, &mut self.solids);
-        self.contents = Contents::empty();
-        self.blocks.clear();
-        for ids in self.solids.chunks(LANES) {
-            let mut block = BoundsBlock { min: [Vec4::INFINITY; 3], max: [Vec4::NEG_INFINITY; 3] };
-            for (lane, &id) in ids.iter().enumerate() {
-                let solid = world.solid(id);
-                self.contents |= solid.contents;
-                for axis in 0..3 {
-                    block.min[axis][lane] = solid.min[axis];
-                    block.max[axis][lane] = solid.max[axis];
+    fn seek(&mut self, world: &World, min: Vec3A, max: Vec3A) -> &List {
+        let Self { near, wide, far, broken, found } = self;
+        let mut from_tree = |list: &mut List, margin: Vec3A| {
+            list.begin(min - margin, max + margin);
+            world.gather(Bounds { min: list.min.into(), max: list.max.into() }, found);
+            let solids = found.iter().map(|&id| (id, world.solid(id)));
+            solids.filter(|(_, solid)| !broken.contains(&solid.body)).for_each(|s| list.push(s));
+        };
+        let is_within = |largest: Vec3A| (max - min).cmple(largest).all();
+        if !wide.covers(min, max) {
+            if !is_within(LARGEST_WIDE) {
+                if !far.covers(min, max) {
+                    from_tree(far, FAR_MARGIN);
                 }
+                return far;
             }
-            self.blocks.push(block);
+            from_tree(wide, WIDE_MARGIN);
         }
+        if !is_within(LARGEST_NEAR) {
+            return wide;
+        }
+        near.begin((min - NEAR_MARGIN).max(wide.min), (max + NEAR_MARGIN).min(wide.max));
+        wide.each_touching(near.min, near.max, |id| {
+            near.push((id, world.solid(id)));
+            true
+        });
+        near
+    }
+}
+
+/// Four solids with their bounds. A spare lane overlaps nothing.
+struct Block {
+    min: [Vec4; 3],
+    max: [Vec4; 3],
+    solids: [SolidId; LANES],
+}
+
+/// Every solid that touches the region from `min` to `max`, in the order of their ids.
+pub(super) struct List {
+    pub min: Vec3A,
+    pub max: Vec3A,
+    /// All that those solids are made of.
+    pub contents: Contents,
+    blocks: Vec<Block>,
+    count: usize,
+}
+
+impl List {
+    fn new() -> Self {
+        let (min, max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+        Self { min, max, contents: Contents::empty(), blocks: Vec::new(), count: 0 }
+    }
+
+    fn begin(&mut self, min: Vec3A, max: Vec3A) {
+        (self.min, self.max, self.contents, self.count) = (min, max, Contents::empty(), 0);
+        self.blocks.clear();
+    }
+
+    #[inline(always)]
+    fn push(&mut self, (id, solid): (SolidId, &Solid)) {
+        let lane = self.count % LANES;
+        if lane == 0 {
+            let (min, max) = ([Vec4::INFINITY; 3], [Vec4::NEG_INFINITY; 3]);
+            self.blocks.push(Block { min, max, solids: [id; LANES] });
+        }
+        let Some(block) = self.blocks.last_mut() else { return };
+        for axis in 0..3 {
+            block.min[axis].as_mut()[lane] = solid.min[axis];
+            block.max[axis].as_mut()[lane] = solid.max[axis];
+        }
+        block.solids[lane] = id;
+        self.contents |= solid.contents;
+        self.count += 1;
+    }
+
+    #[inline(always)]
+    fn covers(&self, min: Vec3A, max: Vec3A) -> bool {
+        (self.min.cmple(min) & max.cmple(self.max)).all()
     }
 
     /// Visits the solids whose bounds touch a box, in order, until `visit` returns false.
     #[inline(always)]
     pub fn each_touching(&self, min: Vec3A, max: Vec3A, mut visit: impl FnMut(SolidId) -> bool) {
         let (min, max) = (min.to_array().map(Vec4::splat), max.to_array().map(Vec4::splat));
-        for (index, block) in self.blocks.iter().enumerate() {
-            let touches = |i: usize| block.min[i].cmple(max[i]) & block.max[i].cmpge(min[i]);
+        for block in &self.blocks {
+            let touches = |i: usize| block.min[i].cmple(max[i]) & min[i].cmple(block.max[i]);
             let mut lanes = (touches(0) & touches(1) & touches(2)).bitmask();
             while lanes != 0 {
-                if !visit(self.solids[index * LANES + lanes.trailing_zeros() as usize]) {
+                if !visit(block.solids[lanes.trailing_zeros() as usize % LANES]) {
                     return;
                 }
                 lanes &= lanes - 1;

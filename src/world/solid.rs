@@ -83,6 +83,11 @@ impl Solid {
         self.contents.intersects(filter.contents) && !self.traits.intersects(filter.ignored)
     }
 
+    /// It has no slanted plane.
+    pub(super) fn is_its_bounds(&self) -> bool {
+        self.block_count == 0
+    }
+
     pub(super) fn blocks(&self) -> Range<usize> {
         let first = self.first_block as usize;
         first..first + usize::from(self.block_count)

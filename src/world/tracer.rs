@@ -1,108 +1,36 @@
 //! Sweeps through a world, for one thread. No result depends on what was swept before.
 
-use std::cell::{RefCell, RefMut};
+use std::cell::RefCell;
 
 use glam::Vec3A;
 
 use super::clip::{self, Contact, Course};
-use super::nearby::Nearby;
-use super::{BodyId, Contents, Filter, SolidId, Traits, World};
+use super::nearby::Surroundings;
+use super::{BodyId, Contents, Filter, Hull, Patch, Query, Solid, SolidId, Sweep, Traits, World};
 use crate::geometry::{Bounds, Vec3};
 
-/// The list of nearby solids reaches this far round the sweep that filled it, in units.
-/// Less refills it more often; more makes every sweep look at more solids.
-const NEARBY_MARGIN: Vec3A = Vec3A::new(32.0, 32.0, 24.0);
-/// A sweep that goes further than this along an axis, in units, leaves that list where it is.
-const SHORT_SWEEP: f32 = 24.0;
 /// A sweep's bounds grow by this, in units, so that rounding hides no solid. It is less than the
 /// gap that a hull keeps from a surface, so the floor is not examined when walking along it.
-const ROUNDING_MARGIN: f32 = 1.0 / 64.0;
-/// The least upward part of the normal of a surface that can be stood on.
-const WALKABLE_NORMAL_Z: f32 = 0.7;
-
-/// A box to sweep, placed relative to the point that travels.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hull {
-    centre: Vec3A,
-    half: Vec3A,
-}
-
-impl Hull {
-    pub const RAY: Self = Self { centre: Vec3A::ZERO, half: Vec3A::ZERO };
-
-    /// A square column round the point, from `bottom` to `top` above it.
-    pub const fn column(half_width: f32, bottom: f32, top: f32) -> Self {
-        Self {
-            centre: Vec3A::new(0.0, 0.0, (bottom + top) * 0.5),
-            half: Vec3A::new(half_width, half_width, (top - bottom) * 0.5),
-        }
-    }
-
-    pub fn between(min: Vec3, max: Vec3) -> Self {
-        Self { centre: ((min + max) * 0.5).into(), half: ((max - min) * 0.5).into() }
-    }
-
-    /// The space that it fills at a point.
-    pub fn at(self, point: Vec3) -> Bounds {
-        let centre = Vec3A::from(point) + self.centre;
-        Bounds { min: (centre - self.half).into(), max: (centre + self.half).into() }
-    }
-}
-
-/// How a sweep ended.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sweep {
-    /// The share of the way that was travelled, from 0 to 1.
-    pub fraction: f32,
-    pub end: Vec3,
-    /// Of the plane that was hit; zero if none was.
-    pub normal: Vec3,
-    /// The box began inside a solid. That alone does not shorten the sweep.
-    pub start_solid: bool,
-    /// The box never left that solid.
-    pub all_solid: bool,
-    /// What stopped the box or, failing that, what it began inside.
-    pub solid: Option<SolidId>,
-}
-
-impl Sweep {
-    /// Something stopped it short.
-    pub fn hit(&self) -> bool {
-        self.fraction < 1.0
-    }
-
-    /// It neither began inside a solid nor hit one.
-    pub fn is_clear(&self) -> bool {
-        !self.hit() && !self.start_solid
-    }
-
-    /// It began free and was stopped.
-    pub fn landed(&self) -> bool {
-        self.hit() && !self.start_solid
-    }
-
-    /// It was stopped by a surface that can be stood on.
-    pub fn hit_floor(&self) -> bool {
-        self.normal.z >= WALKABLE_NORMAL_Z
-    }
-}
+pub(super) const ROUNDING_MARGIN: f32 = 1.0 / 64.0;
 
 /// A view of a world that remembers which solids are near, and which bodies have been broken.
 pub struct Tracer<'w> {
     world: &'w World,
-    nearby: RefCell<Nearby>,
-    distant: RefCell<Nearby>,
-    broken: RefCell<Vec<BodyId>>,
+    surroundings: RefCell<Surroundings>,
+    /// Where a benchmark's tracer notes its sweeps.
+    log: Option<RefCell<Vec<Query>>>,
 }
 
 impl<'w> Tracer<'w> {
     pub fn new(world: &'w World) -> Self {
-        Self {
-            world,
-            nearby: RefCell::new(Nearby::new()),
-            distant: RefCell::new(Nearby::new()),
-            broken: RefCell::default(),
-        }
+        Self { world, surroundings: RefCell::new(Surroundings::new()), log: None }
+    }
+
+    /// The sweeps that `work` makes.
+    pub fn record(world: &'w World, work: impl FnOnce(&Self)) -> Vec<Query> {
+        let tracer = Self { log: Some(RefCell::default()), ..Self::new(world) };
+        work(&tracer);
+        tracer.log.unwrap_or_default().into_inner()
     }
 
     pub fn world(&self) -> &'w World {
@@ -111,26 +39,23 @@ impl<'w> Tracer<'w> {
 
     /// Takes a body out of this tracer's later sweeps.
     pub fn remove(&self, body: BodyId) {
-        self.broken.borrow_mut().push(body);
+        self.surroundings.borrow_mut().remove(body);
     }
 
     /// Puts back every removed body.
     pub fn restore(&self) {
-        self.broken.borrow_mut().clear();
+        self.surroundings.borrow_mut().restore();
     }
 
     /// Moves a hull from one point to another until it hits something.
     pub fn sweep(&self, hull: Hull, from: Vec3, to: Vec3, filter: Filter) -> Sweep {
-        let course = Course {
-            from: Vec3A::from(from) + hull.centre,
-            to: Vec3A::from(to) + hull.centre,
-            half: hull.half,
-        };
+        if let Some(log) = &self.log {
+            note(log, &hull, &from, &to, filter);
+        }
+        let (start, end) = (Vec3A::from(from), Vec3A::from(to));
+        let course = Course { from: start + hull.centre, to: end + hull.centre, half: hull.half };
         let reach = hull.half + ROUNDING_MARGIN;
         let (min, max) = (course.from.min(course.to) - reach, course.from.max(course.to) + reach);
-        let is_ray = hull.half == Vec3A::ZERO;
-        let filter = filter.ignoring(if is_ray { Traits::NO_RAY } else { Traits::NO_HULL });
-        let broken = self.broken.borrow();
         let mut sweep = Sweep {
             fraction: 1.0,
             end: to,
@@ -139,47 +64,51 @@ impl<'w> Tracer<'w> {
             all_solid: false,
             solid: None,
         };
-        self.solids_round(min, max, course.to - course.from).each_touching(min, max, |id| {
+        let mut surroundings = self.surroundings.borrow_mut();
+        surroundings.round(self.world, min, max).each_touching(min, max, |id| {
             let solid = self.world.solid(id);
-            if !solid.passes(filter) || (!broken.is_empty() && broken.contains(&solid.body)) {
+            if !solid.passes(filter) {
                 return true;
             }
-            let blocks = &self.world.planes[solid.blocks()];
-            let is_surface = solid.traits.contains(Traits::SURFACE);
-            let contact = if !is_surface {
-                clip::convex(solid, blocks, &course)
-            } else if is_ray {
-                let corners = self.world.triangle(id).unwrap_or_default();
-                clip::triangle_ray(corners, blocks, &course)
-            } else if from == to {
-                clip::triangle_overlap(solid, blocks, &course)
+            if solid.is_its_bounds() {
+                sweep.meet(id, clip::aligned_box(solid, &course), 0.0)
             } else {
-                clip::triangle(solid, blocks, &course)
-            };
-            match contact {
-                Contact::Clear => {}
-                Contact::Hit { entry, normal } => {
-                    // A triangle already within the skin takes over from an earlier hit.
-                    if (if is_surface { entry } else { entry.max(0.0) }) < sweep.fraction {
-                        (sweep.fraction, sweep.normal) = (entry.max(0.0), normal);
-                        sweep.solid = Some(id);
-                    }
-                }
-                Contact::StartsInside => {
-                    sweep.start_solid = true;
-                    sweep.solid = sweep.solid.or(Some(id));
-                }
-                Contact::StaysInside => {
-                    (sweep.fraction, sweep.normal) = (0.0, Vec3::ZERO);
-                    (sweep.start_solid, sweep.all_solid, sweep.solid) = (true, true, Some(id));
-                }
+                self.meet_slanted(&mut sweep, id, solid, &course, start == end)
             }
-            !sweep.all_solid
         });
         if sweep.hit() {
-            sweep.end = from + (to - from) * sweep.fraction;
+            sweep.end = (start + (end - start) * sweep.fraction).into();
         }
         sweep
+    }
+
+    /// Apart from `sweep`, so that the common case keeps its values in registers.
+    #[inline(never)]
+    fn meet_slanted(
+        &self,
+        sweep: &mut Sweep,
+        id: SolidId,
+        solid: &Solid,
+        course: &Course,
+        is_still: bool,
+    ) -> bool {
+        let blocks = &self.world.planes[solid.blocks()];
+        if !solid.traits.contains(Traits::SURFACE) {
+            return sweep.meet(id, clip::convex(solid, blocks, course), 0.0);
+        }
+        let is_ray = course.half == Vec3A::ZERO;
+        let contact =
+            if solid.traits.contains(if is_ray { Traits::NO_RAY } else { Traits::NO_HULL }) {
+                Contact::Clear
+            } else if is_ray {
+                clip::triangle_ray(self.world.triangle(id).unwrap_or_default(), blocks, course)
+            } else if is_still {
+                clip::triangle_overlap(solid, blocks, course)
+            } else {
+                clip::triangle(solid, blocks, course)
+            };
+        // A triangle already within the skin takes over from an earlier hit.
+        sweep.meet(id, contact, f32::NEG_INFINITY)
     }
 
     /// The position test: whether a hull at a point touches nothing.
@@ -187,43 +116,72 @@ impl<'w> Tracer<'w> {
         !self.sweep(hull, at, at, filter).start_solid
     }
 
+    /// The open, level floor round a hull that stands on `floor`, if there is any.
+    pub fn patch(&self, hull: Hull, feet: Vec3, floor: SolidId, filter: Filter) -> Patch {
+        let mut surroundings = self.surroundings.borrow_mut();
+        Patch::find(self.world, &mut surroundings, hull, feet.into(), floor, filter)
+    }
+
     /// A quick test that is false only when nothing in a region has any of these contents.
+    #[inline]
     pub fn may_hold(&self, region: Bounds, contents: Contents) -> bool {
-        let nearby = self.solids_round(region.min.into(), region.max.into(), Vec3A::ZERO);
-        nearby.contents.intersects(contents)
+        let mut surroundings = self.surroundings.borrow_mut();
+        surroundings
+            .round(self.world, region.min.into(), region.max.into())
+            .contents
+            .intersects(contents)
     }
 
     /// The contents of all the convex solids that hold a point.
     pub fn contents_at(&self, point: Vec3) -> Contents {
         let point = Vec3A::from(point);
         let course = Course { from: point, to: point, half: Vec3A::ZERO };
-        let broken = self.broken.borrow();
         let mut contents = Contents::empty();
-        self.solids_round(point, point, Vec3A::ZERO).each_touching(point, point, |id| {
-            let solid = self.world.solid(id);
-            if !solid.traits.contains(Traits::SURFACE) && !broken.contains(&solid.body) {
-                let blocks = &self.world.planes[solid.blocks()];
-                if let Contact::StaysInside = clip::convex(solid, blocks, &course) {
-                    contents |= solid.contents;
+        self.surroundings.borrow_mut().round(self.world, point, point).each_touching(
+            point,
+            point,
+            |id| {
+                let solid = self.world.solid(id);
+                if !solid.traits.contains(Traits::SURFACE) {
+                    let blocks = &self.world.planes[solid.blocks()];
+                    if let Contact::StaysInside = clip::convex(solid, blocks, &course) {
+                        contents |= solid.contents;
+                    }
                 }
-            }
-            true
-        });
+                true
+            },
+        );
         contents
     }
+}
 
-    /// A list that holds every solid touching the region from `min` to `max`.
+#[cold]
+fn note(log: &RefCell<Vec<Query>>, &hull: &Hull, &from: &Vec3, &to: &Vec3, filter: Filter) {
+    log.borrow_mut().push(Query { hull, from, to, filter });
+}
+
+impl Sweep {
+    /// Takes in one solid's contact, and returns whether another solid could still matter.
+    /// An entry counts as no earlier than `earliest` when it is weighed against the hit so far.
     #[inline(always)]
-    fn solids_round(&self, min: Vec3A, max: Vec3A, travel: Vec3A) -> RefMut<'_, Nearby> {
-        let mut list = self.nearby.borrow_mut();
-        if !list.covers(min, max) {
-            if travel.abs().max_element() > SHORT_SWEEP {
-                list = self.distant.borrow_mut();
+    fn meet(&mut self, id: SolidId, contact: Contact, earliest: f32) -> bool {
+        match contact {
+            Contact::Clear => {}
+            Contact::Hit { entry, normal } => {
+                if entry < self.fraction && earliest < self.fraction {
+                    self.fraction = if entry > 0.0 { entry } else { 0.0 };
+                    (self.normal, self.solid) = (normal.into(), Some(id));
+                }
             }
-            if !list.covers(min, max) {
-                list.refill(self.world, min - NEARBY_MARGIN, max + NEARBY_MARGIN);
+            Contact::StartsInside => {
+                (self.start_solid, self.solid) = (true, self.solid.or(Some(id)))
+            }
+            Contact::StaysInside => {
+                (self.fraction, self.normal) = (0.0, Vec3::ZERO);
+                (self.start_solid, self.all_solid, self.solid) = (true, true, Some(id));
+                return false;
             }
         }
-        list
+        true
     }
 }

@@ -1,0 +1,85 @@
+//! What is swept, and what comes of it.
+
+use glam::Vec3A;
+
+use super::{Filter, SolidId};
+use crate::geometry::{Bounds, Vec3};
+
+/// The least upward part of the normal of a surface that can be stood on.
+const WALKABLE_NORMAL_Z: f32 = 0.7;
+
+/// A box to sweep, placed relative to the point that travels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hull {
+    pub(super) centre: Vec3A,
+    pub(super) half: Vec3A,
+}
+
+impl Hull {
+    pub const RAY: Self = Self { centre: Vec3A::ZERO, half: Vec3A::ZERO };
+
+    /// A square column round the point, from `bottom` to `top` above it.
+    pub const fn column(half_width: f32, bottom: f32, top: f32) -> Self {
+        Self {
+            centre: Vec3A::new(0.0, 0.0, (bottom + top) * 0.5),
+            half: Vec3A::new(half_width, half_width, (top - bottom) * 0.5),
+        }
+    }
+
+    pub fn between(min: Vec3, max: Vec3) -> Self {
+        Self { centre: ((min + max) * 0.5).into(), half: ((max - min) * 0.5).into() }
+    }
+
+    /// The space that it fills at a point.
+    pub fn at(self, point: Vec3) -> Bounds {
+        let centre = Vec3A::from(point) + self.centre;
+        Bounds { min: (centre - self.half).into(), max: (centre + self.half).into() }
+    }
+}
+
+/// The arguments of one sweep.
+#[derive(Clone, Copy, Debug)]
+pub struct Query {
+    pub hull: Hull,
+    pub from: Vec3,
+    pub to: Vec3,
+    pub filter: Filter,
+}
+
+/// How a sweep ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sweep {
+    /// The share of the way that was travelled, from 0 to 1.
+    pub fraction: f32,
+    pub end: Vec3,
+    /// Of the plane that was hit; zero if none was.
+    pub normal: Vec3,
+    /// The box began inside a solid. That alone does not shorten the sweep.
+    pub start_solid: bool,
+    /// The box never left that solid.
+    pub all_solid: bool,
+    /// What stopped the box or, failing that, what it began inside.
+    pub solid: Option<SolidId>,
+}
+
+impl Sweep {
+    /// Something stopped it short.
+    pub fn hit(&self) -> bool {
+        self.fraction < 1.0
+    }
+
+    /// It neither began inside a solid nor hit one.
+    pub fn is_clear(&self) -> bool {
+        !self.hit() && !self.start_solid
+    }
+
+    /// It began free and was stopped.
+    pub fn landed(&self) -> bool {
+        self.hit() && !self.start_solid
+    }
+
+    /// It was stopped by a surface that can be stood on.
+    pub fn hit_floor(&self) -> bool {
+        self.normal.z >= WALKABLE_NORMAL_Z
+    }
+}
