@@ -44,6 +44,11 @@ impl<'a> Bot<'a> {
         Some(Action::Attack(Attack { body, damage: 0.0, gives_up: self.now.after(LONGEST_ATTACK) }))
     }
 
+    /// The breakable that it has stopped to attack.
+    pub fn attacked(&self) -> Option<BodyId> {
+        if let Action::Attack(attack) = &self.action { Some(attack.body) } else { None }
+    }
+
     /// The first thing that a sweep met, if that can be broken.
     pub fn breakable_hit_by(&self, sweep: &Sweep) -> Option<BodyId> {
         let solid = self.probes.tracer.world().solid(sweep.solid?);
