@@ -152,7 +152,7 @@ fn replay_trials(text: &str, args: &Args) -> Result<Status> {
 }
 
 fn entries(text: &str) -> Result<Vec<Entry>> {
-    let table = Table::parse(text)?;
+    let table = Table::parse(text, "link")?;
     let entry = |row| {
         let recorded = RecordedTrial::parse(&row)?;
         let (map, rules) = (row.text("map")?, row.optional("rules").unwrap_or("stock"));

@@ -7,20 +7,23 @@ use toml::de::{DeTable, DeValue, Deserializer};
 
 use crate::words;
 
+const NO_BREAK_SPACE: char = '\u{a0}';
+
 /// Every key reaches `T` in lower case. An error is one line, and starts with its line number.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
-    let text = protect_backslashes(text);
+    let text = as_meant(text);
     let mut table = DeTable::parse(&text).map_err(|error| syntax_error(&text, &error))?;
     lower_keys(&text, table.get_mut())?;
     T::deserialize(Deserializer::from(table)).map_err(|error| meaning_error(&text, &error))
 }
 
 /// Doubles the backslashes of each quoted Windows path, so that `"maps\new"` holds no line feed.
-fn protect_backslashes(text: &str) -> String {
+/// Outside quotes, makes a space of the no-break space that comes with text pasted from a web page.
+fn as_meant(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     let mut rest = text;
     while let Some(start) = rest.find(['#', '\'', '"']) {
-        out.push_str(&rest[..start]);
+        out.push_str(&rest[..start].replace(NO_BREAK_SPACE, " "));
         rest = &rest[start..];
         let through = |end: &str, from: usize| {
             rest[from..].find(end).map_or(rest.len(), |at| from + at + end.len())
@@ -40,7 +43,7 @@ fn protect_backslashes(text: &str) -> String {
         out.push_str(&rest[..length]);
         rest = &rest[length..];
     }
-    out + rest
+    out + &rest.replace(NO_BREAK_SPACE, " ")
 }
 
 /// Whether a backslash is followed by anything but another, a quote or a `uXXXX` code.
@@ -120,7 +123,24 @@ fn meaning_error(text: &str, error: &toml::de::Error) -> Error {
         Some(name) if message.starts_with("missing field") => {
             anyhow!("the key {name:?} is missing")
         }
-        _ => anyhow!("{message}"),
+        _ => anyhow!(mismatch(&message).unwrap_or(message.clone())),
     };
     anyhow!("line {}: {cause}", line_at(text, error.span().map_or(0, |span| span.start)))
+}
+
+/// Words serde's "invalid type: string "3", expected u32" for people who write no Rust.
+fn mismatch(message: &str) -> Option<String> {
+    let rest = message.strip_prefix("invalid type: ").or(message.strip_prefix("invalid value: "))?;
+    let (found, expected) = rest.rsplit_once(", expected ")?;
+    let expected = match expected {
+        "u32" | "u64" => "a whole number from 0 up",
+        "f32" | "f64" => "a number",
+        "a sequence" => "a list in square brackets",
+        "a string" => "a text in quotes",
+        other => other,
+    };
+    let quoted = found.strip_prefix("string ").map(|text| text.trim_matches('"'));
+    let is_quoted_number = quoted.is_some_and(|text| text.parse::<f64>().is_ok());
+    let hint = if is_quoted_number { "; leave out the quotes" } else { "" };
+    Some(format!("expected {expected}, but found {}{hint}", found.replace('`', "")))
 }

@@ -17,16 +17,16 @@ pub struct Table {
 }
 
 impl Table {
-    /// The delimiter is whichever of comma, semicolon and tab the header has most of.
-    /// Blank rows, rows that start with `#` and Excel's `sep=` line are passed over.
-    pub fn parse(text: &str) -> Result<Self> {
-        let is_content = |line: &str| {
-            let line = line.trim_start_matches(|c: char| c.is_whitespace() || ",;\"".contains(c));
-            !line.is_empty() && !line.starts_with("sep=")
-        };
+    /// The header is the first row that names the column `key`, and titles above it are passed over,
+    /// as are blank rows, rows that start with `#` and Excel's `sep=` line. The delimiter is
+    /// whichever of comma, semicolon and tab the header has most of.
+    pub fn parse(text: &str, key: &str) -> Result<Self> {
         let is_comment = |line: &str| line.trim_start().starts_with('#');
-        let header = text.lines().find(|line| is_content(line) && !is_comment(line));
-        let header = header.context("there is no header row")?;
+        let is_key = |cell: &str| cell.trim().trim_matches('"').trim().eq_ignore_ascii_case(key);
+        let no_header = || format!("there is no header row with a column {key:?}");
+        let header =
+            text.lines().find(|line| !is_comment(line) && line.split(DELIMITERS).any(is_key));
+        let header = header.with_context(no_header)?;
         let delimiter = DELIMITERS.into_iter().max_by_key(|&c| header.matches(c).count());
         let mut reader = ReaderBuilder::new()
             .delimiter(delimiter.unwrap_or(',') as u8)
@@ -38,11 +38,12 @@ impl Table {
         let mut records = Vec::new();
         for record in reader.records() {
             let record = record?;
-            if record.iter().any(is_content) && !is_comment(&record[0]) {
+            let is_title = records.is_empty() && !record.iter().any(is_key);
+            if record.iter().any(|cell| !cell.is_empty()) && !is_comment(&record[0]) && !is_title {
                 records.push((first_line(text, &record), record));
             }
         }
-        ensure!(!records.is_empty(), "there is no header row");
+        ensure!(!records.is_empty(), no_header());
         let (line, header) = records.remove(0);
         let table = Self { columns: header.iter().map(column_name).collect(), records };
         table.check_shape(line)?;
@@ -60,15 +61,11 @@ impl Table {
             ensure!(
                 record.iter().skip(width).all(str::is_empty),
                 "line {line}: {} values, but the header on line {header_line} has {width}; \
-                 quote a value that holds the delimiter, and start a title line with #",
+                 quote a value that holds the delimiter",
                 record.len()
             );
         }
         Ok(())
-    }
-
-    pub fn has_column(&self, name: &str) -> bool {
-        self.column(name).is_some()
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
@@ -111,7 +108,11 @@ impl<'a> Row<'a> {
     }
 
     pub fn text(&self, name: &str) -> Result<&'a str> {
-        ensure!(self.table.has_column(name), "line {}: there is no column {name:?}", self.line);
+        ensure!(
+            self.table.column(name).is_some(),
+            "line {}: there is no column {name:?}",
+            self.line
+        );
         self.optional(name).with_context(|| format!("{}: it is empty", self.place(name)))
     }
 

@@ -116,7 +116,8 @@ fn faulty_settings_are_told_the_line_and_the_mend() {
     for (text, words) in [
         ("\ntrails = 3", r#"line 2: unknown key "trails"; did you mean "trials"?"#),
         ("trials = 1,5", "write a decimal point"),
-        ("\n\nmaps = 3", "line 3: invalid type"),
+        ("\n\nmaps = 3", "line 3: expected a list in square brackets, but found integer 3"),
+        ("trials\u{a0}= '3'", r#"expected a number, but found string "3"; leave out the quotes"#),
         ("maps = [\"maps\\\"]", "single quotes"),
         ("trials = 1\nTrials = 2", "given twice"),
     ] {
@@ -131,8 +132,9 @@ fn a_table_is_the_same_however_a_spreadsheet_saved_it() {
         "sep=;\n# A note, with commas, and more\n;\nSTART X; Map;;\n\n-1,5; dawn;;\n;;;\n",
         "Map\tStart_X\r\n\"dawn\"\t-1,5",
         "map,start_x\ndawn,\"-1,5\",\n",
+        "Trials, second try\n;Where\nmap;start_x\ndawn;-1,5\n",
     ] {
-        let table = Table::parse(text).unwrap();
+        let table = Table::parse(text, "map").unwrap();
         let rows =
             table.rows().map(|row| (row.text("map").unwrap(), row.number("start_x").unwrap()));
         assert!(rows.eq([("dawn", -1.5)]), "{text:?}");
@@ -141,14 +143,17 @@ fn a_table_is_the_same_however_a_spreadsheet_saved_it() {
 
 #[test]
 fn a_faulty_table_is_told_the_line_and_column() {
-    let table = Table::parse("a,b,c\n\n# A note.\nNaN,x,\n").unwrap();
+    let table = Table::parse("a,b,c\n\n# A note.\nNaN,x,\n", "a").unwrap();
     let row = table.rows().next().unwrap();
     assert_says(row.number("a"), "line 4, column a: \"NaN\" is not a number");
     assert_says(row.parse::<u32>("b"), "line 4, column b: cannot read \"x\"");
     assert_says(row.text("c"), "line 4, column c: it is empty");
     assert_says(row.text("d"), "there is no column \"d\"");
     assert_eq!([row.optional("c"), row.optional("d")], [None, None]);
-    assert_says(Table::parse("a,b\n1,5,2"), "line 2: 3 values, but the header on line 1 has 2");
-    assert_says(Table::parse("a,A"), "two columns are named \"a\"");
-    assert_says(Table::parse("\n,,\n"), "no header");
+    assert_says(
+        Table::parse("a,b\n1,5,2", "a"),
+        "line 2: 3 values, but the header on line 1 has 2",
+    );
+    assert_says(Table::parse("a,A", "a"), "two columns are named \"a\"");
+    assert_says(Table::parse("\n,,\n", "a"), "no header");
 }

@@ -9,7 +9,6 @@ use crate::formats::table::Row;
 use crate::geometry::Vec3;
 use crate::mesh::LinkId;
 use crate::movement::{Class, Stance};
-use crate::words;
 use crate::world::Tracer;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,14 +38,10 @@ impl RecordedTrial {
             );
             Ok(number as u32)
         };
-        let stances = [
-            ("0", Stance::Standing),
-            ("1", Stance::Ducked),
-            ("false", Stance::Standing),
-            ("true", Stance::Ducked),
-        ];
-        let stance =
-            words::choose("start_ducked", row.text("start_ducked")?, stances, |(name, _)| name);
+        let is_ducked = match row.text("start_ducked")?.to_lowercase().parse() {
+            Ok(truth) => truth,
+            Err(_) => whole("start_ducked", 1)? == 1,
+        };
         let yaw = row.number("start_yaw")? % 360.0;
         Ok(Self {
             link: row.parse("link")?,
@@ -55,7 +50,7 @@ impl RecordedTrial {
             start: Start {
                 feet: point("start")?,
                 yaw: if yaw.abs() > 180.0 { yaw - 360.0f32.copysign(yaw) } else { yaw },
-                stance: stance.with_context(|| format!("line {line}"))?.1,
+                stance: if is_ducked { Stance::Ducked } else { Stance::Standing },
                 think_phase: whole("think_phase", THINK_INTERVAL - 1)?,
             },
             goal: point("goal")?,
@@ -76,5 +71,27 @@ impl RecordedTrial {
         let rules = rules.iter().map(|rule| (rule.as_ref(), Part::Acting));
         let attempt = Attempt { terrain, tracer, link: &link, goal };
         Ok(attempt.run(self.class, (self.number, seed), self.start, rules, watcher))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::table::Table;
+
+    fn stance(cell: &str) -> Result<Stance> {
+        let text = format!(
+            "link;class;start_x;start_y;start_z;start_yaw;think_phase;goal_x;goal_y;goal_z;start_ducked
+            1>2;recon;0;0;0;0;0;0;0;0;{cell}"
+        );
+        let table = Table::parse(&text, "link")?;
+        Ok(RecordedTrial::parse(&table.rows().next().unwrap())?.start.stance)
+    }
+
+    #[test]
+    fn a_stance_is_read_as_spreadsheets_and_data_frames_write_it() {
+        assert!(["1", "1.0", "1,0", "TRUE"].iter().all(|c| stance(c).unwrap() == Stance::Ducked));
+        assert!(["0", "0.0", "False"].iter().all(|c| stance(c).unwrap() == Stance::Standing));
+        assert!(stance("2").unwrap_err().to_string().starts_with("line 2: start_ducked is 2"));
     }
 }

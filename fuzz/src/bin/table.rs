@@ -4,7 +4,7 @@ use linkwalk_fuzz::formats::table::Table;
 use linkwalk_fuzz::formats::text;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if let Ok(table) = Table::parse(&text::decode(bytes)) {
+    if let Ok(table) = Table::parse(&text::decode(bytes), "x") {
         assert!(table.rows().filter_map(|row| row.number("x").ok()).all(f32::is_finite));
     }
 });

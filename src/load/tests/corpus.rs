@@ -28,7 +28,7 @@ fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
 #[ignore = "needs the corpus"]
 fn every_mesh_has_the_links_of_the_census() {
     let maps = discover(&[corpus("maps"), corpus("ntre")], Need::MeshOnly).maps;
-    let census = Table::parse(&read_text(&corpus("census.csv")).unwrap()).unwrap();
+    let census = Table::parse(&read_text(&corpus("census.csv")).unwrap(), "map").unwrap();
     assert_eq!(census.rows().count(), maps.len());
     for row in census.rows() {
         let name = row.text("map").unwrap();
