@@ -28,6 +28,9 @@ mod store;
 
 mod cli;
 
+#[doc(hidden)]
+pub mod unstable;
+
 /// Runs the command line.
 #[doc(hidden)]
 pub fn main() -> std::process::ExitCode {

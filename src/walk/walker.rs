@@ -76,7 +76,7 @@ impl<'a> Walker<'a> {
         MapResults { links: parts.into_iter().flat_map(|part| part.links).collect(), ticks }
     }
 
-    fn walk_link(&self, tracer: &Tracer, link: &Link) -> MapResults {
+    pub fn walk_link(&self, tracer: &Tracer, link: &Link) -> MapResults {
         let plan = self.plan;
         let attempt = Attempt::new(self.terrain, tracer, link);
         let link_doubts = self.doubts.of_link(self.terrain, tracer, link);
