@@ -34,6 +34,7 @@ pub fn builtin_maps() -> Vec<MapSource> {
     let source = |&(name, text): &(&str, &'static str)| MapSource {
         name: name.to_owned(),
         origin: Origin::Builtin(text),
+        original: None,
     };
     SCENES.iter().map(source).collect()
 }

@@ -145,7 +145,7 @@ impl Search {
         } else {
             return Ok(Finding::Foreign);
         };
-        Ok(Finding::Map(MapSource { name, origin }))
+        Ok(Finding::Map(MapSource { name, origin, original: None }))
     }
 
     /// The mesh of a map in `folder`: in `nav`, else beside it, else in its mod's own `maps/nav`.

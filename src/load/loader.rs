@@ -39,9 +39,7 @@ impl Loader {
         match &source.origin {
             Origin::Builtin(text) => scene_with_hash(&source.name, Path::new(""), text),
             Origin::Scene(path) => load_scene(&source.name, path),
-            Origin::Compiled { bsp, mesh } => {
-                self.load_compiled(&source.name, bsp, mesh.as_deref())
-            }
+            Origin::Compiled { bsp, mesh } => self.load_compiled(source, bsp, mesh.as_deref()),
             Origin::MeshAlone(path) => {
                 bail!("{}: no map: {}.bsp was not found", path.display(), source.name)
             }
@@ -69,7 +67,13 @@ impl Loader {
         })
     }
 
-    fn load_compiled(&self, name: &str, path: &Path, mesh_path: Option<&Path>) -> Result<Map> {
+    fn load_compiled(
+        &self,
+        source: &MapSource,
+        path: &Path,
+        mesh_path: Option<&Path>,
+    ) -> Result<Map> {
+        let name = source.name();
         let Compiled { bsp, mut pak, mut warnings } = Compiled::open(path)?;
         let digests = [bsp.digest, pak.as_ref().map(|pak| pak.digest).unwrap_or_default()];
         let input = |path: &Path, bytes: &[u8]| InputFile {
@@ -82,7 +86,7 @@ impl Loader {
         };
         let mut files = vec![input(path, digests.as_flattened())];
         files.extend(mesh_path.map(|path| input(path, &bytes)));
-        let mut shelf = self.game.shelf(path, pak);
+        let mut shelf = self.game.shelf(source.original.as_deref().unwrap_or(path), pak);
         let assembly = about(path, || assemble(&bsp, &mut shelf))?;
         warnings.extend(shelf.warnings().chain(assembly.warnings));
         Ok(Map {

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 pub struct MapSource {
     pub(super) name: String,
     pub(super) origin: Origin,
+    /// The path of the .bsp that this one is a copy of.
+    pub(super) original: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +37,11 @@ impl MapSource {
                 [bsp.as_path()].into_iter().chain(mesh.as_deref()).collect()
             }
         }
+    }
+
+    /// Has its models sought as if its .bsp lay at `original`.
+    pub fn seek_models_as_from(&mut self, original: PathBuf) {
+        self.original = Some(original);
     }
 
     /// False for a mesh that came without its map.
