@@ -94,13 +94,12 @@ fn game_paths(args: &Args) -> Result<Vec<PathBuf>> {
 
 /// A map's faults, and the warnings from reading it.
 fn check(loader: &Loader, source: &MapSource, pool: &Pool) -> Result<(Vec<Fault>, Vec<String>)> {
-    let (placed, warnings) = if source.has_geometry() {
+    Ok(if source.has_geometry() {
         let map = loader.load(source)?;
         (lint::of_map(&Terrain::new(&map), pool), map.warnings)
     } else {
         (lint::of_mesh(&load::load_mesh(source)?), Vec::new())
-    };
-    Ok((placed.into_iter().map(|placed| placed.fault).collect(), warnings))
+    })
 }
 
 fn closing_text(counts: &BTreeMap<Check, usize>, maps: usize) -> String {

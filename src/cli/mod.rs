@@ -1,13 +1,19 @@
 //! Arguments and exit codes, a file for each command.
 
+mod compare;
+mod comparing;
 mod completions;
 mod console;
+mod diff;
 mod explain;
+mod gate;
 mod job;
 mod links;
 mod lint;
 mod models;
+mod nightly;
 mod pipeline;
+mod premerge;
 mod records;
 mod replay;
 mod reports;
@@ -36,6 +42,15 @@ enum Command {
     Links(links::Args),
     /// Find faults of the mesh itself
     Lint(lint::Args),
+    /// Tell what changed between two meshes
+    Diff(diff::Args),
+
+    /// Check that one run does no harm against another
+    Compare(compare::Args),
+    /// Walk the maps that changed since a git ref, on both sides, and compare
+    Premerge(premerge::Args),
+    /// Walk every map and compare with the accepted run
+    Nightly(nightly::Args),
 
     /// Tell one link's trials think by think
     Explain(explain::Args),
@@ -80,6 +95,11 @@ fn run(command: Command) -> Result<Status> {
         Command::Walk(args) => walk::run(args),
         Command::Links(args) => links::run(args),
         Command::Lint(args) => lint::run(args),
+        Command::Diff(args) => diff::run(args),
+
+        Command::Compare(args) => compare::run(args),
+        Command::Premerge(args) => premerge::run(args),
+        Command::Nightly(args) => nightly::run(args),
 
         Command::Explain(args) => explain::run(args),
         Command::Replay(args) => replay::run(args),

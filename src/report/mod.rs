@@ -1,5 +1,7 @@
 //! Terminal text, CSV, Markdown, HTML and JUnit. It renders and decides nothing.
 
+pub mod comparison;
+pub mod diff;
 pub mod entry;
 pub mod escape;
 pub mod faults;

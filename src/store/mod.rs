@@ -2,4 +2,7 @@
 
 pub mod draft;
 pub mod manifest;
+pub mod mesh_record;
+pub mod run;
 pub mod verdicts;
+pub mod waiver_file;

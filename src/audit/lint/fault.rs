@@ -17,30 +17,19 @@ pub struct Fault {
     pub position: Vec3,
     /// What is wrong, as a clause that starts in lower case. It may hold names from the map.
     pub message: String,
-}
-
-/// A fault with the space that it takes up, by which it is known again in another version of the mesh.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Placed {
-    pub fault: Fault,
+    /// The space that it takes up, by which it is known again in another version of the mesh.
     pub extent: Vec<Bounds>,
 }
 
-impl Placed {
+impl Fault {
     pub(super) fn on_area(check: Check, area: &Area, message: String) -> Self {
-        let position = area.level(area.centre());
-        let fault = Fault { check, subject: Subject::Area(area.id), position, message };
-        Self { fault, extent: vec![area.bounds()] }
+        let (subject, position) = (Subject::Area(area.id), area.level(area.centre()));
+        Self { check, subject, position, message, extent: vec![area.bounds()] }
     }
 
-    pub(super) fn on_ladder(
-        check: Check,
-        ladder: &Ladder,
-        position: Vec3,
-        message: String,
-    ) -> Self {
-        let fault = Fault { check, subject: Subject::Ladder(ladder.id), position, message };
-        Self { fault, extent: vec![Bounds::between(position, position)] }
+    pub(super) fn on_ladder(check: Check, ladder: &Ladder, end: Vec3, message: String) -> Self {
+        let extent = vec![Bounds::between(end, end)];
+        Self { check, subject: Subject::Ladder(ladder.id), position: end, message, extent }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Check, Fault, Placed, Subject};
+use super::{Check, Fault, Subject};
 use crate::audit::network::by_position;
 use crate::bot::{Probes, SOLID, Terrain};
 use crate::geometry::{Bounds, Vec3};
@@ -29,7 +29,7 @@ struct LowSpot {
     must_duck: [bool; 2],
 }
 
-pub(super) fn unmarked(terrain: &Terrain, pool: &Pool) -> Vec<Placed> {
+pub(super) fn unmarked(terrain: &Terrain, pool: &Pool) -> Vec<Fault> {
     let check = |tracer: &mut Tracer, area: &Area| {
         if area.flags.contains(AreaFlags::CROUCH) {
             return None;
@@ -102,22 +102,22 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn fault(tracer: &Tracer, area: &Area, spots: &[LowSpot]) -> Option<Placed> {
+fn fault(tracer: &Tracer, area: &Area, spots: &[LowSpot]) -> Option<Fault> {
     let middle = Bounds::around(spots.iter().map(|spot| spot.feet))?.centre();
     let spot = spots.iter().min_by(|a, b| {
         let nearness = a.feet.distance(middle).total_cmp(&b.feet.distance(middle));
         nearness.then(by_position(a.feet, b.feet))
     })?;
-    let fault = Fault {
+    let square = |feet: Vec3| (feet / EXTENT_SPACING).floor().as_ivec3().to_array();
+    let thinned: BTreeMap<_, _> = spots.iter().map(|s| (square(s.feet), s.feet)).collect();
+    let extent = thinned.into_values().map(|feet| Bounds::between(feet, feet)).collect();
+    Some(Fault {
         check: Check::UnmarkedCrouch,
         subject: Subject::Area(area.id),
         position: spot.feet,
         message: describe(tracer, spot),
-    };
-    let square = |feet: Vec3| (feet / EXTENT_SPACING).floor().as_ivec3().to_array();
-    let thinned: BTreeMap<_, _> = spots.iter().map(|s| (square(s.feet), s.feet)).collect();
-    let extent = thinned.into_values().map(|feet| Bounds::between(feet, feet)).collect();
-    Some(Placed { fault, extent })
+        extent,
+    })
 }
 
 fn describe(tracer: &Tracer, spot: &LowSpot) -> String {

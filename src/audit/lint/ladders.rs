@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Check, Fault, Placed, Subject};
+use super::{Check, Fault, Subject};
 use crate::audit::locator::Locator;
 use crate::geometry::{Bounds, Vec3};
 use crate::mesh::{Area, AreaIndex, Ladder, Mesh};
@@ -14,7 +14,7 @@ const PART_GAP: Vec3 = Vec3::new(2.0, 2.0, STEP_HEIGHT);
 /// A mesh ladder this close to a climbable solid, in units, stands for it.
 const FACE_GAP: Vec3 = Vec3::new(16.0, 16.0, 0.0);
 
-pub(super) fn broken(mesh: &Mesh) -> Vec<Placed> {
+pub(super) fn broken(mesh: &Mesh) -> Vec<Fault> {
     let of_ladders = mesh
         .ladders()
         .iter()
@@ -22,9 +22,9 @@ pub(super) fn broken(mesh: &Mesh) -> Vec<Placed> {
     of_ladders.chain(mesh.areas().iter().flat_map(|area| ladders_that_ignore(mesh, area))).collect()
 }
 
-fn ends(mesh: &Mesh, ladder: &Ladder) -> Vec<Placed> {
+fn ends(mesh: &Mesh, ladder: &Ladder) -> Vec<Fault> {
     let mut faults = Vec::new();
-    let mut add = |check, end, message| faults.push(Placed::on_ladder(check, ladder, end, message));
+    let mut add = |check, end, message| faults.push(Fault::on_ladder(check, ladder, end, message));
     if ladder.bottom_area.is_none() {
         let message = "it has no bottom area, so no bot can climb down it";
         add(Check::LadderNoFoot, ladder.bottom, message.to_owned());
@@ -54,10 +54,10 @@ fn leads_on(mesh: &Mesh, ladder: &Ladder, tops: &BTreeSet<AreaIndex>) -> bool {
 }
 
 /// The areas that a ladder names and that do not list it.
-fn areas_that_ignore(mesh: &Mesh, ladder: &Ladder) -> Vec<Placed> {
+fn areas_that_ignore(mesh: &Mesh, ladder: &Ladder) -> Vec<Fault> {
     let fault = |end, area: &Area, role: &str, way: &str| {
         let message = format!("its {role} area {} does not list it as leading {way}", area.id);
-        Placed::on_ladder(Check::LadderMismatch, ladder, end, message)
+        Fault::on_ladder(Check::LadderMismatch, ladder, end, message)
     };
     let foot = ladder.bottom_area.map(|area| &mesh[area]);
     let foot = foot.filter(|area| !area.ladders_up.contains(&ladder.index));
@@ -69,10 +69,10 @@ fn areas_that_ignore(mesh: &Mesh, ladder: &Ladder) -> Vec<Placed> {
 }
 
 /// The ladders that an area lists and that do not name it.
-fn ladders_that_ignore(mesh: &Mesh, area: &Area) -> Vec<Placed> {
+fn ladders_that_ignore(mesh: &Mesh, area: &Area) -> Vec<Fault> {
     let fault = |ladder, end, way: &str, role: &str| {
         let message = format!("area {} lists it as leading {way}, but is not {role}", area.id);
-        Placed::on_ladder(Check::LadderMismatch, ladder, end, message)
+        Fault::on_ladder(Check::LadderMismatch, ladder, end, message)
     };
     let up = area.ladders_up.iter().map(|&ladder| &mesh[ladder]);
     let up = up.filter(|ladder| ladder.bottom_area != Some(area.index));
@@ -84,23 +84,21 @@ fn ladders_that_ignore(mesh: &Mesh, area: &Area) -> Vec<Placed> {
 }
 
 /// Climbable solids that no ladder of the mesh stands for. One that can be stepped onto is left out.
-pub(super) fn unmeshed(world: &World, mesh: &Mesh) -> Vec<Placed> {
+pub(super) fn unmeshed(world: &World, mesh: &Mesh) -> Vec<Fault> {
     let meshed = Locator::new(mesh.ladders().iter().map(|l| Bounds::between(l.bottom, l.top)));
     let climbable = climbable_things(world).into_iter();
     let lacking = climbable.filter(|(_, bounds)| {
         bounds.size().z > STEP_HEIGHT && meshed.touching(bounds.grown(FACE_GAP)).is_empty()
     });
-    let fault = |(solid, bounds): (SolidId, Bounds)| {
-        let fault = Fault {
-            check: Check::LadderUnmeshed,
-            subject: Subject::Solid(world.body_of(solid).source.to_string()),
-            position: bounds.centre().with_z(bounds.min.z),
-            message: format!(
-                "it can be climbed for {:.0} units, but the mesh has no ladder there",
-                bounds.size().z
-            ),
-        };
-        Placed { fault, extent: vec![bounds] }
+    let fault = |(solid, bounds): (SolidId, Bounds)| Fault {
+        check: Check::LadderUnmeshed,
+        subject: Subject::Solid(world.body_of(solid).source.to_string()),
+        position: bounds.centre().with_z(bounds.min.z),
+        message: format!(
+            "it can be climbed for {:.0} units, but the mesh has no ladder there",
+            bounds.size().z
+        ),
+        extent: vec![bounds],
     };
     lacking.map(fault).collect()
 }

@@ -1,6 +1,6 @@
 //! Which faults of one version of a mesh the other does not have. Ids play no part.
 
-use super::{Check, Placed};
+use super::{Check, Fault};
 use crate::audit::locator::Locator;
 use crate::geometry::Vec3;
 use crate::mesh::{AreaFlags, Mesh};
@@ -18,19 +18,19 @@ const BORDER: f32 = 2.0;
 #[derive(Clone, Copy)]
 pub struct Linted<'a> {
     pub mesh: &'a Mesh,
-    pub faults: &'a [Placed],
+    pub faults: &'a [Fault],
 }
 
 /// The faults of `this` that `other` lacks. `is_same_world` says that the map's solids are the same.
-pub fn only_in<'a>(this: Linted<'a>, other: Linted, is_same_world: bool) -> Vec<&'a Placed> {
+pub fn only_in<'a>(this: Linted<'a>, other: Linted, is_same_world: bool) -> Vec<&'a Fault> {
     let known = Check::ALL.map(|check| {
-        let alike = other.faults.iter().filter(|placed| placed.fault.check == check);
-        Locator::new(alike.flat_map(|placed| &placed.extent).copied())
+        let alike = other.faults.iter().filter(|fault| fault.check == check);
+        Locator::new(alike.flat_map(|fault| &fault.extent).copied())
     });
-    let is_known = |Placed { fault, extent }: &Placed| {
+    let is_known = |fault: &Fault| {
         let known = &known[fault.check as usize];
         match fault.check {
-            Check::UnmarkedCrouch => extent.iter().map(|spot| spot.centre()).all(|feet| {
+            Check::UnmarkedCrouch => fault.extent.iter().map(|spot| spot.centre()).all(|feet| {
                 match marking_at(other.mesh, feet) {
                     Marking::Crouch => false,
                     Marking::Unmarked if is_same_world => true,
@@ -47,7 +47,7 @@ pub fn only_in<'a>(this: Linted<'a>, other: Linted, is_same_world: bool) -> Vec<
             | Check::LadderMismatch => known.has_near(fault.position, LADDER_RANGE),
         }
     };
-    this.faults.iter().filter(|placed| !is_known(placed)).collect()
+    this.faults.iter().filter(|fault| !is_known(fault)).collect()
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::{Check, Placed};
+use super::{Check, Fault};
 use crate::audit::network::{AreaSet, Network, Regions, by_position, floor_size, patches};
 use crate::mesh::{AreaIndex, Link, Mesh};
 use crate::words;
 
 /// One fault for each patch of trapped areas, at an area by which it is entered.
-pub(super) fn find(mesh: &Mesh, links: &[Link]) -> Vec<Placed> {
+pub(super) fn find(mesh: &Mesh, links: &[Link]) -> Vec<Fault> {
     let trapped = trapped_areas(mesh, links);
     let patches = patches(mesh, links, &trapped);
     let mut entries: BTreeMap<usize, Vec<&Link>> = BTreeMap::new();
@@ -31,7 +31,7 @@ pub(super) fn find(mesh: &Mesh, links: &[Link]) -> Vec<Placed> {
         };
         let message = format!("{what} can be entered, by {how}, and never left");
         let extent = areas.iter().map(|&area| mesh[area].bounds()).collect();
-        Some(Placed { extent, ..Placed::on_area(Check::Trap, &mesh[first.to], message) })
+        Some(Fault { extent, ..Fault::on_area(Check::Trap, &mesh[first.to], message) })
     };
     entries.into_iter().filter_map(fault).collect()
 }

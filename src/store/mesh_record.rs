@@ -1,0 +1,269 @@
+//! `meshes/NAME.json`: what `compare` needs of a mesh as it was walked. `docs/compare.md` describes it.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::audit::compare::{Findings, Side};
+use crate::audit::lint::Fault;
+use crate::formats::in_range;
+use crate::formats::nav::{NavArea, NavFile, NavLadder};
+use crate::geometry::{Bounds, Vec3};
+use crate::load::{self, Landmark, Map};
+use crate::mesh::{Area, AreaIndex, Direction, Ladder, LadderIndex, Mesh};
+use crate::world::World;
+
+const FORMAT: u32 = 1;
+
+/// Link ids, by rule set and then by class.
+pub type Refused = BTreeMap<String, BTreeMap<String, Vec<String>>>;
+
+#[derive(Serialize, Deserialize)]
+pub struct MeshRecord {
+    format: u32,
+    /// Hexadecimal.
+    world: String,
+    areas: Vec<StoredArea>,
+    ladders: Vec<StoredLadder>,
+    spawns: Vec<StoredLandmark>,
+    objectives: Vec<StoredLandmark>,
+    /// Only links that were not walked. `links.csv` has the others.
+    refused: Refused,
+    faults: Option<Vec<StoredFault>>,
+}
+
+#[derive(Deserialize)]
+struct Stamp {
+    format: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredArea {
+    id: u32,
+    flags: u32,
+    nw: Vec3,
+    se: Vec3,
+    ne_z: f32,
+    sw_z: f32,
+    links: [Vec<u32>; 4],
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    up: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    down: Vec<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredLadder {
+    id: u32,
+    width: f32,
+    length: f32,
+    top: Vec3,
+    bottom: Vec3,
+    facing: u32,
+    /// Forward, left, right, behind and bottom; 0 for none.
+    areas: [u32; 5],
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredLandmark {
+    class: String,
+    at: Vec3,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredFault {
+    check: String,
+    subject: String,
+    at: Vec3,
+    message: String,
+    extent: Vec<[Vec3; 2]>,
+}
+
+impl MeshRecord {
+    /// Its name within a run.
+    pub fn file_name(map: &str) -> String {
+        format!("meshes/{map}.json")
+    }
+
+    pub fn new(map: &Map, refused: Refused, faults: Option<&[Fault]>) -> Self {
+        let mesh = &map.mesh;
+        let landmarks = |all: &[Landmark]| {
+            all.iter().map(|l| StoredLandmark { class: l.class.clone(), at: l.position }).collect()
+        };
+        Self {
+            format: FORMAT,
+            world: format!("{:016x}", fingerprint(&map.world)),
+            areas: mesh.areas().iter().map(|area| StoredArea::new(mesh, area)).collect(),
+            ladders: mesh.ladders().iter().map(|ladder| StoredLadder::new(mesh, ladder)).collect(),
+            spawns: landmarks(&map.features.spawns),
+            objectives: landmarks(&map.features.objectives),
+            refused,
+            faults: faults.map(|faults| faults.iter().map(StoredFault::new).collect()),
+        }
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        // Writing strings and numbers to memory cannot fail.
+        let mut bytes = serde_json::to_vec(self).unwrap_or_default();
+        bytes.push(b'\n');
+        bytes
+    }
+
+    /// Reads one, and joins it with the findings of one of its run's rule sets.
+    pub fn read<'a>(path: &Path, rules: &str, findings: &'a Findings) -> Result<Side<'a>> {
+        let text = load::read_text(path)?;
+        let side = || {
+            let Stamp { format } = serde_json::from_str(&text).context("not a mesh record")?;
+            ensure!(
+                format <= FORMAT,
+                "format {format} is newer than this linkwalk reads ({FORMAT})"
+            );
+            serde_json::from_str::<Self>(&text)?.into_side(rules, findings)
+        };
+        side().with_context(|| path.display().to_string())
+    }
+
+    fn into_side<'a>(self, rules: &str, findings: &'a Findings) -> Result<Side<'a>> {
+        let file = NavFile {
+            bsp_size: 0,
+            areas: each(self.areas, StoredArea::into_nav)?,
+            ladders: each(self.ladders, StoredLadder::into_nav)?,
+        };
+        let mut refused = HashSet::new();
+        let by_class = self.refused.get(rules);
+        for (class, links) in by_class.with_context(|| format!("it has no rule set {rules:?}"))? {
+            for link in links {
+                refused.insert((link.parse()?, class.parse()?));
+            }
+        }
+        let landmark =
+            |StoredLandmark { class, at }| Ok(Landmark { class, position: in_range(at)? });
+        Ok(Side {
+            mesh: Mesh::new(&file)?,
+            world: u64::from_str_radix(&self.world, 16).context("its world is not hexadecimal")?,
+            spawns: each(self.spawns, landmark)?,
+            objectives: each(self.objectives, landmark)?,
+            faults: self.faults.map(|faults| each(faults, StoredFault::into_fault)).transpose()?,
+            findings,
+            refused,
+        })
+    }
+}
+
+fn each<T, U>(stored: Vec<T>, convert: impl Fn(T) -> Result<U>) -> Result<Vec<U>> {
+    stored.into_iter().map(convert).collect()
+}
+
+impl StoredArea {
+    fn new(mesh: &Mesh, area: &Area) -> Self {
+        let ladders = |all: &[LadderIndex]| all.iter().map(|&ladder| mesh[ladder].id.0).collect();
+        let neighbours = |way| area.neighbours(way).iter().map(|&to| mesh[to].id.0).collect();
+        Self {
+            id: area.id.0,
+            flags: area.flags.bits(),
+            nw: area.north_west,
+            se: area.south_east,
+            ne_z: area.north_east_z,
+            sw_z: area.south_west_z,
+            links: Direction::ALL.map(neighbours),
+            up: ladders(&area.ladders_up),
+            down: ladders(&area.ladders_down),
+        }
+    }
+
+    fn into_nav(self) -> Result<NavArea> {
+        in_range(Vec3::new(0.0, self.ne_z, self.sw_z))?;
+        Ok(NavArea {
+            id: self.id,
+            attributes: self.flags,
+            north_west: in_range(self.nw)?,
+            south_east: in_range(self.se)?,
+            north_east_z: self.ne_z,
+            south_west_z: self.sw_z,
+            links: self.links,
+            ladders_up: self.up,
+            ladders_down: self.down,
+        })
+    }
+}
+
+impl StoredLadder {
+    fn new(mesh: &Mesh, ladder: &Ladder) -> Self {
+        let Ladder { top_forward, top_left, top_right, top_behind, bottom_area, .. } = *ladder;
+        let id = |area: Option<AreaIndex>| area.map_or(0, |area| mesh[area].id.0);
+        Self {
+            id: ladder.id.0,
+            width: ladder.width,
+            length: ladder.length,
+            top: ladder.top,
+            bottom: ladder.bottom,
+            facing: ladder.facing as u32,
+            areas: [top_forward, top_left, top_right, top_behind, bottom_area].map(id),
+        }
+    }
+
+    fn into_nav(self) -> Result<NavLadder> {
+        let [top_forward, top_left, top_right, top_behind, bottom_area] = self.areas;
+        Ok(NavLadder {
+            id: self.id,
+            width: self.width,
+            top: in_range(self.top)?,
+            bottom: in_range(self.bottom)?,
+            length: self.length,
+            direction: self.facing,
+            top_forward,
+            top_left,
+            top_right,
+            top_behind,
+            bottom_area,
+        })
+    }
+}
+
+impl StoredFault {
+    fn new(fault: &Fault) -> Self {
+        Self {
+            check: fault.check.to_string(),
+            subject: fault.subject.to_string(),
+            at: fault.position,
+            message: fault.message.clone(),
+            extent: fault.extent.iter().map(|bounds| [bounds.min, bounds.max]).collect(),
+        }
+    }
+
+    fn into_fault(self) -> Result<Fault> {
+        let mut points = self.extent.iter().flatten().chain([&self.at]);
+        ensure!(points.all(|point| point.is_finite()), "a fault's place is not finite");
+        Ok(Fault {
+            check: self.check.parse()?,
+            subject: self.subject.as_str().into(),
+            position: self.at,
+            message: self.message,
+            extent: self.extent.iter().map(|&[a, b]| Bounds::between(a, b)).collect(),
+        })
+    }
+}
+
+/// A hash of every solid's shape and contents, by the steps of FNV-1a on 32-bit words.
+fn fingerprint(world: &World) -> u64 {
+    const START: u64 = 0xCBF2_9CE4_8422_2325;
+    const PRIME: u64 = 0x0100_0000_01B3;
+    let mut hash = START;
+    let mut add = |point: Vec3, extra: u32| {
+        for word in point.to_array().map(f32::to_bits).into_iter().chain([extra]) {
+            hash = (hash ^ u64::from(word)).wrapping_mul(PRIME);
+        }
+    };
+    for id in world.solids() {
+        let solid = world.solid(id);
+        add(Vec3::ZERO, solid.contents.bits());
+        add(Vec3::ZERO, solid.traits.bits().into());
+        match world.triangle(id) {
+            Some(corners) => corners.into_iter().for_each(|corner| add(corner, 0)),
+            None => world.planes(id).iter().for_each(|p| add(p.normal, p.distance.to_bits())),
+        }
+    }
+    hash
+}

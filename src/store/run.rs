@@ -1,0 +1,185 @@
+//! Reads a run back, wherever it has been moved.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use csv::StringRecord;
+
+use super::draft::Draft;
+use super::manifest::{Manifest, StoredRuleSet, WalkedMap};
+use super::mesh_record::MeshRecord;
+use crate::audit::compare::{Finding, Findings, Side};
+use crate::mesh::LinkId;
+use crate::movement::Class;
+use crate::report::escape;
+use crate::walk::{Counts, MOST_TRIALS};
+use crate::words;
+
+const LINKS_FILE: &str = "links.csv";
+const COPY_CHUNK_BYTES: u64 = 4 << 20;
+
+pub struct Run {
+    pub folder: PathBuf,
+    pub manifest: Manifest,
+}
+
+/// A run's results under one of its rule sets.
+pub struct Results<'a> {
+    pub run: &'a Run,
+    pub rules: &'a StoredRuleSet,
+    /// By map.
+    findings: HashMap<String, Findings>,
+}
+
+impl Run {
+    pub fn open(folder: &Path) -> Result<Self> {
+        Ok(Self { folder: folder.to_owned(), manifest: Manifest::read(folder)? })
+    }
+
+    /// The rule set of that name or, with none given, the only one.
+    pub fn rule_set(&self, name: Option<&str>) -> Result<&StoredRuleSet> {
+        let (sets, folder) = (&self.manifest.settings.rule_sets, self.folder.display());
+        let names = || sets.iter().map(|set| set.name.as_str());
+        let Some(name) = name else {
+            let [only] = &sets[..] else {
+                let names = names().collect::<Vec<_>>().join(", ");
+                bail!(
+                    "{folder}: name one of the run's rule sets, as in {folder}:NAME; it has {names}"
+                );
+            };
+            return Ok(only);
+        };
+        let exact = sets.iter().find(|set| set.name == name);
+        let found = exact.or_else(|| sets.iter().find(|set| set.name.eq_ignore_ascii_case(name)));
+        found.ok_or_else(|| words::unknown("rule set", name, names()).context(folder.to_string()))
+    }
+
+    pub fn results<'a>(&'a self, rules: &'a StoredRuleSet) -> Result<Results<'a>> {
+        let path = self.folder.join(LINKS_FILE);
+        let findings = self.findings(&path, &rules.name);
+        let findings = findings.with_context(|| path.display().to_string())?;
+        Ok(Results { run: self, rules, findings })
+    }
+
+    fn findings(&self, path: &Path, rules: &str) -> Result<HashMap<String, Findings>> {
+        let maps = &self.manifest.maps;
+        let mut findings: HashMap<_, _> =
+            maps.iter().map(|map| (map.name.clone(), Findings::new())).collect();
+        let mut reader = csv::Reader::from_path(path)?;
+        let columns = Columns::of(reader.headers()?)?;
+        let mut record = StringRecord::new();
+        while reader.read_record(&mut record)? {
+            let map = findings.get_mut(escape::uncell(&record[columns.map]));
+            if let Some(map) = map.filter(|_| escape::uncell(&record[columns.rules]) == rules) {
+                let line = || format!("line {}", record.position().map_or(0, csv::Position::line));
+                let (key, finding) = columns.read(&record).with_context(line)?;
+                map.insert(key, finding);
+            }
+        }
+        for map in maps {
+            let held = findings[&map.name].len();
+            let expected = map.links.saturating_mul(self.manifest.settings.classes.len());
+            let name = &map.name;
+            ensure!(held == expected, "it has {held} rows for {name}, but the run made {expected}");
+        }
+        Ok(findings)
+    }
+
+    /// Puts a copy of the run at `destination`, whole or not at all.
+    pub fn copy_to(&self, destination: &Path) -> Result<()> {
+        let mut draft = Draft::begin(destination)?;
+        for name in &self.manifest.files {
+            let path = self.path_of(name)?;
+            let about = || path.display().to_string();
+            let mut file = File::open(&path).with_context(about)?;
+            loop {
+                let mut chunk = Vec::new();
+                file.by_ref().take(COPY_CHUNK_BYTES).read_to_end(&mut chunk).with_context(about)?;
+                draft.append(name, &chunk)?;
+                if (chunk.len() as u64) < COPY_CHUNK_BYTES {
+                    break;
+                }
+            }
+        }
+        draft.commit(&mut self.manifest.clone())
+    }
+
+    fn path_of(&self, name: &str) -> Result<PathBuf> {
+        let is_inside = Path::new(name).components().all(|c| matches!(c, Component::Normal(_)));
+        ensure!(is_inside, "{}: {name} is not a name inside the run", self.folder.display());
+        Ok(self.folder.join(name))
+    }
+}
+
+impl Results<'_> {
+    /// `map` is one of the run's own.
+    pub fn side(&self, map: &WalkedMap) -> Result<Side<'_>> {
+        let path = self.run.path_of(&MeshRecord::file_name(&map.name))?;
+        MeshRecord::read(&path, &self.rules.name, &self.findings[&map.name])
+    }
+}
+
+/// Where in a row of `links.csv` each value is.
+struct Columns {
+    map: usize,
+    rules: usize,
+    key: [usize; 2],
+    verdict: usize,
+    counts: [usize; 3],
+    why: [usize; 5],
+    confidence: usize,
+}
+
+impl Columns {
+    fn of(header: &StringRecord) -> Result<Self> {
+        let at = |name: &str| {
+            let place = header.iter().position(|column| column == name);
+            place.with_context(|| format!("there is no column {name:?}"))
+        };
+        Ok(Self {
+            map: at("map")?,
+            rules: at("rules")?,
+            key: [at("link")?, at("class")?],
+            verdict: at("verdict")?,
+            counts: [at("trials")?, at("clean")?, at("arrived")?],
+            why: [at("refusal")?, at("cause")?, at("blocker")?, at("have")?, at("need")?],
+            confidence: at("confidence")?,
+        })
+    }
+
+    fn read(&self, row: &StringRecord) -> Result<((LinkId, Class), Finding)> {
+        let [trials, clean, arrived] = self.counts.map(|column| {
+            row[column].parse::<u32>().with_context(|| format!("{:?} is not a count", &row[column]))
+        });
+        let counts = Counts { trials: trials?, clean: clean?, arrived: arrived? };
+        ensure!(
+            counts.clean.max(counts.arrived) <= counts.trials && counts.trials <= MOST_TRIALS,
+            "its counts of trials do not add up"
+        );
+        let finding = Finding {
+            verdict: row[self.verdict].parse()?,
+            counts,
+            confidence: row[self.confidence].parse()?,
+            why: self.why(row).map(String::into_boxed_str),
+        };
+        Ok(((row[self.key[0]].parse()?, row[self.key[1]].parse()?), finding))
+    }
+
+    fn why(&self, row: &StringRecord) -> Option<String> {
+        let [refusal, cause, blocker, have, need] = self.why.map(|at| escape::uncell(&row[at]));
+        if !refusal.is_empty() {
+            return Some(refusal.to_owned());
+        }
+        let mut why = Some(cause).filter(|cause| !matches!(*cause, "" | "unknown"))?.to_owned();
+        if !have.is_empty() && !need.is_empty() {
+            why += &format!(", {have} against {need}");
+        }
+        if !blocker.is_empty() {
+            why += &format!(", at {blocker}");
+        }
+        Some(why)
+    }
+}
