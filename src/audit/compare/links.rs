@@ -1,5 +1,6 @@
 //! Sets each link of the head against what the base had in its place.
 
+use super::kinship::{Kinship, Origin};
 use super::side::State;
 use super::{Change, Effect, Pair, SAME_PLACE, What, judge};
 use crate::audit::locator::Locator;
@@ -7,62 +8,6 @@ use crate::audit::matching::{Fate, LinkIndex, View};
 use crate::mesh::Link;
 use crate::movement::Class;
 use crate::walk::Verdict;
-
-/// Where a link of the head comes from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Origin {
-    Twin(LinkIndex),
-    /// It joins the same floor, or pieces of it, in the same map and for the same bot.
-    Recut(LinkIndex),
-    /// It matches by geometry.
-    Redrawn(LinkIndex),
-    /// It joins two pieces of one area, in the same map and for the same bot.
-    Seam,
-    New,
-}
-
-/// How the links of the two meshes are related. It is the same for every class.
-pub(super) struct Kinship {
-    origins: Vec<Origin>,
-    /// The links of the base that no link of the head comes from.
-    gone: Vec<LinkIndex>,
-}
-
-impl Kinship {
-    pub fn of(pair: &Pair) -> Self {
-        let (forward, backward) = (pair.matching.forward(), pair.matching.backward());
-        let is_mesh_edit = pair.terms.is_same_bot && pair.base.world == pair.head.world;
-        let origin = |link: &Link| {
-            if let Fate::Twin(twin) = backward.fate(link) {
-                return Origin::Twin(twin);
-            }
-            let whole = |area| backward.whole_of(area).map(|whole| whole.index);
-            let wholes = whole(link.from).zip(whole(link.to)).filter(|_| is_mesh_edit);
-            if wholes.is_some_and(|(from, to)| from == to) && link.way.ladder().is_none() {
-                return Origin::Seam;
-            }
-            let joins_wholes = |&old: &LinkIndex| {
-                let old = &forward.links()[old];
-                wholes == Some((old.from, old.to)) && forward.fate(old) == Fate::Reshaped
-            };
-            let recut = backward.matches(link).into_iter().find(joins_wholes).map(Origin::Recut);
-            recut.or_else(|| backward.counterpart(link).map(Origin::Redrawn)).unwrap_or(Origin::New)
-        };
-        let origins: Vec<Origin> = backward.links().iter().map(origin).collect();
-        let mut has_heir = vec![false; forward.links().len()];
-        origins.iter().filter_map(|origin| origin.link()).for_each(|old| has_heir[old] = true);
-        Self { origins, gone: (0..has_heir.len()).filter(|&old| !has_heir[old]).collect() }
-    }
-}
-
-impl Origin {
-    fn link(self) -> Option<LinkIndex> {
-        match self {
-            Self::Twin(old) | Self::Recut(old) | Self::Redrawn(old) => Some(old),
-            Self::Seam | Self::New => None,
-        }
-    }
-}
 
 /// The links of both sides as one class finds them.
 pub(super) struct Links<'a> {
@@ -108,15 +53,19 @@ impl<'a> Links<'a> {
         let effect = judge::effect(base, head, self.pair.terms.chance)?;
         let link = &self.backward().links()[index];
         let mut change = self.change(effect, link, base, head);
-        match (effect, self.kinship.origins[index]) {
-            (_, Origin::Twin(_)) => {}
-            (Effect::Harm, _) if head.is_failing() => {
-                change.excuse = self.excuse_for_failing(index).map(str::to_owned);
-                change.effect = if change.excuse.is_some() { Effect::Unsure } else { effect };
+        let origin = self.kinship.origins[index];
+        let excuse = match (effect, origin) {
+            (_, Origin::Twin(_)) => None,
+            (_, Origin::Nudged(_)) => {
+                Some("its areas moved by a hair, so it was on a knife's edge")
             }
-            (Effect::Harm, origin) if self.has_sound_match(origin.link()?) => return None,
-            (Effect::Mended, origin) if self.has_failing_match(origin.link()?) => return None,
-            _ => {}
+            (Effect::Harm, _) if head.is_failing() => self.excuse_for_failing(index),
+            (Effect::Harm, _) if self.has_sound_match(origin.link()?) => return None,
+            (Effect::Mended, _) if self.has_failing_heir(origin.link()?) => return None,
+            _ => None,
+        };
+        if excuse.is_some() {
+            (change.effect, change.excuse) = (Effect::Unsure, excuse.map(str::to_owned));
         }
         Some(change)
     }
@@ -142,18 +91,18 @@ impl<'a> Links<'a> {
         let failed_before =
             || self.backward().matches(link).iter().any(|&old| self.base[old].is_failing());
         match self.kinship.origins[index] {
-            Origin::Twin(_) => None,
+            Origin::Twin(_) | Origin::Nudged(_) => None,
             Origin::Seam => Some("it lies inside what was one area, where no trial went before"),
-            Origin::Recut(old) if self.has_sound_heir(old) => {
-                Some("it is one piece of a link whose other pieces are crossed")
+            Origin::Split(_) => {
+                Some("its areas were only split, so trials start and end elsewhere")
             }
-            Origin::New if self.base_failures.has_near(link.point, SAME_PLACE) => {
-                Some("the class already failed nearby")
-            }
-            Origin::Recut(_) | Origin::Redrawn(_) => {
+            Origin::Redrawn(_) => {
                 failed_before().then_some("a link that it matches already failed")
             }
-            Origin::New => None,
+            Origin::New => self
+                .base_failures
+                .has_near(link.point, SAME_PLACE)
+                .then_some("the class already failed nearby"),
         }
     }
 
@@ -162,17 +111,12 @@ impl<'a> Links<'a> {
         self.forward().matches(&self.forward().links()[old]).into_iter()
     }
 
-    fn has_sound_heir(&self, old: LinkIndex) -> bool {
-        let is_heir = |&new: &LinkIndex| self.kinship.origins[new] == Origin::Recut(old);
-        self.matches_of(old).filter(is_heir).any(|new| self.head[new].is_sound())
-    }
-
     fn has_sound_match(&self, old: LinkIndex) -> bool {
         let is_taken = |state: &State| state.is_sound() || state.verdict() == Some(Verdict::Flaky);
         self.matches_of(old).any(|new| is_taken(&self.head[new]))
     }
 
-    fn has_failing_match(&self, old: LinkIndex) -> bool {
+    fn has_failing_heir(&self, old: LinkIndex) -> bool {
         let is_heir = |&new: &LinkIndex| self.kinship.origins[new].link() == Some(old);
         self.matches_of(old).filter(is_heir).any(|new| self.head[new].is_failing())
     }
@@ -184,11 +128,15 @@ impl<'a> Links<'a> {
         self.head[link].is_passable() || (is_seam && !self.head[link].is_refused())
     }
 
-    /// Whether no bot got through a link of the head, but the base may have been no better.
+    /// Whether a link of the head may be no less passable than it was, whatever its verdict says.
     pub fn is_in_doubt(&self, link: LinkIndex) -> bool {
-        let Some(head) = self.head[link].finding().filter(|head| head.verdict.is_failing()) else {
-            return false;
-        };
-        judge::may_have_been_as_bad(self.before(link), head, self.pair.terms.chance)
+        let (base, head) = (self.before(link), &self.head[link]);
+        let failure = head.finding().filter(|head| head.verdict.is_failing());
+        match self.kinship.origins[link] {
+            Origin::Nudged(_) => base.is_passable(),
+            Origin::Split(_) => base.is_passable() && failure.is_some(),
+            _ => failure
+                .is_some_and(|f| judge::may_have_been_as_bad(base, f, self.pair.terms.chance)),
+        }
     }
 }

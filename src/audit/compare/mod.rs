@@ -3,6 +3,7 @@
 mod chance;
 mod figures;
 mod judge;
+mod kinship;
 mod links;
 mod outcome;
 mod places;
@@ -98,7 +99,7 @@ struct Pair<'a> {
 pub fn sides(name: &str, base: &Side, head: &Side, terms: Terms) -> (ComparedMap, Vec<Figures>) {
     let matching = Matching::new(&base.mesh, &head.mesh);
     let pair = Pair { base, head, matching: &matching, terms };
-    let kinship = links::Kinship::of(&pair);
+    let kinship = kinship::Kinship::of(&pair);
     let (mut changes, mut figures) = (Vec::new(), Vec::new());
     for &class in terms.classes {
         let links = links::Links::new(&pair, &kinship, class);

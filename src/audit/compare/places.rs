@@ -33,7 +33,7 @@ pub(super) fn lost(links: &Links) -> Vec<Change> {
             deleted: loss.deleted,
             landmarks: held.into_iter().map(str::to_owned).collect(),
         };
-        let excuse = "the base does not show that bots got in reliably".to_owned();
+        let excuse = "the way in may have been no better before".to_owned();
         Change {
             effect,
             class: Some(links.class),

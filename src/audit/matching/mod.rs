@@ -18,7 +18,7 @@ pub const FLAT_RANGE: f32 = 32.0;
 pub const HEIGHT_RANGE: f32 = 18.0;
 const RANGE: Vec3 = Vec3::new(FLAT_RANGE, FLAT_RANGE, HEIGHT_RANGE);
 /// How far an area may stick out of another, in units, and still be a piece of it.
-const PIECE_SLACK: f32 = 1.0;
+pub const PIECE_SLACK: f32 = 1.0;
 /// Two areas stand on the same floor when they share this much of the smaller.
 const LEAST_SHARED_FLOOR: f64 = 0.25;
 
@@ -212,7 +212,7 @@ impl<'a> View<'a> {
 }
 
 /// The stretch of edge that a link crosses, or the end of its ladder where one gets on.
-fn portal(mesh: &Mesh, link: &Link) -> Bounds {
+pub fn portal(mesh: &Mesh, link: &Link) -> Bounds {
     let Way::Floor(direction) = link.way else { return Bounds::between(link.point, link.point) };
     let from = &mesh[link.from];
     let half = direction.vector().left() * from.portal(&mesh[link.to], direction).half_width;
