@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::causes::witness;
+use super::causes::{Evidence, witness};
 use super::sites::Failure;
 use crate::bot::{Bot, Events, SOLID};
 use crate::geometry::{Bounds, Flat, Vec3};
@@ -19,6 +19,8 @@ const MOST_SHAPES: usize = 90;
 const ASPECT: f32 = 1.4;
 // Distances, in units.
 const MARGIN: f32 = 40.0;
+/// The top view cuts no higher, so that a low ceiling does not hide the floor.
+const WAIST_HEIGHT: f32 = 40.0;
 /// A view takes in no path further than this from the site.
 const FURTHEST: f32 = 320.0;
 /// A solid is cut this far inside its bounds, where it is sure to have some thickness.
@@ -68,7 +70,7 @@ pub struct Path {
     pub samples: Vec<Sample>,
 }
 
-/// Coordinates are the site's own: x ahead, y to the left and z up, from the failing hull's feet.
+/// Coordinates are the site's own: x ahead, y to the left and z up, mostly from the failing hull's feet.
 pub struct Picture {
     pub frame: Frame,
     pub window: Bounds,
@@ -81,6 +83,8 @@ pub struct Picture {
     /// The foot and the top of the mesh's ladder.
     pub ladder: Option<[Vec3; 2]>,
     pub goal: Vec3,
+    /// Where the cause was measured.
+    pub spot: Vec3,
     /// The trial that the cause is of comes first.
     pub paths: Vec<Path>,
 }
@@ -136,7 +140,10 @@ impl Picture {
         // Hulls are square to the world's axes, so only a view along one shows them to scale.
         let axis = usize::from(finding.facing.y.abs() > finding.facing.x.abs());
         let ahead = Vec3::AXES[axis] * finding.facing[axis].signum();
-        let frame = Frame { origin: finding.spot, ahead };
+        // A missed landing is seen from where the bot should have come down, and has no blocker.
+        let is_miss = matches!(finding.evidence, Evidence::LandedElsewhere { .. });
+        let frame = Frame { origin: if is_miss { result.goal } else { finding.spot }, ahead };
+        let blocker = finding.blocker.filter(|_| !is_miss);
         let paths = paths(walker, tracer, failure, frame);
         let ladder = result.link.way.ladder().map(|index| &walker.terrain.mesh[index]);
         let ladder = ladder.map(|ladder| [ladder.bottom, ladder.top].map(|end| frame.point(end)));
@@ -147,11 +154,28 @@ impl Picture {
         let corners = |area: &Area| area.corners().map(|corner| frame.point(corner));
         let areas =
             [result.link.from, result.link.to].map(|area| corners(&walker.terrain.mesh[area]));
-        let cutter = Cutter { world: tracer.world(), frame, window, blocker: finding.blocker };
+        let cutter = Cutter { world: tracer.world(), frame, window, blocker };
         let lane = HULL_HALF_WIDTH - INSET;
-        let side = cutter.view(1, [(-lane, lane), (0.0, 0.0)]);
-        let top = cutter.view(2, [(-STEP_HEIGHT, STEP_HEIGHT), (STEP_HEIGHT + INSET, standing)]);
-        Self { frame, window, side, top, areas, ladder, goal, paths }
+        let side = cutter.view(1, [(-lane, lane), (0.0, 0.0), (-lane, lane)]);
+        let top = cutter.view(
+            2,
+            [
+                (-STEP_HEIGHT, STEP_HEIGHT),
+                (STEP_HEIGHT + INSET, WAIST_HEIGHT),
+                (-STEP_HEIGHT, standing),
+            ],
+        );
+        Self {
+            frame,
+            window,
+            side,
+            top,
+            areas,
+            ladder,
+            goal,
+            spot: frame.point(finding.spot),
+            paths,
+        }
     }
 }
 
@@ -199,14 +223,14 @@ struct Cutter<'a> {
 }
 
 impl Cutter<'_> {
-    /// Looks along an axis. `depths` are the stretches of it that the backdrop and the cut take in.
-    fn view(&self, axis: usize, depths: [(f32, f32); 2]) -> Vec<Shape> {
+    /// Looks along an axis. Each layer takes in a stretch of it.
+    fn view(&self, axis: usize, [backdrop, cut, reach]: [(f32, f32); 3]) -> Vec<Shape> {
         let slab = |(low, high): (f32, f32)| {
             let mut slab = self.window;
             (slab.min[axis], slab.max[axis]) = (low, high);
             slab
         };
-        let whole = slab(depths[0]).union(slab(depths[1])).grown(Vec3::AXES[axis] * TOUCH);
+        let whole = slab(reach).grown(Vec3::AXES[axis] * TOUCH);
         let mut solids = self.world.solids_in(self.frame.world_bounds(whole));
         let distance = |&id: &SolidId| {
             let nearest = self.world.solid(id).bounds().nearest(self.frame.origin);
@@ -224,17 +248,16 @@ impl Cutter<'_> {
             };
             if self.is_blocker(id) {
                 let in_the_way =
-                    || shape(Layer::Blocker, slab(depths[1])).filter(|_| stuff == Stuff::Surface);
+                    || shape(Layer::Blocker, slab(cut)).filter(|_| stuff == Stuff::Surface);
                 shapes.extend(in_the_way().or_else(|| shape(Layer::Blocker, whole)));
                 continue;
             }
-            let cut = shape(Layer::Cut, slab(depths[1]));
+            let cut = shape(Layer::Cut, slab(cut));
             let is_hidden = |backdrop: &Shape| {
                 cut.as_ref().is_some_and(|cut| cut.outline == backdrop.outline)
                     || (stuff == Stuff::Surface && axis == 1)
             };
-            shapes
-                .extend(shape(Layer::Backdrop, slab(depths[0])).filter(|shape| !is_hidden(shape)));
+            shapes.extend(shape(Layer::Backdrop, slab(backdrop)).filter(|shape| !is_hidden(shape)));
             shapes.extend(cut);
         }
         shapes.sort_by_key(|shape| (shape.layer, shape.stuff));
@@ -348,7 +371,7 @@ mod tests {
             let window = Bounds::between(Vec3::splat(-100.0), Vec3::splat(100.0));
             let frame = Frame { origin: Vec3::ZERO, ahead };
             let cutter = Cutter { world: &map.world, frame, window, blocker: None };
-            let shapes = cutter.view(1, [(-16.0, 16.0), (0.0, 0.0)]);
+            let shapes = cutter.view(1, [(-16.0, 16.0), (0.0, 0.0), (-16.0, 16.0)]);
             assert_eq!(shapes.len(), 1);
             shapes[0].outline.iter().map(|corner| corner.to_array()).collect::<Vec<_>>()
         };

@@ -103,7 +103,7 @@ impl Advice {
                 self.add(Map, "widen the gap to over 32.").add(Mesh, "cut the link.").cut(site)
             }
             Evidence::Upright { .. } => self.mark_crouch(site, mesh),
-            Evidence::Breakable => self.add(Map, "take the breakable out, or give it less health and bring it flush with the wall."),
+            Evidence::Breakable => self.add(Map, "take the breakable out, or put it where a standing bot meets it first."),
             Evidence::Door => {
                 self.add(Map, "have the door open by touch.").add(Mesh, "cut the link.").cut(site)
             }
@@ -115,7 +115,8 @@ impl Advice {
                 .add(Mesh, "cut the link and relink round it, or add an area on top.")
                 .cut(site)
                 .add(Map, "lower it to 18, or clip it into a ramp."),
-            Evidence::Wall { .. } => {
+            Evidence::Ledge { .. } => self.add(Map, "clip it into a ramp, or add a step.").add(Mesh, "cut the upward link.").cut_one_way(link),
+ Evidence::Wall { .. } => {
                 self.add(Mesh, "cut the link.").cut(site).add(Map, "take it out, if bots should pass.")
             }
             Evidence::High { .. } => self

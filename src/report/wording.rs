@@ -74,11 +74,17 @@ pub fn measurement(evidence: Evidence, class: Class, blocker: &str) -> String {
             size(clearance),
             with(" under"),
         ),
-        Evidence::Breakable => format!("{thing} fills the way, and {who} does not break it"),
+        Evidence::Breakable => format!("{thing} is in the way, and {who} does not break through"),
         Evidence::Door => format!("{thing} is shut, and bots never press the use key"),
         Evidence::FloorAtDrop => format!("the drop point is on solid floor{}", with(":")),
         Evidence::Barrier { height } => {
             format!("{thing} stands {} high across the way, and a step is 18", size(height))
+        }
+        Evidence::Ledge { height } => {
+            format!(
+                "{thing} is a ledge {} high, which {who} can reach but does not get up",
+                size(height)
+            )
         }
         Evidence::Wall { height } => format!("{thing}, {} high, shuts the way", height.round()),
         Evidence::High { rise } => {
@@ -171,6 +177,9 @@ pub fn impact(impact: &Impact) -> String {
             "No planned route runs into it. ".to_owned()
         }
         None => format!("{seeded} of routes between random places run into it. "),
+        Some(0.0) => format!(
+            "No route from or to a spawn runs into it, but {seeded} of those between random places do. "
+        ),
         Some(share) => format!(
             "{} of routes from and to spawns run into it, and {seeded} of those between random places. ",
             percent(share)

@@ -5,7 +5,10 @@ use std::fmt;
 use crate::geometry::Vec3;
 use crate::mesh::AreaIndex;
 use crate::movement::{Class, HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
-use crate::world::SolidId;
+use crate::world::{SolidId, Traits};
+
+/// What a bot expects to open or to break.
+pub(super) const GIVES_WAY: Traits = Traits::DOOR.union(Traits::BREAKABLE);
 
 /// As in the `cause` column of `links.csv`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -77,6 +80,10 @@ pub enum Evidence {
     Barrier {
         height: f32,
     },
+    /// A ledge is within the class's reach, and the bot did not get up it.
+    Ledge {
+        height: f32,
+    },
     /// The way is shut to a hull of any size, and free once the blocker is taken out.
     Wall {
         height: f32,
@@ -131,6 +138,12 @@ pub enum Evidence {
 }
 
 impl Evidence {
+    /// For a way that is shut only by a body with these traits.
+    pub(super) fn of_entity(traits: Traits) -> Option<Self> {
+        let kinds = [(Traits::BREAKABLE, Self::Breakable), (Traits::DOOR, Self::Door)];
+        kinds.into_iter().find(|&(kind, _)| traits.contains(kind)).map(|(_, evidence)| evidence)
+    }
+
     pub fn cause(self) -> Cause {
         match self {
             Self::Low { .. } => Cause::TooLow,
@@ -139,7 +152,7 @@ impl Evidence {
             Self::Breakable => Cause::Breakable,
             Self::Door => Cause::Door,
             Self::FloorAtDrop => Cause::NoDropColumn,
-            Self::Barrier { .. } | Self::Wall { .. } => Cause::Obstacle,
+            Self::Barrier { .. } | Self::Ledge { .. } | Self::Wall { .. } => Cause::Obstacle,
             Self::High { .. } => Cause::TooHigh,
             Self::Corner => Cause::Snagged,
             Self::NoFace
@@ -163,7 +176,9 @@ impl Evidence {
             Self::Low { clearance } => Some((clearance, ducked)),
             Self::Narrow { width } => Some((width, 2.0 * HULL_HALF_WIDTH)),
             Self::Upright { clearance } => Some((clearance, standing)),
-            Self::Barrier { height } | Self::Wall { height } => Some((height, STEP_HEIGHT)),
+            Self::Barrier { height } | Self::Ledge { height } | Self::Wall { height } => {
+                Some((height, STEP_HEIGHT))
+            }
             Self::High { rise } => Some((rise, jump_reach(class))),
             Self::LowExit { opening } => {
                 Some((opening, if opening < ducked { ducked } else { standing }))

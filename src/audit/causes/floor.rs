@@ -1,13 +1,14 @@
 //! Why a floor link fails: the least change to the hull or the map that opens a way.
 
-use super::evidence::{Evidence, Finding, jump_reach};
+use super::evidence::{Evidence, Finding, GIVES_WAY, jump_reach};
 use super::inquiry::Inquiry;
 use super::passage::{Figure, Flood, Passage, Pinch};
+use super::story::Hold;
 use crate::bot::{DropSearch, Events, SOLID};
-use crate::geometry::{Flat, Vec3};
+use crate::geometry::Flat;
 use crate::mesh::{Direction, Kinds};
 use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
-use crate::world::{Hull, Traits};
+use crate::world::Hull;
 
 // Sizes, in units.
 const WIDTH: f32 = 2.0 * HULL_HALF_WIDTH;
@@ -20,7 +21,9 @@ const CRAWLWAY_HEIGHT: f32 = 32.0;
 const LOWEST_GAP: f32 = 16.0;
 /// A narrower gap is the space between bars sooner than a way through.
 const DOORWAY_WIDTH: f32 = 16.0;
-const NARROWEST_GAP: f32 = 4.0;
+const NARROWEST_GAP: f32 = 8.0;
+/// A bot that is already ducking as it jumps gets this much higher than its reach.
+const LUCKY_JUMP: f32 = 2.0;
 /// Anything higher is a wall.
 const HIGHEST_BARRIER: f32 = 96.0;
 /// A bot whose path tells it to drop mills about within this of the spot.
@@ -112,60 +115,76 @@ impl Survey<'_> {
     fn way_is_free(&self) -> Option<Finding> {
         let (inquiry, story) = (self.inquiry, self.inquiry.story);
         let Some(hold) = story.hold() else {
-            let has_caught = story.touches().map(|touch| touch.ticks).max().is_some();
-            return inquiry.missed_landing().or_else(|| has_caught.then(|| self.ledge()).flatten());
+            return inquiry.missed_landing().or_else(|| self.ledge());
         };
-        let standing = Figure { height: inquiry.class.height(Stance::Standing), ..self.figure };
-        if let Some(finding) = inquiry.upright_under(hold)
-            && !self.passage.search(standing).has_arrived()
-        {
-            return Some(finding);
-        }
-        let has_overshot = story.landing.is_some_and(|landing| {
-            let from_there = Passage::new(inquiry.attempt, landing);
-            inquiry.is(Kinds::DROP) && !from_there.search(self.figure).has_arrived()
-        });
-        if has_overshot {
-            return inquiry.missed_landing();
-        }
-        let has_jumped = story.events.contains(Events::LEDGE_JUMP);
-        let ledge = (!has_jumped).then(|| self.ledge()).flatten();
-        ledge.or_else(|| Some(inquiry.at_hold(Evidence::Corner, hold)))
+        let has_overshot = || {
+            let landing = story.landing.filter(|_| inquiry.is(Kinds::DROP));
+            let from_there = landing.map(|landing| Passage::new(inquiry.attempt, landing));
+            from_there.is_some_and(|passage| !passage.search(self.figure).has_arrived())
+        };
+        let world = inquiry.attempt.tracer.world();
+        let is_what_held = |ledge: &Finding| {
+            let is_held_at = |solid| world.solid(solid).body == world.solid(hold.solid).body;
+            !story.events.contains(Events::LEDGE_JUMP) || ledge.blocker.is_some_and(is_held_at)
+        };
+        (self.too_low_to_stand(hold))
+            .or_else(|| has_overshot().then(|| inquiry.missed_landing()).flatten())
+            .or_else(|| self.ledge().filter(is_what_held))
+            .or_else(|| Some(inquiry.at_hold(Evidence::Corner, hold)))
+    }
+
+    /// Something overhead held the bot upright, and only a lower hull gets through.
+    fn too_low_to_stand(&self, hold: Hold) -> Option<Finding> {
+        let height = self.inquiry.class.height(Stance::Standing);
+        let standing = Figure { height, ..self.figure };
+        let is_overhead = !self.inquiry.is(Kinds::CLIMB) && self.inquiry.is_overhead(hold);
+        let shut = is_overhead.then(|| self.passage.search(standing))?;
+        let (clearance, pinch) = self.measure(&shut, Size::Height, self.figure.height)?;
+        Some(found(Evidence::Upright { clearance }, pinch))
     }
 
     /// On a climb that is within reach, the ledge that the bot did not get up.
     fn ledge(&self) -> Option<Finding> {
         let walking = Figure { rise: STEP_HEIGHT, ..self.figure };
         let shut = self.inquiry.is(Kinds::CLIMB).then(|| self.passage.search(walking))?;
-        if shut.has_arrived() {
-            return None;
-        }
-        let (height, pinch) = self.measure(walking, &shut, Size::Rise, self.figure.rise)?;
-        Some(found(Evidence::Barrier { height }, pinch))
+        let (height, pinch) = self.measure(&shut, Size::Rise, self.figure.rise)?;
+        Some(found(Evidence::Ledge { height }, pinch))
     }
 
-    /// Tries the likeliest changes first.
+    /// Tries the changes in the order in which a mapper would name them.
     fn way_is_shut(&self, shut: Flood) -> Option<Finding> {
         if let Some(finding) = self.shut_by_entity(&shut) {
             return Some(finding);
         }
         // A bot expects doors and breakables to give way, so what lies behind them counts.
-        let filter = SOLID.ignoring(Traits::DOOR.union(Traits::BREAKABLE));
-        let figure = Figure { filter, ..self.figure };
+        let figure = Figure { filter: SOLID.ignoring(GIVES_WAY), ..self.figure };
         let shut =
-            if self.passage.holds_any(filter.ignored) { self.passage.search(figure) } else { shut };
-        let changes = [
-            (figure, Size::Height, CRAWLWAY_HEIGHT),
-            (figure, Size::Width, DOORWAY_WIDTH),
-            (figure, Size::Rise, HIGHEST_BARRIER),
-            (figure, Size::Height, LOWEST_GAP),
-            (figure, Size::Width, NARROWEST_GAP),
-        ];
-        let change = |&(figure, size, limit): &(Figure, Size, f32)| {
-            let (measured, pinch) = self.measure(figure, &shut, size, limit)?;
+            if self.passage.holds_any(GIVES_WAY) { self.passage.search(figure) } else { shut };
+        let change = |shut: &Flood, size, limit| {
+            let (measured, pinch) = self.measure(shut, size, limit)?;
             Some(found(self.evidence(size, measured), pinch))
         };
-        changes.iter().find_map(change).or_else(|| self.shut_twice(figure)).or_else(|| self.wall())
+        let one = |size, limit| change(&shut, size, limit);
+        let low_even_with = |size: Size, limit| {
+            change(&self.passage.search(size.set(figure, limit)), Size::Height, CRAWLWAY_HEIGHT)
+        };
+        let inquiry = self.inquiry;
+        let leads_over = inquiry.route.goal.z - inquiry.story.start.z > STEP_HEIGHT;
+        let jump =
+            if leads_over { HIGHEST_BARRIER } else { jump_reach(inquiry.class) + LUCKY_JUMP };
+        let over = one(Size::Rise, jump);
+        if inquiry.has_a_trial_arrived {
+            // That trial shows a way which the search is too coarse, or too confined, to find.
+            return over.or_else(|| self.way_is_free());
+        }
+        (over.or_else(|| one(Size::Height, CRAWLWAY_HEIGHT)))
+            .or_else(|| one(Size::Width, DOORWAY_WIDTH))
+            .or_else(|| (!leads_over).then(|| one(Size::Rise, HIGHEST_BARRIER)).flatten())
+            .or_else(|| low_even_with(Size::Rise, HIGHEST_BARRIER))
+            .or_else(|| low_even_with(Size::Width, DOORWAY_WIDTH))
+            .or_else(|| one(Size::Height, LOWEST_GAP))
+            .or_else(|| self.wall())
+            .or_else(|| one(Size::Width, NARROWEST_GAP))
     }
 
     fn evidence(&self, size: Size, measured: f32) -> Evidence {
@@ -177,52 +196,30 @@ impl Survey<'_> {
         }
     }
 
-    /// Where one change is not enough, the opening's height is measured with the other one made.
-    fn shut_twice(&self, figure: Figure) -> Option<Finding> {
-        let others = [(Size::Rise, HIGHEST_BARRIER), (Size::Width, DOORWAY_WIDTH)];
-        others.into_iter().find_map(|(size, limit)| {
-            let changed = size.set(figure, limit);
-            let shut = self.passage.search(changed);
-            let (clearance, pinch) = self.measure(changed, &shut, Size::Height, LOWEST_GAP)?;
-            Some(found(Evidence::Low { clearance }, pinch))
-        })
-    }
-
     fn shut_by_entity(&self, shut: &Flood) -> Option<Finding> {
-        let kinds = [(Traits::BREAKABLE, Evidence::Breakable), (Traits::DOOR, Evidence::Door)];
-        let either = Traits::BREAKABLE | Traits::DOOR;
-        let figure = Figure { filter: SOLID.ignoring(either), ..self.figure };
-        let open = self.passage.holds_any(either).then(|| self.passage.search(figure))?;
-        let pinch = open.has_arrived().then(|| self.passage.pinch(shut, &open.path()))??;
+        let figure = Figure { filter: SOLID.ignoring(GIVES_WAY), ..self.figure };
+        let open = self.passage.holds_any(GIVES_WAY).then(|| self.passage.search(figure))?;
+        let pinch = open.has_arrived().then(|| self.passage.pinch(shut, &open))??;
         let traits = self.inquiry.attempt.tracer.world().solid(pinch.solid?).traits;
-        let (_, evidence) = kinds.into_iter().find(|&(kind, _)| traits.contains(kind))?;
-        Some(found(evidence, pinch))
+        Some(found(Evidence::of_entity(traits)?, pinch))
     }
 
-    /// The size nearest the figure's own at which it gets through, if it does at `limit`.
-    fn measure(
-        &self,
-        figure: Figure,
-        shut: &Flood,
-        size: Size,
-        limit: f32,
-    ) -> Option<(f32, Pinch)> {
-        let mut open = self.passage.search(size.set(figure, limit));
-        if !open.has_arrived() {
-            return None;
-        }
+    /// The size nearest its own at which the figure of a failed search gets through, if it does at `limit`.
+    fn measure(&self, shut: &Flood, size: Size, limit: f32) -> Option<(f32, Pinch)> {
+        let figure = shut.figure;
+        let search = |value| self.passage.search(size.set(figure, value));
+        let mut open = (!shut.has_arrived()).then(|| search(limit)).filter(Flood::has_arrived)?;
         let (mut passes, mut fails, mut nearest_shut) = (limit, size.of(figure), None);
         while (passes - fails).abs() > RESOLUTION {
             let middle = (passes.midpoint(fails) / RESOLUTION).round() * RESOLUTION;
-            let flood = self.passage.search(size.set(figure, middle));
+            let flood = search(middle);
             if flood.has_arrived() {
                 (passes, open) = (middle, flood);
             } else {
                 (fails, nearest_shut) = (middle, Some(flood));
             }
         }
-        let pinch = self.passage.pinch(nearest_shut.as_ref().unwrap_or(shut), &open.path())?;
-        Some((passes, pinch))
+        Some((passes, self.passage.pinch(nearest_shut.as_ref().unwrap_or(shut), &open)?))
     }
 
     /// Takes out what held the bot, and whatever stands straight behind it.
@@ -230,15 +227,15 @@ impl Survey<'_> {
         let (inquiry, hold) = (self.inquiry, self.inquiry.story.hold()?);
         let tracer = inquiry.attempt.tracer;
         let hull = inquiry.probes().hull_above_step(Stance::Ducked);
-        let beyond: Vec3 = inquiry.route.goal.with_z(hold.feet.z);
-        let behind = |_: &_| tracer.sweep(hull, hold.feet, beyond, SOLID).solid;
+        let beyond = inquiry.route.goal.with_z(hold.feet.z);
+
         let mut layer = Some(hold.solid);
         let mut is_open = false;
         for _ in 0..MOST_WALL_LAYERS {
             let Some(solid) = layer.filter(|_| !is_open) else { break };
             tracer.remove(tracer.world().solid(solid).body);
             is_open = self.passage.search(self.figure).has_arrived();
-            layer = behind(&solid);
+            layer = tracer.sweep(hull, hold.feet, beyond, SOLID).solid;
         }
         tracer.restore();
         let height = tracer.world().solid(hold.solid).bounds().max.z - hold.feet.z;

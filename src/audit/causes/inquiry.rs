@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::evidence::{Evidence, Finding};
+use super::evidence::{Evidence, Finding, GIVES_WAY};
 use super::story::{Hold, Story};
 use super::{floor, ladder};
 use crate::bot::{Bot, Deadline, Part, Probes, Route, Rule, SOLID, Start};
@@ -10,7 +10,7 @@ use crate::geometry::{Flat, Vec3};
 use crate::mesh::{Kinds, Way};
 use crate::movement::{Class, HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
 use crate::walk::{Attempt, Trial, Watcher};
-use crate::world::{Hull, Traits};
+use crate::world::Hull;
 
 // Distances, in units.
 /// How far a hull is pushed into a blocker to measure the room under it.
@@ -26,6 +26,8 @@ pub struct Inquiry<'a> {
     pub class: Class,
     pub trial: &'a Trial,
     pub seed: u64,
+    /// This one or any other of the result's, which shows that the hull can get there.
+    pub has_a_trial_arrived: bool,
     /// Those that acted in the trial.
     pub rules: Vec<&'a dyn Rule>,
     pub story: &'a Story,
@@ -91,12 +93,11 @@ impl<'a> Inquiry<'a> {
     fn clean_without_entity(&self) -> Option<Finding> {
         let tracer = self.attempt.tracer;
         let solid = |hold: &Hold| tracer.world().solid(hold.solid);
-        let gives_way =
-            |hold: &Hold| solid(hold).traits.intersects(Traits::DOOR | Traits::BREAKABLE);
-        let hold = self.story.holds().filter(gives_way).max_by_key(|hold| hold.ticks)?;
+        let gives_way = |hold: &Hold| solid(hold).traits.intersects(GIVES_WAY);
+        let hold = self.story.longest_hold(gives_way)?;
+        let evidence = Evidence::of_entity(solid(&hold).traits)?;
         self.story.touches().filter(gives_way).for_each(|hold| tracer.remove(solid(&hold).body));
-        let is_breakable = solid(&hold).traits.contains(Traits::BREAKABLE);
-        let evidence = if is_breakable { Evidence::Breakable } else { Evidence::Door };
+
         self.is_clean(self.trial.start, None).then(|| self.at_hold(evidence, hold))
     }
 
@@ -107,13 +108,22 @@ impl<'a> Inquiry<'a> {
         self.is_clean(ducked, Some(&AlwaysDuck)).then_some(finding)
     }
 
+    /// Whether a bot was upright, and what held it would not have touched it ducked.
+    pub fn is_overhead(&self, hold: Hold) -> bool {
+        let (hull, into) = (self.class.hull(Stance::Ducked), hold.feet - hold.normal * NUDGE);
+        hold.stance == Stance::Standing
+            && !hold.is_on_ladder
+            && self.attempt.tracer.sweep(hull, hold.feet, into, SOLID).solid != Some(hold.solid)
+    }
+
     /// The room under what held an upright bot, if that is enough for it ducked.
-    pub fn upright_under(&self, hold: Hold) -> Option<Finding> {
-        if hold.stance != Stance::Standing || hold.is_on_ladder {
+    fn upright_under(&self, hold: Hold) -> Option<Finding> {
+        if !self.is_overhead(hold) {
             return None;
         }
         let (tracer, ducked) = (self.attempt.tracer, self.class.hull(Stance::Ducked));
-        let ahead = hold.feet + hold.direction()? * NUDGE;
+        let facing = hold.direction().unwrap_or((self.route.goal - hold.feet).heading());
+        let ahead = hold.feet + facing * NUDGE;
         let floor = self.probes().lower_plate(ahead, SOLID);
         let under = if floor.landed() && floor.end.z > ahead.z { floor.end } else { ahead };
         let spare = self.class.height(Stance::Standing) - self.class.height(Stance::Ducked);
@@ -138,7 +148,7 @@ impl<'a> Inquiry<'a> {
     /// The bot left the ground and came down off the destination, or the destination has no floor.
     pub fn missed_landing(&self) -> Option<Finding> {
         let (story, to) = (self.story, self.route.to);
-        if self.lacks_floor() {
+        if !self.has_a_trial_arrived && self.lacks_floor() {
             return Some(Finding { spot: self.route.goal, ..self.at_end(Evidence::NoFloor) });
         }
         let never_landed = story.end.z < story.rest.z - 2.0 * STEP_HEIGHT;

@@ -63,9 +63,10 @@ impl Shaft<'_> {
         let climbed = story.start.z - story.lowest.z;
         let is_back_on_top = story.end.z > story.start.z - NEAR_END;
         if inquiry.route.is_at_far_level(story.rest) {
-            let held = story.holds().filter(|hold| inquiry.route.is_at_far_level(hold.feet));
-            let held =
-                held.filter(|hold| self.is_in_shaft(hold.feet)).max_by_key(|hold| hold.ticks);
+            let is_at_foot = |hold: &Hold| {
+                inquiry.route.is_at_far_level(hold.feet) && self.is_in_shaft(hold.feet)
+            };
+            let held = story.longest_hold(is_at_foot);
             let barred = held.map(|hold| inquiry.at_hold(Evidence::ExitBarred, hold));
             barred.or_else(|| inquiry.missed_landing())
         } else if is_back_on_top && climbed <= NEAR_END {
@@ -145,7 +146,7 @@ impl Shaft<'_> {
 
     fn barred(&self) -> Option<Finding> {
         let is_bar = |hold: &Hold| !hold.is_on_ladder;
-        let hold = self.inquiry.story.holds().filter(is_bar).max_by_key(|hold| hold.ticks)?;
+        let hold = self.inquiry.story.longest_hold(is_bar)?;
         Some(self.inquiry.at_hold(Evidence::WayBarred, hold))
     }
 
@@ -169,7 +170,7 @@ impl Shaft<'_> {
         let (inquiry, story) = (self.inquiry, self.inquiry.story);
         let is_up = |feet: Vec3| feet.z >= self.rungs.top.z.min(inquiry.route.goal.z) - NEAR_END;
         let is_bar = |hold: &Hold| is_up(hold.feet) && !self.is_climbable(hold.solid);
-        let bar = story.holds().filter(is_bar).max_by_key(|hold| hold.ticks);
+        let bar = story.longest_hold(is_bar);
         let barred = || bar.map(|hold| inquiry.at_hold(Evidence::ExitBarred, hold));
         let overhead = || {
             let blocker = self.in_the_shaft(story.highest, Vec3::Z);

@@ -53,7 +53,7 @@ impl<'a> Diagnoser<'a> {
         let mut diagnose = |result: &LinkResult| {
             let witness = witness(result)?;
             let acted = plan.roster.mask(result.set).intersection(witness.acted);
-            let key = (witness.number, acted);
+            let key = (witness.number, acted, result.counts().arrived > 0);
             let earlier = examined.iter().find(|(other, _)| *other == key).map(|&(_, found)| found);
             let (finding, area) = earlier.unwrap_or_else(|| {
                 let mut story = Story::new(witness.start.feet, result.link.from);
@@ -88,6 +88,7 @@ impl<'a> Diagnoser<'a> {
             class: result.class,
             trial,
             seed: plan.seed,
+            has_a_trial_arrived: result.counts().arrived > 0,
             rules: rules.filter(|&(i, _)| acted.contains(i)).map(|(_, (rule, _))| rule).collect(),
             story,
         };

@@ -74,7 +74,7 @@ struct Stand {
 
 /// All that one search got to.
 pub struct Flood {
-    figure: Figure,
+    pub figure: Figure,
     /// Each with its lanes, and the place in this list of the one before it.
     stands: Vec<(Stand, [usize; 2], usize)>,
     arrived: bool,
@@ -86,7 +86,7 @@ impl Flood {
     }
 
     /// The way to the last place that it got to, from the start.
-    pub fn path(&self) -> Vec<Vec3> {
+    fn path(&self) -> Vec<Vec3> {
         let before = |&index: &usize| (index > 0).then(|| self.stands[index].2);
         let back = std::iter::successors(self.stands.len().checked_sub(1), before);
         let mut path: Vec<Vec3> = back.map(|index| self.stands[index].0.feet).collect();
@@ -165,29 +165,37 @@ impl<'a> Passage<'a> {
         flood
     }
 
-    /// Where a search that failed parts from the path of one that arrived.
-    pub fn pinch(&self, failed: &Flood, path: &[Vec3]) -> Option<Pinch> {
+    /// What stops the figure of a search that failed, where it parts from the path of one that arrived.
+    pub fn pinch(&self, failed: &Flood, arrived: &Flood) -> Option<Pinch> {
+        let (path, figure) = (arrived.path(), failed.figure);
         let beside = |point: Vec3| {
             let stands = failed.stands.iter().map(|&(stand, ..)| stand);
             let near = stands.filter(|stand| stand.feet.distance(point) < LANE_SPACING / 2.0);
             near.min_by(|a, b| a.feet.distance(point).total_cmp(&b.feet.distance(point)))
         };
-        let (index, mut stand) =
+        let (index, stand) =
             path.iter().enumerate().rev().find_map(|(i, &point)| Some((i, beside(point)?)))?;
-        let mut facing = self.attempt.direction();
+        let mut at = stand.feet;
         for (&before, &next) in path[index..].iter().zip(&path[index + 1..]) {
-            facing = (next - before).heading();
-            match self.stride(failed.figure, stand, next) {
-                Ok(on) if on.feet.z - next.z <= STEP_HEIGHT => stand = on,
-                Ok(over_a_hole) => {
-                    stand = over_a_hole;
-                    break;
+            let facing = (next - before).heading();
+            if figure.rise < arrived.figure.rise {
+                if let Err(stop) = self.stride(figure, Stand { feet: at, ..stand }, next) {
+                    let feet = stop.end.with_z(stand.base);
+                    return Some(Pinch { feet, facing, solid: stop.solid });
                 }
-                Err(stop) => return Some(Pinch { feet: stop.end, facing, solid: stop.solid }),
+                at = next;
+                continue;
+            }
+            let level = at.z.max(next.z);
+            for to in [at.with_z(level), next.with_z(level), next] {
+                let leg = self.sweep(figure, at, to);
+                if !leg.is_clear() && leg.end.distance(to) > BERTH / 2.0 {
+                    return Some(Pinch { feet: leg.end, facing, solid: leg.solid });
+                }
+                at = leg.end;
             }
         }
-        let floor = self.sweep(failed.figure, stand.feet, stand.feet.raised(-1.0));
-        Some(Pinch { feet: stand.feet, facing, solid: floor.solid })
+        None
     }
 
     fn has_arrived(&self, stand: Stand) -> bool {
@@ -236,7 +244,7 @@ impl<'a> Passage<'a> {
                 let lift = (at.flat_distance(to) * slope).min(LIFT).min(top - at.z) + BERTH;
                 let up = self.sweep(figure, at, at.with_z((at.z + lift).min(highest)));
                 if up.end.z - at.z < BERTH / 2.0 {
-                    return Err(if up.hit() { up } else { across });
+                    break;
                 }
                 at = up.end;
             }

@@ -1,14 +1,16 @@
 //! What a failing trial did, gathered while it is run again.
 
 use crate::bot::{Activity, Bot, Events, NodeKind};
-use crate::geometry::{Flat, Vec3};
+use crate::geometry::{Bounds, Flat, Vec3};
 use crate::mesh::AreaIndex;
-use crate::movement::{STEP_HEIGHT, Stance};
+use crate::movement::{Bump, STEP_HEIGHT, Stance};
 use crate::walk::Watcher;
 use crate::world::SolidId;
 
 /// A bot that pushed at a solid for fewer ticks than this only brushed past it.
 const LEAST_HOLD_TICKS: u32 = 14;
+/// A piece of a body is sought this far round its middle, in units.
+const BODY_REACH: f32 = 32.0;
 
 /// The bot's pushing at one solid. All but `ticks` are as at the last push.
 #[derive(Clone, Copy, Debug)]
@@ -65,14 +67,31 @@ impl Story {
         }
     }
 
-    /// What the bot pushed at for longest.
+    /// What the bot pushed at for longest, if that was more than a moment.
     pub fn hold(&self) -> Option<Hold> {
-        self.holds().max_by_key(|hold| hold.ticks)
+        self.longest_hold(|_| true)
     }
 
-    /// All that it pushed at for more than a moment.
-    pub fn holds(&self) -> impl Iterator<Item = Hold> {
-        self.holds.iter().copied().filter(|hold| hold.ticks >= LEAST_HOLD_TICKS)
+    pub fn longest_hold(&self, wanted: impl Fn(&Hold) -> bool) -> Option<Hold> {
+        let held = self.touches().filter(|hold| hold.ticks >= LEAST_HOLD_TICKS);
+        held.filter(wanted).max_by_key(|hold| hold.ticks)
+    }
+
+    fn note(&mut self, bot: &Bot, bump: Bump) {
+        let known = self.holds.iter().position(|hold| hold.solid == bump.solid);
+        let hold = Hold {
+            solid: bump.solid,
+            normal: bump.normal,
+            feet: bot.feet(),
+            stance: bot.player.stance(),
+            area: bot.area(),
+            is_on_ladder: bot.player.ladder.is_some(),
+            ticks: known.map_or(0, |index| self.holds[index].ticks) + 1,
+        };
+        match known {
+            Some(index) => self.holds[index] = hold,
+            None => self.holds.push(hold),
+        }
     }
 
     /// All that it touched, however briefly.
@@ -120,20 +139,18 @@ impl Watcher for Story {
             self.rest = feet;
         }
         self.was_grounded = player.on_ground;
-        let Some(bump) = player.bump else { return };
-        let known = self.holds.iter().position(|hold| hold.solid == bump.solid);
-        let hold = Hold {
-            solid: bump.solid,
-            normal: bump.normal,
-            feet,
-            stance: player.stance(),
-            area: bot.area(),
-            is_on_ladder: player.ladder.is_some(),
-            ticks: known.map_or(0, |index| self.holds[index].ticks) + 1,
-        };
-        match known {
-            Some(index) => self.holds[index] = hold,
-            None => self.holds.push(hold),
+        if let Some(bump) = player.bump.or_else(|| attacked(bot)) {
+            self.note(bot, bump);
         }
     }
+}
+
+/// A breakable holds a bot that stands and attacks it, without a touch.
+fn attacked(bot: &Bot) -> Option<Bump> {
+    let (world, body) = (bot.probes.tracer.world(), bot.attacked()?);
+    let centre = world.body(body).centre;
+    let near = world.solids_in(Bounds::between(centre, centre).grown(Vec3::splat(BODY_REACH)));
+    let solid = near.into_iter().find(|&solid| world.solid(solid).body == body)?;
+    let toward = bot.route.goal - bot.feet();
+    Some(Bump { solid, normal: -toward.heading() })
 }

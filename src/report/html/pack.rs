@@ -83,7 +83,7 @@ fn path(path: &Path) -> Value {
 }
 
 pub fn picture(picture: &Picture, class: Class) -> Value {
-    let marks = [picture.window.min, picture.window.max, picture.goal].into_iter();
+    let marks = [picture.window.min, picture.window.max, picture.goal, picture.spot].into_iter();
     let marks = marks
         .chain(picture.areas.into_iter().flatten())
         .chain(picture.ladder.into_iter().flatten());

@@ -15,10 +15,10 @@ function stateAt(path, tick) {
 }
 
 // The last moment before the bot is first stuck at which it is at the measured spot, or nearest to it.
-function tellingTick(path) {
+function tellingTick(path, spot) {
   const stuck = path.samples.findIndex(sample => sample.isStuck);
   const samples = stuck < 0 ? path.samples : path.samples.slice(0, stuck + 1);
-  const off = sample => Math.hypot(...sample.feet);
+  const off = sample => Math.hypot(...sample.feet.map((value, axis) => value - spot[axis]));
   return samples.reduce((best, sample) => (off(sample) <= off(best) ? sample : best)).tick;
 }
 
@@ -128,7 +128,7 @@ function pictureOf(entry, caption) {
   const picture = unpackPicture(entry.picture);
   const views = ['side', 'top'].map(name => new View(picture, name, entry));
   const last = Math.max(...picture.paths.map(path => path.ticks));
-  const slider = html('input', { id: 'time', class: 'grow', type: 'range', min: 0, max: last, value: tellingTick(picture.paths[0]), 'aria-label': 'Time' });
+  const slider = html('input', { id: 'time', class: 'grow', type: 'range', min: 0, max: last, value: tellingTick(picture.paths[0], picture.spot), 'aria-label': 'Time' });
   const clock = html('span', { class: 'clock' });
   const play = html('button', { type: 'button' }, 'Play');
   let [followed, playing] = [0, null];

@@ -37,7 +37,7 @@ function entryOf(run, entry, results, address) {
       html('dl', {},
         fact('Who', links.length ? `${entry.classes}, on ${named}` : entry.brief),
         fact('Rules', run.sets.length > 1 && sets.join(', ')),
-        fact('Impact', entry.impact),
+        fact('Impact', entry.impact.replaceAll(' %', '\u00a0%')),
         entry.mends.map(mend => fact(mend.who, mend.what[0].toUpperCase() + mend.what.slice(1)))),
       html('div', {},
         entry.lines.map(line => command(line.purpose, line.text)),

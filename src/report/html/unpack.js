@@ -48,9 +48,9 @@ function unpackPicture(packed) {
     });
     return { number, outcome, samples, ticks: tick };
   };
-  const [min, max, goal, ...marks] = unpack(packed.marks, read => read.point(3));
+  const [min, max, goal, spot, ...marks] = unpack(packed.marks, read => read.point(3));
   return {
-    ...packed, min, max, goal,
+    ...packed, min, max, goal, spot,
     areas: [marks.slice(0, 4), marks.slice(4, 8)],
     ladder: marks.slice(8),
     side: shapes(packed.side),
