@@ -31,11 +31,8 @@ impl<'a> Bot<'a> {
         let target = self.path.target_node().map_or(self.route.goal, |node| node.position);
         let hull = self.player.class.hull(Stance::Standing);
         let (from, to) = (self.feet().raised(SWEEP_LIFT), target.raised(SWEEP_LIFT));
-        if !self
-            .probes
-            .terrain
-            .has_breakable_in(hull.at(from).union(hull.at(to)).union(hull.at(target)))
-        {
+        let region = hull.at(from).union(hull.at(to)).union(hull.at(target)).grown(Vec3::ONE);
+        if !self.probes.tracer.may_meet(region, Traits::BREAKABLE) {
             return None;
         }
         let standing = self.probes.tracer.sweep(hull, from, to, Filter::NPC);

@@ -36,7 +36,10 @@ impl Bot<'_> {
             || self.path.find_along(to_node.length(), PLANNED_RANGE, NodeKind::Climb).is_some();
         let surroundings = Bounds::between(feet, feet.raised(self.probes.beliefs.jump_limit));
         if !is_permitted
-            && !self.probes.terrain.has_movable_in(surroundings.grown(Vec3::splat(SEARCH_REACH)))
+            && !self
+                .probes
+                .tracer
+                .may_meet(surroundings.grown(Vec3::splat(SEARCH_REACH + 1.0)), Traits::MOVABLE)
         {
             return false;
         }

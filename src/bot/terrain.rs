@@ -4,10 +4,10 @@ use std::sync::OnceLock;
 
 use super::probes::SIGHT;
 use super::{Rungs, stairs};
-use crate::geometry::{Bounds, Vec3};
+use crate::geometry::Vec3;
 use crate::load::Map;
 use crate::mesh::{AreaFlags, AreaIndex, Ladder, LadderIndex, Mesh};
-use crate::world::{Contents, Hull, Tracer, Traits};
+use crate::world::{Contents, Hull, Tracer};
 
 // The ray that finds a ladder's face, in units.
 const FACE_RAY_START: f32 = 5.0;
@@ -19,27 +19,16 @@ pub struct Terrain<'a> {
     /// Found on first use, since the test for stairs is slow and few areas are asked about.
     flags: Vec<OnceLock<AreaFlags>>,
     ladders: Vec<Rungs>,
-    breakables: Vec<Bounds>,
-    movables: Vec<Bounds>,
 }
 
 impl<'a> Terrain<'a> {
     pub fn new(map: &'a Map) -> Self {
         let tracer = Tracer::new(&map.world);
-        let bounds_of = |traits| {
-            let solids = map.world.solids().map(|id| map.world.solid(id));
-            solids
-                .filter(|solid| solid.traits.contains(traits))
-                .map(|solid| solid.bounds())
-                .collect()
-        };
         Self {
             map,
             mesh: &map.mesh,
             flags: vec![OnceLock::new(); map.mesh.areas().len()],
             ladders: map.mesh.ladders().iter().map(|ladder| rungs(ladder, &tracer)).collect(),
-            breakables: bounds_of(Traits::BREAKABLE),
-            movables: bounds_of(Traits::MOVABLE),
         }
     }
 
@@ -60,19 +49,6 @@ impl<'a> Terrain<'a> {
     pub fn rungs(&self, ladder: LadderIndex) -> Rungs {
         self.ladders[ladder.get()]
     }
-
-    pub fn has_breakable_in(&self, region: Bounds) -> bool {
-        touches_any(&self.breakables, region)
-    }
-
-    pub fn has_movable_in(&self, region: Bounds) -> bool {
-        touches_any(&self.movables, region)
-    }
-}
-
-fn touches_any(solids: &[Bounds], region: Bounds) -> bool {
-    let region = region.grown(Vec3::ONE);
-    solids.iter().any(|bounds| bounds.overlaps(region))
 }
 
 fn rungs(ladder: &Ladder, tracer: &Tracer) -> Rungs {

@@ -53,7 +53,7 @@ impl Grid {
 
     fn cell(&self, point: Vec3) -> Cell {
         let place = (point - self.origin) / self.cell_size;
-        [(place.x as usize).min(self.last[0]), (place.y as usize).min(self.last[1])]
+        [0, 1].map(|axis| usize::from(place[axis] as u16).min(self.last[axis]))
     }
 
     fn slot(&self, [column, row]: Cell) -> usize {

@@ -62,7 +62,7 @@ impl Move<'_> {
 
     /// A completed sweep cannot end in a brush, but it can enter a displacement from behind.
     fn ends_in_a_surface(&self, sweep: &Sweep) -> bool {
-        self.tracer.world().has_surfaces() && !self.fits(sweep.end)
+        sweep.grazed && !self.fits(sweep.end)
     }
 
     fn note_bump(&mut self, sweep: &Sweep) {

@@ -197,7 +197,7 @@ impl Move<'_> {
         let (feet, below) = (self.player.feet, self.player.feet.raised(-GROUND_REACH));
         let whole = self.sweep(feet, below);
         self.player.level_floor = whole.solid.filter(|_| whole.normal.z == 1.0);
-        if whole.hit_floor() || whole.is_clear() && !self.tracer.world().has_surfaces() {
+        if whole.hit_floor() || whole.is_clear() && !whole.grazed {
             return whole.hit_floor();
         }
         let height = self.player.class.height(self.player.stance());

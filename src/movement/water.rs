@@ -52,10 +52,14 @@ pub(super) struct JumpOut {
 pub(super) struct WaterSamples([Option<(Vec3, Contents)>; 3]);
 
 impl Move<'_> {
+    #[inline]
     pub(super) fn sample_water(&mut self) {
-        if !self.tracer.world().contents().intersects(Contents::LIQUID) {
-            return;
+        if self.tracer.world().contents().intersects(Contents::LIQUID) {
+            self.find_water_level();
         }
+    }
+
+    fn find_water_level(&mut self) {
         let waist = self.player.class.height(self.player.stance()) / 2.0;
         let heights = [1.0, waist, self.player.duck.eye_height];
         let levels = [WaterLevel::Feet, WaterLevel::Waist, WaterLevel::Eyes];

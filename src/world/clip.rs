@@ -30,6 +30,8 @@ pub(super) enum Contact {
         entry: f32,
         normal: Vec3A,
     },
+    /// No hit, though no plane of the triangle keeps the box off it.
+    Grazes,
     StartsInside,
     StaysInside,
 }
@@ -238,7 +240,7 @@ pub(super) fn convex(solid: &Solid, blocks: &[PlaneBlock], course: &Course) -> C
 pub(super) fn triangle(solid: &Solid, blocks: &[PlaneBlock], course: &Course) -> Contact {
     let Some((first, others)) = blocks.split_first() else { return Contact::Clear };
     let (gaps, front) = (Gaps::to_block(first, course), first.normal(0));
-    if gaps.stays_outside() || front.dot((course.to - course.from).into()) > SKIN {
+    if gaps.stays_outside() {
         return Contact::Clear;
     }
     // The face loses a tie to every other plane, so it is weighed last.
@@ -262,10 +264,11 @@ pub(super) fn triangle(solid: &Solid, blocks: &[PlaneBlock], course: &Course) ->
         (entry, normal) = (entries.x, front.into());
     }
     let exit = bounds.exit().min(passage.exits.min_element()).min(1.0);
-    if entry > f32::NEG_INFINITY && entry < exit + TRIANGLE_SLACK {
+    let leaves_the_front = front.dot((course.to - course.from).into()) > SKIN;
+    if !leaves_the_front && entry > f32::NEG_INFINITY && entry < exit + TRIANGLE_SLACK {
         Contact::Hit { entry, normal }
     } else {
-        Contact::Clear
+        Contact::Grazes
     }
 }
 

@@ -7,6 +7,8 @@ mod nearby;
 mod patch;
 mod solid;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod tracer;
 
 use parry3d::bounding_volume::Aabb;
@@ -29,7 +31,9 @@ pub struct World {
     solids: Vec<Solid>,
     planes: Vec<PlaneBlock>,
     triangles: Vec<[Vec3; 3]>,
+    /// Of all its solids together.
     contents: Contents,
+    traits: Traits,
     tree: Bvh,
 }
 
@@ -67,11 +71,6 @@ impl World {
     /// All that its solids are made of.
     pub fn contents(&self) -> Contents {
         self.contents
-    }
-
-    /// Whether any solid is a displacement triangle.
-    pub fn has_surfaces(&self) -> bool {
-        !self.triangles.is_empty()
     }
 
     /// The corners of a solid that is a displacement triangle.
@@ -154,7 +153,8 @@ impl WorldBuilder {
             solids.iter().map(Solid::bounds).map(|b| Aabb::new(b.min, b.max)).collect();
         let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves);
         let contents = solids.iter().map(|solid| solid.contents).collect();
+        let traits = solids.iter().map(|solid| solid.traits).collect();
         let Self { bodies, planes, triangles, .. } = self;
-        World { bodies, solids, planes, triangles, contents, tree }
+        World { bodies, solids, planes, triangles, contents, traits, tree }
     }
 }

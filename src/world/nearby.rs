@@ -2,7 +2,7 @@
 
 use glam::{Vec3A, Vec4};
 
-use super::{BodyId, Contents, Solid, SolidId, World};
+use super::{BodyId, Contents, Solid, SolidId, Traits, World};
 use crate::geometry::Bounds;
 
 const LANES: usize = 4;
@@ -96,8 +96,9 @@ struct Block {
 pub(super) struct List {
     pub min: Vec3A,
     pub max: Vec3A,
-    /// All that those solids are made of.
+    /// Of all those solids together.
     pub contents: Contents,
+    pub traits: Traits,
     blocks: Vec<Block>,
     count: usize,
 }
@@ -105,11 +106,19 @@ pub(super) struct List {
 impl List {
     fn new() -> Self {
         let (min, max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
-        Self { min, max, contents: Contents::empty(), blocks: Vec::new(), count: 0 }
+        Self {
+            min,
+            max,
+            contents: Contents::empty(),
+            traits: Traits::empty(),
+            blocks: Vec::new(),
+            count: 0,
+        }
     }
 
     fn begin(&mut self, min: Vec3A, max: Vec3A) {
-        (self.min, self.max, self.contents, self.count) = (min, max, Contents::empty(), 0);
+        (self.min, self.max, self.count) = (min, max, 0);
+        (self.contents, self.traits) = Default::default();
         self.blocks.clear();
     }
 
@@ -127,6 +136,7 @@ impl List {
         }
         block.solids[lane] = id;
         self.contents |= solid.contents;
+        self.traits |= solid.traits;
         self.count += 1;
     }
 

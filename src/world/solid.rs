@@ -119,6 +119,7 @@ impl PlaneBlock {
         }
     }
 
+    #[inline]
     pub fn normal(&self, lane: usize) -> Vec3 {
         Vec3::new(self.x[lane], self.y[lane], self.z[lane])
     }

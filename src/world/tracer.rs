@@ -62,6 +62,7 @@ impl<'w> Tracer<'w> {
             normal: Vec3::ZERO,
             start_solid: false,
             all_solid: false,
+            grazed: false,
             solid: None,
         };
         let mut surroundings = self.surroundings.borrow_mut();
@@ -125,11 +126,17 @@ impl<'w> Tracer<'w> {
     /// A quick test that is false only when nothing in a region has any of these contents.
     #[inline]
     pub fn may_hold(&self, region: Bounds, contents: Contents) -> bool {
-        let mut surroundings = self.surroundings.borrow_mut();
-        surroundings
-            .round(self.world, region.min.into(), region.max.into())
-            .contents
-            .intersects(contents)
+        self.world.contents.intersects(contents) && {
+            let (min, max) = (region.min.into(), region.max.into());
+            self.surroundings.borrow_mut().round(self.world, min, max).contents.intersects(contents)
+        }
+    }
+
+    /// The same test for solids with any of these traits.
+    pub fn may_meet(&self, region: Bounds, traits: Traits) -> bool {
+        let (min, max) = (region.min.into(), region.max.into());
+        self.world.traits.intersects(traits)
+            && self.surroundings.borrow_mut().round(self.world, min, max).traits.intersects(traits)
     }
 
     /// The contents of all the convex solids that hold a point.
@@ -167,6 +174,7 @@ impl Sweep {
     fn meet(&mut self, id: SolidId, contact: Contact, earliest: f32) -> bool {
         match contact {
             Contact::Clear => {}
+            Contact::Grazes => self.grazed = true,
             Contact::Hit { entry, normal } => {
                 if entry < self.fraction && earliest < self.fraction {
                     self.fraction = if entry > 0.0 { entry } else { 0.0 };
