@@ -203,7 +203,9 @@ impl<'a> View<'a> {
     pub fn whole_of(self, area: AreaIndex) -> Option<&'a Area> {
         let area = &self.mesh()[area];
         let holds = |whole: &&Area| {
-            area.corners().iter().all(|&c| whole.nearest(c).distance(c) <= PIECE_SLACK)
+            // On a steep area, a small move sideways is a large one in height.
+            let gap = |(own, theirs): (Vec3, Vec3)| own.distance(theirs).min(own.distance(whole.nearest(own)));
+            area.corners().into_iter().zip(whole.corners()).map(gap).all(|gap| gap <= PIECE_SLACK)
         };
         let whole = self.area_twin(area.index);
         let whole = whole.or_else(|| self.overlaps(area).map(|(other, _)| other).find(holds));
