@@ -1,7 +1,7 @@
 //! Opens files, unpacks .bz2, and holds each kind to its size limit.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -20,6 +20,7 @@ pub(super) const LARGEST_MESH: u64 = 256 * MIB;
 const LARGEST_UNPACKED_MAP: u64 = 2048 * MIB;
 /// A .bsp's mark and version.
 const MAP_START_BYTES: u64 = 8;
+const LFS_POINTER_START: &[u8; 23] = b"version https://git-lfs";
 const BZIP2_FAULT: &str = "cannot unpack it as bzip2";
 
 /// Reads text in UTF-8, UTF-16 or Windows-1252. Its lines come out ending in a line feed.
@@ -79,7 +80,11 @@ pub(super) fn open_map(path: &Path) -> Result<File> {
 /// Opens a file, but not a folder, nor a pipe that might never answer.
 pub(super) fn open(path: &Path) -> Result<File> {
     ensure!(fs::metadata(path)?.is_file(), "not a file");
-    Ok(File::open(path)?)
+    let (mut file, mut start) = (File::open(path)?, [0; LFS_POINTER_START.len()]);
+    let is_pointer = file.read_exact(&mut start).is_ok() && start == *LFS_POINTER_START;
+    ensure!(!is_pointer, "it is only a Git LFS pointer; install Git LFS and run git lfs pull");
+    file.rewind()?;
+    Ok(file)
 }
 
 fn is_bzip2(path: &Path) -> bool {
