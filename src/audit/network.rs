@@ -12,7 +12,6 @@ pub struct Network<'m> {
 }
 
 /// Some of a mesh's areas.
-#[derive(Clone)]
 pub struct AreaSet(Vec<bool>);
 
 impl AreaSet {
@@ -22,10 +21,6 @@ impl AreaSet {
 
     pub fn has(&self, area: AreaIndex) -> bool {
         self.0[area.get()]
-    }
-
-    pub fn insert(&mut self, area: AreaIndex) {
-        self.0[area.get()] = true;
     }
 }
 

@@ -85,14 +85,22 @@ impl<'a> Reach<'a> {
             groups.into_values().collect::<Vec<_>>()
         };
         let mut groups = grouped(&mut self.spawns.iter().copied());
-        if groups.is_empty() {
-            groups = grouped(&mut areas.iter().map(|area| area.index));
-            let largest = groups.iter().map(Vec::len).max().unwrap_or(0);
+        if groups.is_empty() || self.are_spawns_shut_in() {
+            let mut large = grouped(&mut areas.iter().map(|area| area.index));
+            let largest = large.iter().map(Vec::len).max().unwrap_or(0);
             let least = areas.len().div_ceil(ORIGIN_SHARE).min(largest);
-            groups.retain(|group| group.len() >= least);
-            groups.truncate(ORIGIN_SHARE);
+            large.retain(|group| group.len() >= least);
+            groups.extend(large.into_iter().take(ORIGIN_SHARE));
         }
         groups.iter().map(|group| group[0]).collect()
+    }
+
+    /// Whether most of the mesh is one region that no spawn leads to. In play, a teleporter or a door
+    /// that opens at round start must let bots into it.
+    fn are_spawns_shut_in(&self) -> bool {
+        let most = self.view.mesh().areas().len() / 2;
+        let body = self.regions.members.iter().find(|region| region.len() > most);
+        body.is_some_and(|body| !self.network.reach(self.spawns.iter().copied()).has(body[0]))
     }
 
     /// Whether an area's place is among some areas of the other mesh. For one that was redrawn,

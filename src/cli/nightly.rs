@@ -8,6 +8,7 @@ use super::gate::{Flags, Gate};
 use super::job::{Defaults, Job, Options};
 use super::{Status, console, pipeline};
 use crate::load::{self, Need};
+use crate::mesh::Kinds;
 use crate::report::escape;
 use crate::store::run::Run;
 use crate::words;
@@ -18,6 +19,9 @@ const TONIGHT: &str = "tonight";
 const ACCEPTED: &str = "accepted";
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "By default links of every kind get 3 trials each. The first night is recorded as the accepted run."
+)]
 pub struct Args {
     /// A walk file, maps, or folders of maps [default: walks/nightly.toml, else the maps of this folder]
     #[arg(value_name = "INPUT")]
@@ -37,7 +41,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let gate = Gate::new(args.flags)?;
     let inputs = if args.inputs.is_empty() { usual_inputs() } else { args.inputs };
-    let job = Job::new(&inputs, &args.options, Defaults::default())?;
+    let job =
+        Job::new(&inputs, &args.options, Defaults { kinds: Kinds::all(), ..Defaults::default() })?;
     let name = if job.name == NAME { NAME.to_owned() } else { format!("{NAME}-{}", job.name) };
     let out = args.out.unwrap_or_else(|| Path::new("out").join(name));
     let (folder, accepted) = (out.join(TONIGHT), out.join(ACCEPTED));

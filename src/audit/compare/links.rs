@@ -74,8 +74,9 @@ impl<'a> Links<'a> {
         let (link, base) = (&self.forward().links()[old], &self.base[old]);
         let effect = judge::effect(base, &State::Absent, self.pair.terms.chance)?;
         let was_cut = self.forward().fate(link) == Fate::Absent;
+        let is_twin = |new: LinkIndex| matches!(self.kinship.origins[new], Origin::Twin(_));
         let lives_on =
-            || self.forward().matches(link).iter().any(|&new| self.head[new].is_failing());
+            || self.matches_of(old).any(|new| self.head[new].is_failing() && !is_twin(new));
         (was_cut || !lives_on()).then(|| self.change(effect, link, base, &State::Absent))
     }
 

@@ -20,7 +20,7 @@ use super::diff::Diff;
 use super::lint::{self, Fault, Linted};
 use super::matching::Matching;
 use crate::geometry::Vec3;
-use crate::mesh::{AreaId, Kinds, LinkId};
+use crate::mesh::{Kinds, LinkId};
 use crate::movement::Class;
 
 /// A failure or a waiver this near, in units, is about the same place.
@@ -70,12 +70,6 @@ pub struct LostPlace {
     pub deleted: usize,
     /// The classes of the spawns and objectives there.
     pub landmarks: Vec<String>,
-}
-
-impl LostPlace {
-    pub fn first_area(&self) -> AreaId {
-        self.way_in.to
-    }
 }
 
 /// What holds for every map of a comparison.

@@ -204,7 +204,9 @@ impl<'a> View<'a> {
         let area = &self.mesh()[area];
         let holds = |whole: &&Area| {
             // On a steep area, a small move sideways is a large one in height.
-            let gap = |(own, theirs): (Vec3, Vec3)| own.distance(theirs).min(own.distance(whole.nearest(own)));
+            let gap = |(own, theirs): (Vec3, Vec3)| {
+                own.distance(theirs).min(own.distance(whole.nearest(own)))
+            };
             area.corners().into_iter().zip(whole.corners()).map(gap).all(|gap| gap <= PIECE_SLACK)
         };
         let whole = self.area_twin(area.index);

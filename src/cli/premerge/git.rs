@@ -7,6 +7,8 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::cli::console;
+
 const SYMBOLIC_LINK_MODE: &str = "120000";
 const SUBMODULE_MODE: &str = "160000";
 /// So many paths fit on any system's command line.
@@ -63,7 +65,10 @@ impl Repository {
             let hint = if is_shallow { "; this clone is shallow, so fetch it first" } else { "" };
             bail!("{reference}: git knows no such commit{hint}");
         };
-        let id = self.text(["merge-base", &tip, "HEAD"]).unwrap_or(tip);
+        let id = self.text(["merge-base", &tip, "HEAD"]).unwrap_or_else(|_| {
+console::warn(format_args!("this clone does not show where HEAD parted from {reference}, so the base is its tip"));
+tip
+});
         let entry = |line: &String| {
             let (facts, path) = line.split_once('\t')?;
             let [mode, _, id] = facts.split(' ').collect::<Vec<_>>()[..] else { return None };

@@ -51,7 +51,10 @@ impl<'a> Request<'a> {
         let usual = (inputs.is_empty() && usual.is_file()).then_some(usual);
         let walk_file = files.first().map(|path| settled(path)).or(usual);
         let file = walk_file.as_deref().map(WalkFile::read).transpose()?.unwrap_or_default();
-        let places = if given.is_empty() { file.maps.iter().collect() } else { given };
+        // A walk file from elsewhere lends its settings, but its maps are not this repository's.
+        let is_own = walk_file.as_ref().is_some_and(|path| path.starts_with(root));
+        let listed = file.maps.iter().filter(|path| is_own || settled(path).starts_with(root));
+        let places = if given.is_empty() { listed.collect() } else { given };
         let game = options.game.iter().chain(&file.game).map(|path| settled(path)).collect();
         Ok(Self {
             options,
@@ -96,6 +99,10 @@ pub fn select(
     base.plan.roster = old.roster(&request, &head)?.unwrap_or(base.plan.roster);
     let has_maps = !head.found.maps.is_empty() || !base.found.maps.is_empty();
     ensure!(has_maps || head.only.is_empty(), "no map matches {}", head.only.join(" or "));
+
+    if let Some(place) = request.places.first().filter(|_| !has_maps) {
+        ensure!(!head.found.skipped.is_empty(), "{}: there is no map to walk", place.display());
+    }
 
     // A changed file may only share its name with a map.
     if selects_all.is_none() {
@@ -180,8 +187,9 @@ fn keep_what_concerns_the_change(
     found.skipped.retain(|line| concerns(line));
     found.skipped.sort();
     found.skipped.dedup();
-    let is_of_a_map =
-        |line: &str| line.split(": ").any(|part| files::map_of(Path::new(part)).is_some());
+    let is_of_a_map = |line: &str| {
+        line.split(": ").next().is_some_and(|path| files::map_of(Path::new(path)).is_some())
+    };
     found.errors.retain(|error| {
         let line = format!("{error:#}");
         concerns(&line) || (is_all && is_of_a_map(&line))

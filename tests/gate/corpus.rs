@@ -1,0 +1,141 @@
+//! The gate on real maps and meshes.
+
+use std::fs;
+
+use serde_json::Value;
+use tempfile::{TempDir, tempdir};
+
+use crate::diff::counts;
+use crate::edits::{self, CROUCH};
+use crate::forge::put;
+use crate::formats::nav::NavFile;
+use crate::geometry::Vec3;
+use crate::scenes::{changes, run};
+use crate::support::{Ran, files, key, linkwalk, rows, shared};
+
+const LADDER_MAPS: [&str; 3] = ["de_invasion", "cs_crackhouse", "aim_ag_texture_city_advanced"];
+
+/// Some real maps, walked as they are.
+struct Bench {
+    folder: TempDir,
+    maps: Vec<String>,
+    flags: &'static str,
+}
+
+impl Bench {
+    fn new(maps: &[&str], flags: &'static str) -> Self {
+        let maps: Vec<String> = maps.iter().map(|&map| map.to_owned()).collect();
+        let bench = Self { folder: tempdir().unwrap(), maps, flags };
+        for map in &bench.maps {
+            let bytes = fs::read(shared(&format!("corpus/maps/{map}.bsp"))).unwrap();
+            put(bench.folder.path().join(format!("maps/{map}.bsp")), bytes);
+        }
+        bench.walk("base", |_| {});
+        bench
+    }
+
+    fn of_every_map() -> Self {
+        let paths = files(shared("corpus/maps"), ".nav");
+        let names = paths.iter().map(|path| path.file_stem().unwrap().to_str().unwrap());
+        Self::new(&names.collect::<Vec<_>>(), "")
+    }
+
+    fn walk(&self, side: &str, change: impl Fn(&mut NavFile)) {
+        for map in &self.maps {
+            let copy = self.folder.path().join(format!("maps/{map}.nav"));
+            edits::edit(shared(&format!("corpus/maps/{map}.nav")), copy, &change);
+        }
+        run(&self.folder, &format!("walk maps --out {side} {}", self.flags)).exits(0);
+    }
+
+    fn after(&self, change: impl Fn(&mut NavFile)) -> Ran {
+        self.walk("head", change);
+        run(&self.folder, "compare base head --format csv")
+    }
+}
+
+fn faults(folder: &str, checks: &str) -> Vec<String> {
+    let ran = linkwalk(".", ["lint", &shared(folder), "--format", "csv", "--check", checks]);
+    rows(&ran.stdout).iter().map(|row| key(row, &["map", "check", "subject"])).collect()
+}
+
+fn diff(map: &str, kinds: &str) -> Value {
+    let [old, new] =
+        ["ntre-before", "ntre"].map(|side| shared(&format!("corpus/{side}/{map}.nav")));
+    let ran = linkwalk(".", ["diff", &old, &new, "--format", "json", "--kind", kinds]).exits(0);
+    serde_json::from_str(&ran.stdout).unwrap()
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn lint_finds_the_broken_ladders_of_the_games_own_meshes() {
+    let broken = [
+        "ntre_rise_ctg,ladder-no-exit,L3",
+        "ntre_subsurface_ctg,ladder-no-foot,L3",
+        "ntre_subsurface_ctg,ladder-no-exit,L5",
+        "ntre_threadplate_ctg,ladder-no-exit,L3",
+        "ntre_threadplate_ctg,ladder-no-exit,L4",
+    ];
+    assert_eq!(faults("corpus/ntre", "ladder-no-foot,ladder-no-exit,ladder-dead-end"), broken);
+    let before = faults("corpus/ntre-before", "ladder-dead-end");
+    assert_eq!(before, ["ntre_threadplate_ctg,ladder-dead-end,L6"]);
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn diff_finds_one_added_area_and_matches_links_across_a_regeneration() {
+    assert_eq!(counts(&diff("ntre_threadplate_ctg", "all")["areas"]), [1159, 1, 0]);
+    let [kept, _, removed] = counts(&diff("ntre_oilstain_ctg", "crouch,drop")["links"]);
+    assert!(kept >= 80 && kept + removed == 115, "{kept} kept, {removed} removed");
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn renumbering_changes_nothing_and_splitting_loses_no_reach_on_any_map() {
+    let bench = Bench::of_every_map();
+    assert_eq!(rows(&bench.after(edits::renumber).exits(0).stdout), []);
+    let split = rows(&bench.after(|mesh| edits::split_some(mesh, 50)).stdout);
+    assert!(!split.is_empty());
+    assert_eq!(split.iter().find(|row| row["what"] == "reach"), None);
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn a_shift_of_half_a_unit_is_no_harm() {
+    for flags in ["", "--kind all"] {
+        let bench = Bench::new(&LADDER_MAPS, flags);
+        for by in [Vec3::X, Vec3::NEG_Y, Vec3::X + Vec3::Y, Vec3::ONE] {
+            let ran = bench.after(|mesh| edits::shift(mesh, by * 0.5));
+            assert_eq!(changes(&ran, "harm"), [""; 0], "{by} {flags}");
+            assert!(!changes(&ran, "unsure").is_empty());
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn real_harm_shows_through_a_renumbering_and_a_shift() {
+    let bench = Bench::new(&LADDER_MAPS, "");
+    let harmed = |what: &str, change: fn(&mut NavFile)| {
+        let ran = bench.after(|mesh| {
+            change(mesh);
+            edits::shift(mesh, Vec3::X * 0.5);
+            edits::renumber(mesh);
+        });
+        let harms = rows(&ran.exits(1).stdout).into_iter().filter(|row| row["change"] == "harm");
+        let mut maps: Vec<_> =
+            harms.filter(|r| r["head"] == what).map(|r| r["map"].clone()).collect();
+        maps.dedup();
+        assert_eq!(maps.len(), LADDER_MAPS.len(), "{what}: {maps:?}");
+    };
+    harmed("unmarked-crouch", |mesh| mesh.areas.iter_mut().for_each(|a| a.attributes &= !CROUCH));
+    harmed("unreachable", |mesh| {
+        let size = |area: &&crate::formats::nav::NavArea| {
+            (area.south_east - area.north_west).truncate().element_product() as u32
+        };
+        let largest = mesh.areas.iter().max_by_key(size).unwrap().id;
+        for from in mesh.areas.iter().map(|area| area.id).collect::<Vec<_>>() {
+            edits::cut(mesh, from, largest);
+        }
+    });
+}
