@@ -115,6 +115,7 @@ fn on_a_real_map_bots_stand_on_packed_props_and_are_stopped_by_them() {
     let (links, warnings) = walk(&path, &["--kind", "all", "--strict"]);
     assert!(!warnings.contains("model"), "{warnings}");
     assert!(links.iter().all(|row| !row["confidence"].contains("missing-model")));
+    assert!(links.iter().any(|row| row["blocker"].contains(".mdl")));
 
     // The same map with an empty pakfile lacks every prop.
     let (bare, mut bytes) = (tempdir().unwrap(), std::fs::read(&path).unwrap());

@@ -92,6 +92,9 @@ fn an_install_needs_no_flag_and_its_pipes_stop_support() {
         verdicts(root.path().join("out/neo"), "support"),
         ["ntre_beam,failed,full", "ntre_clear,crossed,full", "ntre_pipe,failed,full"]
     );
+    let links = rows(&read(root.path().join("out/neo/links.csv")));
+    let failure = links.iter().find(|row| key(row, &["map", "class"]) == "ntre_pipe,support");
+    assert!(failure.unwrap()["blocker"].contains("models/nt/pipe.mdl"));
     assert_eq!(
         verdicts(root.path().join("out/neo"), "recon"),
         ["ntre_beam,crossed,full", "ntre_clear,crossed,full", "ntre_pipe,crossed,full"]
@@ -132,11 +135,28 @@ fn a_missing_model_is_named_and_is_an_error_only_when_strict() {
         ["ntre_beam,failed,full", "ntre_clear,crossed,full", "ntre_pipe,crossed,missing-model"]
     );
 
+    let summary = read(root.path().join("run/summary.md"));
+    assert!(
+        summary.contains("models/nt/pipe.mdl") && summary.contains("NeotokyoSource"),
+        "{summary}"
+    );
+
     let ran = linkwalk(&root, ["models", NEO, "--out", "copy"]).exits(0);
     assert_says(&ran, "ntre_pipe: models/nt/pipe.mdl was not found");
     assert_says(&ran, "hl2_misc_dir.vpk");
+    assert_says(&ran, "warning: the copy lacks 1 solid model");
     linkwalk(&root, ["models", NEO, "--out", "copy", "--strict"]).exits(2);
     linkwalk(&root, ["models", NEO, "--out", "copy", "--strict", "--map", "*beam"]).exits(0);
+}
+
+#[test]
+fn a_run_that_lost_its_models_is_not_taken_for_a_mend() {
+    let root = install();
+    linkwalk(&root, ["walk", NEO, "--out", "base"]).exits(0);
+    fs::remove_file(root.path().join(PIPE).with_extension("mdl")).unwrap();
+    linkwalk(&root, ["walk", NEO, "--out", "head"]).exits(0);
+    assert_says(&linkwalk(&root, ["compare", "base", "head"]).exits(2), "models/nt/pipe.mdl");
+    linkwalk(&root, ["compare", "head", "head"]).exits(0);
 }
 
 #[test]

@@ -61,8 +61,11 @@ pub fn run(args: Args) -> Result<Status> {
         escape::line(&args.out.to_string_lossy()),
     ))?;
     let fails_strict = args.strict && !missing.is_empty();
+    let lack = format!("the copy lacks {}", count(missing.len(), "solid model"));
     if fails_strict {
-        console::error(&anyhow!("--strict: {} not found", count(missing.len(), "solid model")));
+        console::error(&anyhow!("--strict: {lack}"));
+    } else if !missing.is_empty() {
+        console::warn(format_args!("{lack}; name the game's folder with --game"));
     }
     let is_whole = found.errors.is_empty() && done == found.maps.len() && !fails_strict;
     Ok(if is_whole { Status::Done } else { Status::Incomplete })
