@@ -144,15 +144,20 @@ impl Advice {
                 self.add(Map, "clear the shaft: a climber needs over 32 square all the way.")
             }
             Evidence::LowExit { .. } => self
-                .add(Map, "raise the opening to standing height.")
-                .add(Mesh, format!("fit the top areas of {ladder} to the opening.")),
+                .add(Mesh, format!("give {ladder} a top area that fits the opening's sill, since bots jump off at that area's height and toward its centre."))
+.add(Map, format!("keep the opening over {} high, for the ducked hull and so that the game does not block that area.", tallest.max(Class::Support.height(Stance::Ducked)))),
             Evidence::ExitBarred | Evidence::FellBack => self
                 .add(Mesh, format!("connect {ladder} to an area that one can step straight onto, in place of {to}."))
                 .add(Map, "clear the way off."),
             Evidence::NoFloor => self.add(Mesh, format!("delete area {to}, and link to where bots do land.")),
             Evidence::LandedElsewhere { .. } => {
-                self.add(Mesh, format!("link area {from} to where bots do land, in place of {to}."))
-            }
+ let spot = site.lead.diagnosis.finding.spot;
+ let landing = match Some(mesh[site.lead.diagnosis.area].id).filter(|id| ![from, to].contains(id)) {
+ Some(area) => format!("area {area}, where bots do land"),
+ None => format!("where bots do land, at {}", position(spot)),
+ };
+ self.add(Mesh, format!("link area {from} to {landing}, in place of {to}."))
+ }
             Evidence::Nothing => self,
         };
     }

@@ -15,7 +15,9 @@ use crate::words::count;
 
 /// A list in the summary names so many things. `run.json` has them all.
 const MOST_ITEMS: usize = 40;
-const MOST_MODELS: usize = 12;
+const MOST_MODELS: usize = 400;
+/// A longer list of models is folded away.
+const MOST_MODELS_IN_VIEW: usize = 4;
 
 /// What the summary keeps of a map's findings.
 pub struct Overview {
@@ -182,11 +184,14 @@ impl Summary<'_> {
 
 fn missing_models(missing: &Missing) -> String {
     let names = |names: &[String]| some_of(names.iter().map(|name| markdown(name)), MOST_MODELS);
+    let mut models = names(missing.models);
+    if missing.models.len() > MOST_MODELS_IN_VIEW {
+        models = format!("<details><summary>Which</summary>\n\n  {models}\n\n  </details>");
+    }
     format!(
-        "{} lacks {}: {}.\n  Sought in: {}.",
+        "{} lacks {}. Sought in: {}.\n  {models}",
         markdown(missing.map),
         count(missing.models.len(), "solid model"),
-        names(missing.models),
         names(missing.searched),
     )
 }

@@ -107,6 +107,9 @@ pub fn measurement(evidence: Evidence, class: Class, blocker: &str) -> String {
             "{who} comes within {} of where one climbs, and never catches the ladder",
             distance.ceil().max(1.0)
         ),
+        Evidence::TurnedBack { climbed } if climbed < 1.0 => {
+            format!("{who} catches the ladder, but never goes along it")
+        }
         Evidence::TurnedBack { climbed } => {
             format!(
                 "{who} gets on the ladder, goes {} along it, and turns back",

@@ -188,6 +188,12 @@ impl Evidence {
     }
 }
 
+/// The usable size of a gap. The engine keeps a hull off each face, so one of its own size stops it.
+pub(super) fn short_of(gap: f32, hull: f32) -> f32 {
+    const MARGINS: f32 = 0.1;
+    gap.min(hull - MARGINS)
+}
+
 /// The highest ledge that a class mounts by jumping and then ducking in the air, in units.
 pub fn jump_reach(class: Class) -> f32 {
     /// In units a second, each second.

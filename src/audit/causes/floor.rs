@@ -1,6 +1,6 @@
 //! Why a floor link fails: the least change to the hull or the map that opens a way.
 
-use super::evidence::{Evidence, Finding, GIVES_WAY, jump_reach};
+use super::evidence::{Evidence, Finding, GIVES_WAY, jump_reach, short_of};
 use super::inquiry::Inquiry;
 use super::passage::{Figure, Flood, Passage, Pinch};
 use super::story::Hold;
@@ -209,7 +209,10 @@ impl Survey<'_> {
         let figure = shut.figure;
         let search = |value| self.passage.search(size.set(figure, value));
         let mut open = (!shut.has_arrived()).then(|| search(limit)).filter(Flood::has_arrived)?;
-        let (mut passes, mut fails, mut nearest_shut) = (limit, size.of(figure), None);
+        // A gap of exactly the hull's size does not let it through, so that size is tried too.
+        let own = size.of(figure);
+        let beyond = if limit < own { own + RESOLUTION } else { own };
+        let (mut passes, mut fails, mut nearest_shut) = (limit, beyond, None);
         while (passes - fails).abs() > RESOLUTION {
             let middle = (passes.midpoint(fails) / RESOLUTION).round() * RESOLUTION;
             let flood = search(middle);
@@ -219,7 +222,13 @@ impl Survey<'_> {
                 (fails, nearest_shut) = (middle, Some(flood));
             }
         }
-        Some((passes, self.passage.pinch(nearest_shut.as_ref().unwrap_or(shut), &open)?))
+        let at_hold = || {
+            let hold = self.inquiry.story.hold()?;
+            Some(Pinch { feet: hold.feet, facing: hold.direction()?, solid: Some(hold.solid) })
+        };
+        let pinch =
+            self.passage.pinch(nearest_shut.as_ref().unwrap_or(shut), &open).or_else(at_hold)?;
+        Some((if limit < own { short_of(passes, own) } else { passes }, pinch))
     }
 
     /// Takes out what held the bot, and whatever stands straight behind it.

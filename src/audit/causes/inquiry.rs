@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::evidence::{Evidence, Finding, GIVES_WAY};
+use super::evidence::{Evidence, Finding, GIVES_WAY, short_of};
 use super::story::{Hold, Story};
 use super::{floor, ladder};
 use crate::bot::{Bot, Deadline, Part, Probes, Route, Rule, SOLID, Start};
@@ -128,7 +128,8 @@ impl<'a> Inquiry<'a> {
         let under = if floor.landed() && floor.end.z > ahead.z { floor.end } else { ahead };
         let spare = self.class.height(Stance::Standing) - self.class.height(Stance::Ducked);
         let up = tracer.sweep(ducked, under, under.raised(spare), SOLID);
-        let clearance = self.class.height(Stance::Ducked) + up.end.z - under.z + SKINS;
+        let gap = self.class.height(Stance::Ducked) + up.end.z - under.z + SKINS;
+        let clearance = short_of(gap, self.class.height(Stance::Standing));
         up.landed().then(|| Finding {
             blocker: up.solid,
             ..self.at_hold(Evidence::Upright { clearance }, hold)

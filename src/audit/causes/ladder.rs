@@ -18,10 +18,11 @@ const CLIMBING_OFFSET: f32 = HULL_HALF_WIDTH + 1.0;
 const FACE_REACH: f32 = 24.0;
 /// A bot further than this from the climbing line has left the ladder.
 const SHAFT_RADIUS: f32 = 40.0;
-/// The way off must be free for this far.
-const EXIT_DEPTH: f32 = 48.0;
+/// The way off must be free as far as the destination, within these limits.
+const EXIT_DEPTH: (f32, f32) = (8.0, 48.0);
 /// An opening is sought up to this far over the ladder's top.
-const EXIT_HEIGHT: u8 = 112;
+const EXIT_HEIGHT: f32 = 112.0;
+const TALLEST_SCAN: f32 = 512.0;
 /// A lower slit is no opening.
 const LEAST_OPENING: f32 = 16.0;
 
@@ -76,7 +77,7 @@ impl Shaft<'_> {
                 .or_else(|| self.never_caught())
         } else if self.is_in_shaft(story.lowest) && story.lowest.z > self.rungs.bottom.z {
             let blocker = self.in_the_shaft(story.lowest, Vec3::NEG_Z);
-            let evidence = if blocker.is_none() && is_back_on_top {
+            let evidence = if blocker.is_none() && story.end.z > story.lowest.z + STEP_HEIGHT {
                 Evidence::TurnedBack { climbed }
             } else {
                 Evidence::Stalled { climbed }
@@ -154,14 +155,15 @@ impl Shaft<'_> {
     fn covered(&self) -> Option<Finding> {
         let top = self.climbing_spot(self.inquiry.story.rest.z);
         let plate = self.inquiry.probes().lower_plate(top, SOLID);
-        let has_got_there = self.is_in_shaft(self.inquiry.story.rest);
+        let has_got_there =
+            self.inquiry.story.trail.iter().any(|&(feet, _)| self.is_in_shaft(feet));
         (has_got_there && plate.landed() && plate.solid.is_some_and(|id| !self.is_climbable(id)))
             .then(|| self.at(Evidence::ShaftCovered, plate.end, plate.solid))
     }
 
     fn never_caught(&self) -> Option<Finding> {
         let off = |feet: &Vec3| feet.flat_distance(self.climbing_spot(feet.z));
-        let trail = self.inquiry.story.trail.iter();
+        let trail = self.inquiry.story.trail.iter().map(|(feet, _)| feet);
         let nearest = trail.min_by(|a, b| off(a).total_cmp(&off(b)))?;
         Some(self.at(Evidence::NeverCaught { distance: off(nearest) }, *nearest, None))
     }
@@ -195,11 +197,11 @@ impl Shaft<'_> {
         let facing = sides.into_iter().max_by(|a, b| a.dot(toward).total_cmp(&b.dot(toward)))?;
         // The plate is thinner than the unit of height that it stands for.
         let plate = Hull::column(HULL_HALF_WIDTH - 1.0, 0.25, 0.75);
-        let levels = (self.rungs.top.z - base.z) as u32 + u32::from(EXIT_HEIGHT);
+        let levels = (self.rungs.top.z - base.z + EXIT_HEIGHT).min(TALLEST_SCAN) as u32;
+        let way_off = facing * toward.dot(facing).clamp(EXIT_DEPTH.0, EXIT_DEPTH.1);
         let (mut run, mut best) = (0.0, None::<(f32, Vec3, Option<SolidId>)>);
         for from in (0..levels).map(|level| base.raised(level as f32)) {
-            let across =
-                inquiry.attempt.tracer.sweep(plate, from, from + facing * EXIT_DEPTH, SOLID);
+            let across = inquiry.attempt.tracer.sweep(plate, from, from + way_off, SOLID);
             if !across.is_clear() && best.is_none_or(|(opening, ..)| run > opening) {
                 best = Some((run, from.raised(-run), across.solid));
             }

@@ -59,7 +59,7 @@ impl<'a> Diagnoser<'a> {
                 let mut story = Story::new(witness.start.feet, result.link.from);
                 self.remedies.repeat((&attempt, result, witness), &mut known, &mut story);
                 let finding = self.examine((&attempt, result, witness), acted, &story);
-                let area = story.hold().map_or(story.end_area, |hold| hold.area);
+                let area = story.area_at(finding.spot);
                 examined.push((key, (finding, area)));
                 (finding, area)
             });

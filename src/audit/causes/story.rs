@@ -3,7 +3,7 @@
 use crate::bot::{Activity, Bot, Events, NodeKind};
 use crate::geometry::{Bounds, Flat, Vec3};
 use crate::mesh::AreaIndex;
-use crate::movement::{Bump, STEP_HEIGHT, Stance};
+use crate::movement::{Bump, STEP_HEIGHT, Stance, WaterLevel};
 use crate::walk::Watcher;
 use crate::world::SolidId;
 
@@ -20,7 +20,6 @@ pub struct Hold {
     pub normal: Vec3,
     pub feet: Vec3,
     pub stance: Stance,
-    pub area: AreaIndex,
     pub is_on_ladder: bool,
     pub ticks: u32,
 }
@@ -30,15 +29,15 @@ pub struct Story {
     holds: Vec<Hold>,
     pub start: Vec3,
     pub end: Vec3,
-    pub end_area: AreaIndex,
+    end_area: AreaIndex,
     /// Where the feet last were on the ground.
     pub rest: Vec3,
     /// Where the last jump or fall that changed the bot's level by over a step ended.
     pub landing: Option<Vec3>,
     pub lowest: Vec3,
     pub highest: Vec3,
-    /// The feet at each think.
-    pub trail: Vec<Vec3>,
+    /// The feet at each think, and the area that the bot believed they were in.
+    pub trail: Vec<(Vec3, AreaIndex)>,
     /// The top of the drop on the bot's first path.
     pub drop_node: Option<Vec3>,
     pub was_attached: bool,
@@ -77,6 +76,13 @@ impl Story {
         held.filter(wanted).max_by_key(|hold| hold.ticks)
     }
 
+    /// The area that the bot believed it was in when it last was nearest a spot.
+    pub fn area_at(&self, spot: Vec3) -> AreaIndex {
+        let latest_first = self.trail.iter().copied().chain([(self.end, self.end_area)]).rev();
+        let nearest = latest_first.min_by(|a, b| a.0.distance(spot).total_cmp(&b.0.distance(spot)));
+        nearest.map_or(self.end_area, |(_, area)| area)
+    }
+
     fn note(&mut self, bot: &Bot, bump: Bump) {
         let known = self.holds.iter().position(|hold| hold.solid == bump.solid);
         let hold = Hold {
@@ -84,7 +90,6 @@ impl Story {
             normal: bump.normal,
             feet: bot.feet(),
             stance: bot.player.stance(),
-            area: bot.area(),
             is_on_ladder: bot.player.ladder.is_some(),
             ticks: known.map_or(0, |index| self.holds[index].ticks) + 1,
         };
@@ -115,7 +120,7 @@ impl Watcher for Story {
             let drop = bot.nodes().iter().find(|node| node.kind == NodeKind::Drop);
             self.drop_node = drop.map(|node| node.position);
         }
-        self.trail.push(bot.feet());
+        self.trail.push((bot.feet(), bot.area()));
         self.events |= bot.events;
         self.was_dismounting |= bot.activity() == Activity::Dismounting;
     }
@@ -139,7 +144,10 @@ impl Watcher for Story {
             self.rest = feet;
         }
         self.was_grounded = player.on_ground;
-        if let Some(bump) = player.bump.or_else(|| attacked(bot)) {
+        // A swimmer slides along a bank, and is not held by it.
+        let is_bank =
+            |bump: &Bump| player.water_level() >= WaterLevel::Waist && bump.normal.z > 0.0;
+        if let Some(bump) = player.bump.filter(|bump| !is_bank(bump)).or_else(|| attacked(bot)) {
             self.note(bot, bump);
         }
     }

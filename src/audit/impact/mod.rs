@@ -151,7 +151,9 @@ impl Atlas<'_> {
         let uses = |failure: &Failure| place(failure).map(|place| self.of(failure).1.uses[place]);
         let lead = *under_first_set(failures).min_by_key(|failure| {
             let is_used = uses(failure) > Some(0);
-            let telling = (is_used, failure.rate().to_bits(), Reverse(failure.result.class));
+            let is_fatal = place(failure).is_some_and(|place| self.of(failure).1.is_fatal(place));
+            let telling =
+                (is_fatal, is_used, failure.rate().to_bits(), Reverse(failure.result.class));
             Reverse((telling, uses(failure)))
         })?;
         let mut by_class: BTreeMap<Class, Vec<usize>> = BTreeMap::new();

@@ -45,6 +45,11 @@ impl Traffic {
         let traps = hub.map_or_else(Vec::new, |hub| traps(roads, &passable, &journeys.spawns, hub));
         Self { play, seeded, uses, cuts: cuts(roads, &passable, &journeys.outward), traps }
     }
+
+    /// Whether a link cuts off an objective or makes a trap.
+    pub fn is_fatal(&self, place: usize) -> bool {
+        [&self.cuts, &self.traps].iter().any(|links| links.binary_search(&place).is_ok())
+    }
 }
 
 fn loads(

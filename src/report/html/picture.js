@@ -78,7 +78,7 @@ class View {
       const xs = area.map(corner => clamp(corner[0], this.left + 2 * this.em, this.left + this.width - 2 * this.em));
       const ys = area.map(corner => this.flat(corner)[1]);
       const edge = this.name === 'side' || end ? Math.max(...ys) + 1.2 * this.em : Math.min(...ys) - 0.4 * this.em;
-      const y = clamp(edge + (this.name === 'side' ? 1.1 * end * this.em : 0), this.top + 1.2 * this.em, this.top + this.height - 0.5 * this.em);
+      const y = clamp(edge + (this.name === 'side' ? 1.1 * end * this.em : 0), this.top + 3.4 * this.em, this.top + this.height - 0.5 * this.em);
       return this.text(end ? `to ${ids.at(-1)}` : `from ${ids[0]}`, (Math.min(...xs) + Math.max(...xs)) / 2, y, { class: 'area-name' });
     });
   }

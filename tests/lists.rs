@@ -1,0 +1,187 @@
+//! What a walk writes for people: the ranked lists, the stuck log, the summary and `junit.xml`.
+
+mod support;
+
+use support::{files, linkwalk, read, repo};
+use tempfile::TempDir;
+
+const HOSTILE: &str = "</script><script>alert(1)</script>|=1+1";
+
+fn scene(name: &str) -> String {
+    read(repo(&format!("tests/data/scenes/{name}.scene.toml")))
+}
+
+/// Walks one scene, as the map `a`, into `run`.
+fn walk(text: &str, flags: &[&str]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.scene.toml"), text).unwrap();
+    let lists = repo("walks/lists.toml");
+    linkwalk(&folder, [&["walk", &lists, "a.scene.toml", "--out", "run"], flags].concat()).exits(0);
+    folder
+}
+
+fn file(folder: &TempDir, name: &str) -> String {
+    read(folder.path().join("run").join(name))
+}
+
+/// The entries of a list, in order.
+fn sites(folder: &TempDir) -> Vec<String> {
+    file(folder, "maps/a.md").split("\n### ").skip(1).map(str::to_owned).collect()
+}
+
+#[test]
+fn a_list_reads_as_it_should() {
+    insta::assert_snapshot!(file(&walk(&scene("two_gaps"), &[]), "maps/a.md"));
+}
+
+#[test]
+fn of_two_equal_failures_the_one_on_the_way_to_the_objective_ranks_first() {
+    for (objective, first, second) in [("[400,", "east", "west"), ("[-400,", "west", "east")] {
+        let sites = sites(&walk(&scene("two_gaps").replace("[400,", objective), &[]));
+        assert_eq!(sites.len(), 2, "both directions and both classes are one site");
+        assert!(sites[0].contains(first) && sites[1].contains(second), "{sites:#?}");
+        assert!(sites[0].contains("cuts off an objective for Support and Juggernaut"));
+        assert!(sites[0].contains("100 % of routes") && !sites[1].contains("cuts off"));
+    }
+}
+
+#[test]
+fn a_site_with_a_way_round_cuts_nothing_off_and_gives_the_detour() {
+    let text = scene("two_gaps")
+        .replace(
+            "{ min = [-528, 32, 0], max = [528, 48, 160] },",
+            "{ min = [0, 48, -16], max = [528, 400, 0] },",
+        )
+        .replace("areas = [", "areas = [{ id = 4, min = [0, 32], max = [512, 400] },")
+        .replace("\"1<>3\"", "'1<>3', '1<>4', '4<>2'");
+    let sites = sites(&walk(&text, &["--kind", "crouch", "--link", "1-2"]));
+    assert!(sites[0].contains("The way round is 202 units longer"), "{}", sites[0]);
+    assert!(!sites[0].contains("cuts off"));
+}
+
+#[test]
+fn a_pit_traps_only_the_classes_that_cannot_jump_out() {
+    let sites = sites(&walk(&scene("pit"), &[]));
+    assert!(sites[0].contains("It traps Assault and Support:"), "{sites:#?}");
+}
+
+#[test]
+fn with_no_spawns_routes_join_seeded_pairs_of_areas() {
+    let text = scene("two_gaps");
+    let sites = sites(&walk(&text[..text.find("spawns =").unwrap()], &[]));
+    assert!(
+        sites.iter().all(|site| site.contains("% of routes between random places run into it"))
+    );
+    assert_eq!(sites.len(), 2);
+}
+
+#[test]
+fn a_site_in_doubt_comes_after_the_sure_ones_whatever_it_costs() {
+    let door = "boxes = [{ min = [220, -32, 0], max = [224, 32, 100], kind = 'open-door' },";
+    let list = file(
+        &walk(&scene("two_gaps").replace("boxes = [", door), &["--link", "1-2,1-3"]),
+        "maps/a.md",
+    );
+    let (sure, doubtful) = list.split_once("## Sites where the geometry is incomplete").unwrap();
+    assert!(sure.contains("(west)") && !sure.contains("(east)"), "{list}");
+    assert!(doubtful.contains("(east)") && doubtful.contains("something here can move"));
+}
+
+#[test]
+fn refusals_of_crossable_links_and_lint_faults_have_their_own_sections() {
+    let list = file(&walk(&read(repo("maps/hanging_lamp.scene.toml")), &[]), "maps/a.md");
+    let refused = list.split_once("## Refused, though crossable").unwrap().1;
+    assert!(
+        refused.contains("area 2 is blocked") && refused.contains("small-block-test allows it")
+    );
+    let list = file(&walk(&read(repo("maps/lintel_60.scene.toml")), &[]), "maps/a.md");
+    assert!(list.split_once("## Faults of the mesh").unwrap().1.contains("unmarked-crouch"));
+}
+
+#[test]
+fn the_explain_command_of_a_list_runs() {
+    let folder = walk(&scene("two_gaps"), &["--rules", "drop-column,stock"]);
+    let list = file(&folder, "maps/a.md");
+    let command = list.lines().find(|line| line.starts_with("linkwalk explain")).unwrap();
+    assert_eq!(command, "linkwalk explain run a 1-2 --class support --rules drop-column");
+    linkwalk(&folder, command.split(' ').skip(1)).exits(0);
+}
+
+#[test]
+fn the_stuck_log_has_a_line_for_each_class_at_each_site() {
+    let log = file(&walk(&scene("two_gaps"), &[]), "maps/a.stuck.log");
+    assert_eq!(log.lines().count(), 4);
+    let stamp = "L 01/01/2026 - 00:00:00:";
+    let line = format!(
+        r#"{stamp} "support<3><BOT><NSF>" stuck (position "235.97 0.20 0.03") (duration "10.01") {stamp}    path_goal ( "288.00 0.00 0.03" )"#
+    );
+    assert_eq!(log.lines().next().unwrap(), line);
+}
+
+#[test]
+fn junit_has_a_suite_for_each_map_and_an_error_for_one_that_cannot_be_read() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.scene.toml"), scene("two_gaps")).unwrap();
+    std::fs::write(folder.path().join("b.scene.toml"), "areas = 3").unwrap();
+    linkwalk(&folder, ["walk", "a.scene.toml", "b.scene.toml", "--out", "run"]).exits(2);
+    let xml = file(&folder, "junit.xml");
+    let suite = |name: &str| {
+        xml.lines().find(|line| line.contains(&format!("<testsuite name=\"{name}\""))).unwrap()
+    };
+    assert!(suite("a").contains("tests=\"4\"") && suite("a").contains("failures=\"2\""), "{xml}");
+    assert!(suite("b").contains("errors=\"1\""));
+    assert!(xml.contains("1&gt;2 failed, site 1, too-low: clearance 57"));
+    assert!(
+        file(&folder, "summary.md").split_once("## Not read").unwrap().1.contains("b.scene.toml")
+    );
+}
+
+#[test]
+fn the_summary_opens_with_the_untried_share_and_is_all_that_no_report_adds() {
+    let folder = walk(&read(repo("maps/duct_62.scene.toml")), &["--no-report"]);
+    let summary = file(&folder, "summary.md");
+    assert!(summary.lines().nth(2).unwrap().contains("% of links could not be tried"), "{summary}");
+    assert!(summary.contains("## Verdicts under stock") && !summary.contains("## Causes"));
+    for name in ["maps", "report.html", "junit.xml"] {
+        assert!(!folder.path().join("run").join(name).exists(), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_summary_names_missing_models_and_every_list_fits_in_an_issue() {
+    let (folder, lists) = (tempfile::tempdir().unwrap(), repo("walks/lists.toml"));
+    let maps = support::shared("corpus/maps");
+    linkwalk(&folder, ["walk", &lists, &maps, "--map", "ar_*", "--out", "run"]).exits(0);
+    let summary = file(&folder, "summary.md");
+    let missing = summary.split_once("## Missing models").unwrap().1;
+    assert!(missing.contains(".mdl") && missing.contains("Sought in: "));
+    for list in files(folder.path().join("run/maps"), ".md") {
+        assert!(read(&list).chars().count() < 65_536, "{}", list.display());
+    }
+}
+
+#[test]
+fn a_models_name_stays_text_in_every_file() {
+    let folder = walk(&scene("railing").replace("models/railing.mdl", HOSTILE), &[]);
+    for name in ["maps/a.md", "junit.xml", "report.html"] {
+        let text = file(&folder, name);
+        assert!(text.contains("alert(1)") && !text.contains("<script>alert"), "{name}");
+    }
+    let folder = walk(&scene("railing").replace("models/railing.mdl", "=1+1"), &[]);
+    assert!(file(&folder, "links.csv").contains(",obstacle,'=1+1,30,18,"));
+}
+
+#[test]
+fn reports_are_the_same_at_any_number_of_jobs() {
+    let written = |jobs: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        linkwalk(&folder, ["walk", "--rules", "stock,all", "--jobs", jobs, "--out", "run"])
+            .exits(0);
+        let lists = files(folder.path().join("run/maps"), "").into_iter().map(read);
+        let whole =
+            ["links.csv", "summary.md", "junit.xml", "report.html"].map(|name| file(&folder, name));
+        lists.chain(whole).collect::<Vec<_>>()
+    };
+    assert!(written("1") == written("4"));
+}
