@@ -113,7 +113,7 @@ fn recorded_trials_end_as_in_the_game() {
     assert_share("failing in the game", among(|row| !is_clean(row)).map(agrees), 99.9);
     let is_exact =
         |(game, ours): &(Row, Row)| game["ticks"] == ours["ticks"] && gap(game, ours, "end_") < 0.5;
-    assert_share("clean, on the same tick and spot", among(is_clean).map(is_exact), 97.9);
+    assert_share("clean, on the same tick and spot", among(is_clean).map(is_exact), 98.0);
 }
 
 #[test]
@@ -142,7 +142,7 @@ fn recorded_thinks_find_the_bot_in_the_same_place_and_press_the_same_keys() {
             gap(a, b, "") < 0.1 && key(a, &state) == key(b, &state) && keys(a) == keys(b)
         })
     };
-    assert_share("traces", traces.iter().zip(ours).map(agrees), 95.0);
+    assert_share("traces", traces.iter().zip(ours).map(agrees), 97.5);
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn a_walk_chooses_the_recorded_starts_and_goals() {
                 && key(game, &manner) == key(ours, &manner)
         })
     };
-    assert_share("starts and goals", recorded.iter().map(agrees), 99.9);
+    assert_share("starts and goals", recorded.iter().map(agrees), 100.0);
 }
 
 #[test]
@@ -185,5 +185,5 @@ fn the_planner_refuses_what_the_games_does() {
         .map(|row| (key(&row, &RESULT), row["refusal"].clone()))
         .collect();
     let agrees = |row: &Row| ours.get(&key(row, &RESULT)).map_or("", |r| r) == row["refusal"];
-    assert_share("refusals", recorded.iter().map(agrees), 99.9);
+    assert_share("refusals", recorded.iter().map(agrees), 100.0);
 }
