@@ -220,7 +220,11 @@ fn ladder_exit_is_mended_by_a_top_area_on_the_sill() {
         .says("the rule crawl-exit makes every trial clean for Recon.");
     let on_the_sill =
         ("[-176, -116], max = [0, -52], z = 168", "[-48, -52], max = [0, -36], z = 200");
-    walk("ladder_window", &[on_the_sill, ("-52, 252]", "-52, 260]")], "recon").crosses("1>L1>2");
+    for (class, need) in [("assault", 65), ("support", 59)] {
+        walk("ladder_window", &[], class)
+            .fails("1>L1>2", &format!("ladder-exit,brush 5,52,{need}"));
+        walk("ladder_window", &[on_the_sill, ("-52, 252]", "-52, 260]")], class).crosses("1>L1>2");
+    }
 }
 
 #[test]

@@ -171,7 +171,11 @@ impl Shaft<'_> {
     fn exit_at_top(&self) -> Option<Finding> {
         let (inquiry, story) = (self.inquiry, self.inquiry.story);
         let is_up = |feet: Vec3| feet.z >= self.rungs.top.z.min(inquiry.route.goal.z) - NEAR_END;
-        let is_bar = |hold: &Hold| is_up(hold.feet) && !self.is_climbable(hold.solid);
+        let is_on_the_way =
+            |feet: Vec3| self.is_in_shaft(feet) || feet.z >= inquiry.route.goal.z - STEP_HEIGHT;
+        let is_bar = |hold: &Hold| {
+            is_up(hold.feet) && is_on_the_way(hold.feet) && !self.is_climbable(hold.solid)
+        };
         let bar = story.longest_hold(is_bar);
         let barred = || bar.map(|hold| inquiry.at_hold(Evidence::ExitBarred, hold));
         let overhead = || {
@@ -212,6 +216,14 @@ impl Shaft<'_> {
         }
         let (opening, spot, blocker) =
             best.filter(|&(opening, ..)| opening >= LEAST_OPENING.max(run))?;
-        Some(Finding { evidence: Evidence::LowExit { opening }, blocker, spot, facing })
+        let is_through =
+            |feet: Vec3| feet.z >= spot.z && (feet - spot).dot(facing) > way_off.length();
+        let got_through = inquiry.story.trail.iter().any(|&(feet, _)| is_through(feet));
+        (!got_through).then_some(Finding {
+            evidence: Evidence::LowExit { opening },
+            blocker,
+            spot,
+            facing,
+        })
     }
 }
