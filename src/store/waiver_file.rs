@@ -16,6 +16,7 @@ use crate::words;
 const FORMAT: u32 = 1;
 const COLUMNS: [&str; 6] = ["map", "class", "x", "y", "z", "reason"];
 const DELIMITERS: [char; 3] = [',', ';', '\t'];
+const MOST_LINES_A_VALUE: usize = 20;
 const MAP_ENDINGS: [&str; 4] = [".bz2", ".bsp", ".nav", ".scene.toml"];
 
 /// Which cell of a line holds each of [`COLUMNS`].
@@ -32,9 +33,9 @@ pub fn read(path: &Path) -> Result<Vec<Waiver>> {
 fn parse(text: &str) -> Result<Vec<Waiver>> {
     let mut layout = Layout { places: [0, 1, 2, 3, 4, 5], width: COLUMNS.len() };
     let mut waivers = Vec::new();
-    for (number, line) in (1..).zip(text.lines()) {
+    for (number, line) in logical_lines(text) {
         let mut take = || {
-            let Some((cells, delimiter)) = cells(line)? else { return Ok(()) };
+            let Some((cells, delimiter)) = cells(&line)? else { return Ok(()) };
             if let Some(header) = Layout::of_header(&cells)? {
                 layout = header;
             } else {
@@ -45,6 +46,26 @@ fn parse(text: &str) -> Result<Vec<Waiver>> {
         take().with_context(|| format!("line {number}"))?;
     }
     Ok(waivers)
+}
+
+/// Each line with its number. A quoted value that a spreadsheet has broken over lines is joined.
+fn logical_lines(text: &str) -> Vec<(usize, String)> {
+    let has_odd_quotes = |line: &str| line.matches('"').count() % 2 == 1;
+    let is_open = |line: &str| {
+        let opens_a_value = DELIMITERS.iter().any(|before| line.contains(&format!("{before}\"")));
+        opens_a_value && has_odd_quotes(line) && !line.trim_start().starts_with('#')
+    };
+    let (mut lines, mut joined) = ((1..).zip(text.lines()), Vec::new());
+    while let Some((number, line)) = lines.next() {
+        let mut whole = line.to_owned();
+        let mut ahead = lines.clone().take(MOST_LINES_A_VALUE);
+        let end = is_open(line).then(|| ahead.position(|(_, next)| has_odd_quotes(next))).flatten();
+        for (_, next) in lines.by_ref().take(end.map_or(0, |end| end + 1)) {
+            whole.extend([" ", next]);
+        }
+        joined.push((number, whole));
+    }
+    joined
 }
 
 /// None for a line that holds neither a header nor a waiver.
@@ -150,6 +171,7 @@ mod tests {
         for text in [
             "duct,support,12.5,-30,0,too low, and known",
             "format,1\nmap,class,x,y,z,reason\n\n# why\nduct,support,12.5,-30,0,\"too low, and known\"",
+            "duct,support,12.5,-30,0,\"too low,\nand known\"",
             "Format = 1\n  duct , Support , 12.5 , -30 , 0 , too low, and known ",
             "sep=;\nformat;1;;;;\n;;;;;\nduct;SUPPORT;12,5;−30;0,0;too low, and known;;",
             "Reason\tZ\tY\tX\tClass\tMap\tBy\ntoo low, and known\t0\t-30\t12,5\tsupport\tduct\tme",

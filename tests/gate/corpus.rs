@@ -8,7 +8,7 @@ use tempfile::{TempDir, tempdir};
 use crate::diff::counts;
 use crate::edits::{self, CROUCH};
 use crate::forge::put;
-use crate::formats::nav::NavFile;
+use crate::formats::nav::{NavArea, NavFile};
 use crate::geometry::Vec3;
 use crate::scenes::{changes, run};
 use crate::support::{Ran, files, key, linkwalk, rows, shared};
@@ -115,7 +115,7 @@ fn a_shift_of_half_a_unit_is_no_harm() {
 #[test]
 #[ignore = "needs the reference data"]
 fn real_harm_shows_through_a_renumbering_and_a_shift() {
-    let bench = Bench::new(&LADDER_MAPS, "");
+    let bench = Bench::new(&["de_invasion", "cs_mansion", "cs_apartments"], "");
     let harmed = |what: &str, change: fn(&mut NavFile)| {
         let ran = bench.after(|mesh| {
             change(mesh);
@@ -126,11 +126,11 @@ fn real_harm_shows_through_a_renumbering_and_a_shift() {
         let mut maps: Vec<_> =
             harms.filter(|r| r["head"] == what).map(|r| r["map"].clone()).collect();
         maps.dedup();
-        assert_eq!(maps.len(), LADDER_MAPS.len(), "{what}: {maps:?}");
+        assert_eq!(maps.len(), bench.maps.len(), "{what}: {maps:?}");
     };
     harmed("unmarked-crouch", |mesh| mesh.areas.iter_mut().for_each(|a| a.attributes &= !CROUCH));
     harmed("unreachable", |mesh| {
-        let size = |area: &&crate::formats::nav::NavArea| {
+        let size = |area: &&NavArea| {
             (area.south_east - area.north_west).truncate().element_product() as u32
         };
         let largest = mesh.areas.iter().max_by_key(size).unwrap().id;

@@ -91,6 +91,8 @@ fn links_to_nothing_and_saved_blockers_are_found() {
 #[test]
 fn a_trap_can_be_entered_and_not_left() {
     assert_eq!(of_scene(&with(HALL, "3<>4", "3>4")), ["trap,4"]);
+    assert_eq!(of_scene(&with(HALL, "2<>3", "2>3")), ["trap,3"]);
+    assert!(of_scene(&built_in("ledge")).is_empty());
     // A ledge that only leads down, and an island, hold nobody against their will.
     assert!(of_scene(&with(HALL, "3<>4", "4>3")).is_empty());
     assert!(of_scene(&with(HALL, r#", "3<>4""#, "")).is_empty());

@@ -122,11 +122,15 @@ impl<'a> Links<'a> {
         self.matches_of(old).filter(is_heir).any(|new| self.head[new].is_failing())
     }
 
-    /// Whether routes may use a link of the head. The base took the inside of an area on trust,
-    /// so a seam is taken on trust too.
+    /// Whether routes may use a link of the head. Splitting an area bars no way unless the planner
+    /// says so, and the base took the inside of each area on trust.
     pub fn is_passable(&self, link: LinkIndex) -> bool {
-        let is_seam = self.kinship.origins[link] == Origin::Seam;
-        self.head[link].is_passable() || (is_seam && !self.head[link].is_refused())
+        let was_open = match self.kinship.origins[link] {
+            Origin::Seam => true,
+            Origin::Split(old) => self.base[old].is_passable(),
+            _ => false,
+        };
+        self.head[link].is_passable() || (was_open && !self.head[link].is_refused())
     }
 
     /// Whether a link of the head may be no less passable than it was, whatever its verdict says.
@@ -135,7 +139,6 @@ impl<'a> Links<'a> {
         let failure = head.finding().filter(|head| head.verdict.is_failing());
         match self.kinship.origins[link] {
             Origin::Nudged(_) => base.is_passable(),
-            Origin::Split(_) => base.is_passable() && failure.is_some(),
             _ => failure
                 .is_some_and(|f| judge::may_have_been_as_bad(base, f, self.pair.terms.chance)),
         }

@@ -54,11 +54,12 @@ fn trapped_areas(mesh: &Mesh, links: &[Link]) -> AreaSet {
     })
 }
 
-/// An area of the largest region. Of equals, one that has no exit is taken, so a lone drop is no trap.
+/// An area of the region with the most areas. Of equals, one with an exit is taken, so that what lies
+/// past the exit is a trap; but where every area stands alone, the one at the bottom is the body.
 fn body(mesh: &Mesh, regions: &Regions, has_exit: &[bool]) -> Option<AreaIndex> {
     let rank = |&(members, has_exit): &(&Vec<AreaIndex>, &bool)| {
         let size: f64 = members.iter().map(|&area| floor_size(&mesh[area])).sum();
-        (members.len(), size.round() as u64, !has_exit)
+        (members.len(), *has_exit == (members.len() > 1), size.round() as u64)
     };
     regions.members.iter().zip(has_exit).max_by_key(rank).map(|(members, _)| members[0])
 }
