@@ -177,10 +177,12 @@ impl Survey<'_> {
             // That trial shows a way which the search is too coarse, or too confined, to find.
             return over.or_else(|| self.way_is_free());
         }
+        let low_on_top = || low_even_with(Size::Rise, HIGHEST_BARRIER);
         (over.or_else(|| one(Size::Height, CRAWLWAY_HEIGHT)))
+            .or_else(|| leads_over.then(low_on_top).flatten())
             .or_else(|| one(Size::Width, DOORWAY_WIDTH))
             .or_else(|| (!leads_over).then(|| one(Size::Rise, HIGHEST_BARRIER)).flatten())
-            .or_else(|| low_even_with(Size::Rise, HIGHEST_BARRIER))
+            .or_else(|| (!leads_over).then(low_on_top).flatten())
             .or_else(|| low_even_with(Size::Width, DOORWAY_WIDTH))
             .or_else(|| one(Size::Height, LOWEST_GAP))
             .or_else(|| self.wall())
@@ -224,7 +226,8 @@ impl Survey<'_> {
         }
         let at_hold = || {
             let hold = self.inquiry.story.hold()?;
-            Some(Pinch { feet: hold.feet, facing: hold.direction()?, solid: Some(hold.solid) })
+            let facing = hold.direction().unwrap_or(self.inquiry.attempt.direction());
+            Some(Pinch { feet: hold.feet, facing, solid: Some(hold.solid) })
         };
         let pinch =
             self.passage.pinch(nearest_shut.as_ref().unwrap_or(shut), &open).or_else(at_hold)?;

@@ -6,7 +6,7 @@ use super::evidence::{Evidence, Finding, GIVES_WAY, short_of};
 use super::story::{Hold, Story};
 use super::{floor, ladder};
 use crate::bot::{Bot, Deadline, Part, Probes, Route, Rule, SOLID, Start};
-use crate::geometry::{Flat, Vec3};
+use crate::geometry::{Bounds, Flat, Vec3};
 use crate::mesh::{Kinds, Way};
 use crate::movement::{Class, HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
 use crate::walk::{Attempt, Trial, Watcher};
@@ -19,6 +19,8 @@ const NUDGE: f32 = 2.0;
 const SKINS: f32 = 1.0 / 16.0;
 /// The destination's floor is sought this far inside its border.
 const FLOOR_INSET: f32 = 4.0;
+/// What is further than this from the start, the link and the goal only holds a bot that has strayed.
+const WAY_MARGIN: f32 = 24.0;
 
 pub struct Inquiry<'a> {
     pub attempt: &'a Attempt<'a>,
@@ -94,7 +96,11 @@ impl<'a> Inquiry<'a> {
         let tracer = self.attempt.tracer;
         let solid = |hold: &Hold| tracer.world().solid(hold.solid);
         let gives_way = |hold: &Hold| solid(hold).traits.intersects(GIVES_WAY);
-        let hold = self.story.longest_hold(gives_way)?;
+        let ends = [self.story.start, self.attempt.link.point, self.route.goal];
+        let way = Bounds::around(ends)?.grown(Vec3::splat(WAY_MARGIN));
+        let way = way.union(self.class.hull(Stance::Standing).at(way.centre().with_z(way.max.z)));
+        let is_in_the_way = |hold: &Hold| gives_way(hold) && solid(hold).bounds().overlaps(way);
+        let hold = self.story.longest_hold(is_in_the_way)?;
         let evidence = Evidence::of_entity(solid(&hold).traits)?;
         self.story.touches().filter(gives_way).for_each(|hold| tracer.remove(solid(&hold).body));
 

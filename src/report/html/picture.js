@@ -11,7 +11,9 @@ function stateAt(path, tick) {
   if (next < 1) return path.samples.at(-1);
   const [from, to] = path.samples.slice(next - 1, next + 1);
   const share = (tick - from.tick) / (to.tick - from.tick);
-  return { ...from, feet: from.feet.map((value, axis) => value + (to.feet[axis] - value) * share) };
+  // Ducking in the air lifts the feet, so a standing hull on the way there would poke through ceilings.
+  const isDucked = from.isDucked || (share > 0 && to.isDucked);
+  return { isDucked, feet: from.feet.map((value, axis) => value + (to.feet[axis] - value) * share) };
 }
 
 // The last moment before the bot is first stuck at which it is at the measured spot, or nearest to it.
