@@ -1,7 +1,7 @@
 //! A finding, and what it costs, in a mapper's words.
 
 use crate::audit::causes::{Evidence, jump_reach};
-use crate::audit::impact::{Detour, Impact, LONGEST_DETOUR};
+use crate::audit::impact::{Detour, Impact};
 use crate::geometry::Vec3;
 use crate::movement::{Class, Stance};
 use crate::walk::Confidence;
@@ -191,9 +191,7 @@ pub fn impact(impact: &Impact) -> String {
     text + &match impact.detour {
         Detour::Extra(extra) if extra < 1.0 => "The way round is no longer.".to_owned(),
         Detour::Extra(extra) => format!("The way round is {} units longer.", extra.round()),
-        Detour::NoneNear => {
-            format!("No way round was found nearby (up to {LONGEST_DETOUR} units).")
-        }
+        Detour::NoneNear => "No way round was found nearby.".to_owned(),
         Detour::Impossible => "There is no way round.".to_owned(),
     }
 }

@@ -7,14 +7,14 @@ mod traffic;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-pub use roads::{Detour, LONGEST_DETOUR};
+pub use roads::Detour;
 
 use super::causes::Cause;
 use super::sites::Failure;
 use crate::movement::Class;
 use crate::walk::{LinkResult, Pool, SetIndex, Walker};
 use journeys::Journeys;
-use roads::{Access, Links, Roads};
+use roads::{Access, LONGEST_DETOUR, Links, Roads};
 use traffic::{Hazards, Load, Traffic};
 
 /// What a route between seeded areas is worth, against one between a spawn and an objective.
