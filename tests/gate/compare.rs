@@ -104,7 +104,7 @@ fn a_map_that_one_side_could_not_read_is_never_passed() {
 fn a_side_that_lost_its_models_mends_nothing() {
     let folder = tempdir().unwrap();
     let map = corridor().prop(Prop::at("models/pipe.mdl", [0.0, 0.0, 57.0]));
-    CORRIDOR_MESH.put_with(&map, &folder.path().join("maps"), "pipe");
+    CORRIDOR_MESH.put_with(&map, folder.path().join("maps"), "pipe");
     pipe().put(folder.path().join("collision/models/pipe"));
     run(&folder, "walk maps --game collision --out base").exits(0);
     run(&folder, "walk maps --out head").exits(0);

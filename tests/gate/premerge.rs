@@ -75,7 +75,7 @@ impl Repo {
 
     /// Commits a map with a pipe high above a corridor. The model is in `models`.
     fn commit_pipe(&self, models: &str) {
-        CORRIDOR_MESH.put_with(&piped(100.0), &self.path("game/maps"), "pipe");
+        CORRIDOR_MESH.put_with(&piped(100.0), self.path("game/maps"), "pipe");
         pipe().put(self.path(&format!("{models}/models/pipe")));
         self.commit();
     }
@@ -203,7 +203,7 @@ fn a_map_that_git_ignores_serves_both_sides_and_a_mesh_without_one_is_not_passed
 fn a_changed_map_finds_the_same_models_on_both_sides() {
     let repo = Repo::new();
     repo.commit_pipe("game");
-    CORRIDOR_MESH.put_with(&piped(57.0), &repo.path("game/maps"), "pipe");
+    CORRIDOR_MESH.put_with(&piped(57.0), repo.path("game/maps"), "pipe");
     assert!(repo.harms().contains(&"1>2,support,crossed,failed".into()));
     repo.commit();
     repo.put("game/maps/pipe.bsp", piped(57.0).entity("classname=info_target").bytes());

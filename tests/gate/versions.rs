@@ -19,10 +19,11 @@ fn compared(base: &str, head: &str, flags: &str) -> Ran {
 /// The same for every compiled case, with its mesh edited.
 fn of_cases(change: impl Fn(&mut NavFile)) -> Ran {
     let folder = tempdir().unwrap();
-    for (side, is_edited) in [("base", false), ("head", true)] {
+    let unchanged: &dyn Fn(&mut NavFile) = &|_| {};
+    for (side, change) in [("base", unchanged), ("head", &change)] {
         for path in files(case(""), ".nav") {
             let copy = folder.path().join("maps").join(path.file_name().unwrap());
-            edits::edit(&path, &copy, |mesh| is_edited.then(|| change(mesh)).unwrap_or(()));
+            edits::edit(&path, &copy, change);
             put(copy.with_extension("bsp"), fs::read(path.with_extension("bsp")).unwrap());
         }
         run(&folder, &format!("walk maps --kind all --out {side}")).exits(0);

@@ -59,6 +59,9 @@ impl<'a> Links<'a> {
             (_, Origin::Nudged(_)) => {
                 Some("its areas moved by a hair, so it was on a knife's edge")
             }
+            (Effect::Harm, Origin::Split(_)) if !head.is_refused() => {
+                Some("its areas were only split, so trials start and end elsewhere")
+            }
             (Effect::Harm, _) if head.is_failing() => self.excuse_for_failing(index),
             (Effect::Harm, _) if self.has_sound_match(origin.link()?) => return None,
             (Effect::Mended, _) if self.has_failing_heir(origin.link()?) => return None,
@@ -92,11 +95,8 @@ impl<'a> Links<'a> {
         let failed_before =
             || self.backward().matches(link).iter().any(|&old| self.base[old].is_failing());
         match self.kinship.origins[index] {
-            Origin::Twin(_) | Origin::Nudged(_) => None,
+            Origin::Twin(_) | Origin::Nudged(_) | Origin::Split(_) => None,
             Origin::Seam => Some("it lies inside what was one area, where no trial went before"),
-            Origin::Split(_) => {
-                Some("its areas were only split, so trials start and end elsewhere")
-            }
             Origin::Redrawn(_) => {
                 failed_before().then_some("a link that it matches already failed")
             }
