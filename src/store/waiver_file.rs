@@ -84,14 +84,21 @@ fn cells(line: &str) -> Result<Option<(Vec<String>, char)>> {
         return Ok(None);
     }
     let line = line.trim_matches([' ', '\u{feff}']);
-    let mut unquoted = line.split('"').step_by(2).flat_map(str::chars);
-    let delimiter = unquoted.find(|c| DELIMITERS.contains(c)).unwrap_or(',');
+    let delimiter = delimiter_of(line);
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .delimiter(delimiter as u8)
         .from_reader(line.as_bytes());
     let record = reader.records().next().transpose()?.unwrap_or_default();
     Ok(Some((record.iter().map(str::to_owned).collect(), delimiter)))
+}
+
+/// The first one outside quotes that comes often enough to part all the columns.
+fn delimiter_of(line: &str) -> char {
+    let unquoted: String = line.split('"').step_by(2).collect();
+    let is_enough = |&c: &char| unquoted.matches(c).count() >= COLUMNS.len() - 1;
+    let mut present = unquoted.chars().filter(|c| DELIMITERS.contains(c));
+    present.clone().find(is_enough).or(present.next()).unwrap_or(',')
 }
 
 impl Layout {

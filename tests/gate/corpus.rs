@@ -115,7 +115,7 @@ fn a_shift_of_half_a_unit_is_no_harm() {
 #[test]
 #[ignore = "needs the reference data"]
 fn real_harm_shows_through_a_renumbering_and_a_shift() {
-    let bench = Bench::new(&["de_invasion", "cs_mansion", "cs_apartments"], "");
+    let bench = Bench::new(&["de_invasion", "cs_mansion", "aim_ag_texture_city_advanced"], "");
     let harmed = |what: &str, change: fn(&mut NavFile)| {
         let ran = bench.after(|mesh| {
             change(mesh);
