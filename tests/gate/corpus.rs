@@ -137,5 +137,8 @@ fn real_harm_shows_through_a_renumbering_and_a_shift() {
         for from in mesh.areas.iter().map(|area| area.id).collect::<Vec<_>>() {
             edits::cut(mesh, from, largest);
         }
+        for ladder in mesh.ladders.iter_mut().filter(|ladder| ladder.bottom_area == largest) {
+            ladder.bottom_area = 0;
+        }
     });
 }
