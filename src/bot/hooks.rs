@@ -80,10 +80,6 @@ impl RuleMask {
         self.0 >> index & 1 == 1
     }
 
-    pub fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
     pub fn intersection(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }

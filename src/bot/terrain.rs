@@ -41,11 +41,6 @@ impl<'a> Terrain<'a> {
         })
     }
 
-    /// The same map with other flags on one area, to try what a mesh edit would do.
-    pub fn set_flags(&mut self, area: AreaIndex, flags: AreaFlags) {
-        self.flags[area.get()] = OnceLock::from(flags);
-    }
-
     pub fn rungs(&self, ladder: LadderIndex) -> Rungs {
         self.ladders[ladder.get()]
     }

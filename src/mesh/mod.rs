@@ -10,7 +10,7 @@ use std::ops::Index;
 
 use anyhow::{Result, bail};
 
-pub use area::{Area, AreaFlags, AreaId, AreaIndex, Direction, Portal};
+pub use area::{Area, AreaFlags, AreaId, AreaIndex, Direction};
 pub use ladder::{Ladder, LadderId, LadderIndex};
 pub use link::{Kinds, Link, LinkId, Way};
 

@@ -102,9 +102,10 @@ impl Move<'_> {
     }
 
     fn settle(&mut self, stance: Stance) {
-        self.player.duck = Duck::settled(self.player.class, stance);
-        if self.hull != self.player.hull() {
-            (self.hull, self.player.patch) = (self.player.hull(), Patch::NONE);
+        let player = &mut *self.player;
+        if stance != player.stance() {
+            (player.hull, player.patch) = (player.class.hull(stance), Patch::NONE);
         }
+        player.duck = Duck::settled(player.class, stance);
     }
 }

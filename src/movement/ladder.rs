@@ -24,10 +24,7 @@ impl Move<'_> {
 
     fn ladder_ahead(&self) -> Option<Vec3> {
         let feet = self.player.feet;
-        if !self
-            .tracer
-            .may_hold(self.hull.at(feet).grown(Vec3::splat(REACH + 1.0)), Contents::LADDER)
-        {
+        if !self.tracer.may_touch(self.player.hull, feet, REACH + 1.0, Contents::LADDER) {
             return None;
         }
         let command = &self.command;

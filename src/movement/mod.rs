@@ -57,6 +57,8 @@ pub struct Player {
     /// The buttons of the latest tick.
     pub buttons: Buttons,
     duck: Duck,
+    /// The hull of its present stance.
+    hull: Hull,
     stamina: Stamina,
     water: Water,
     wedged: Wedged,
@@ -86,6 +88,7 @@ impl Player {
             bump: None,
             buttons: Buttons::empty(),
             duck: Duck::settled(class, stance),
+            hull: class.hull(stance),
             stamina: Stamina::FULL,
             water: Water::DRY,
             wedged: Wedged::default(),
@@ -108,7 +111,7 @@ impl Player {
     }
 
     pub fn hull(&self) -> Hull {
-        self.class.hull(self.stance())
+        self.hull
     }
 
     pub fn eye(&self) -> Vec3 {
@@ -128,9 +131,8 @@ impl Player {
         (self.fall_damage, self.bump) = (0.0, None);
         let fresh = command.buttons - self.buttons;
         let released = self.buttons - command.buttons;
-        let hull = self.hull();
         let samples = WaterSamples::default();
-        Move { player: self, command: *command, fresh, released, tracer, hull, samples }.run();
+        Move { player: self, command: *command, fresh, released, tracer, samples }.run();
         self.buttons = command.buttons;
     }
 }
@@ -143,7 +145,6 @@ struct Move<'a> {
     fresh: Buttons,
     released: Buttons,
     tracer: &'a Tracer<'a>,
-    hull: Hull,
     samples: WaterSamples,
 }
 
@@ -177,10 +178,10 @@ impl Move<'_> {
     }
 
     fn sweep(&self, from: Vec3, to: Vec3) -> Sweep {
-        self.tracer.sweep(self.hull, from, to, Filter::PLAYER)
+        self.tracer.sweep(self.player.hull, from, to, Filter::PLAYER)
     }
 
     fn fits(&self, at: Vec3) -> bool {
-        self.tracer.fits(self.hull, at, Filter::PLAYER)
+        self.tracer.fits(self.player.hull, at, Filter::PLAYER)
     }
 }

@@ -1,5 +1,7 @@
 //! Moving on foot: gravity, jumping, the ground, the air, and telling which of the two it is.
 
+use glam::Vec3A;
+
 use super::{Buttons, HULL_HALF_WIDTH, Move, Player, STEP_HEIGHT, TICK, WaterLevel};
 use crate::geometry::{Flat, Vec3};
 use crate::world::{Filter, Hull};
@@ -63,7 +65,7 @@ impl Move<'_> {
             let velocity = &mut self.player.velocity;
             velocity.z = (f64::from(velocity.z) - HALF_GRAVITY) as f32;
             let fastest = Vec3::splat(FASTEST_ON_AN_AXIS);
-            if velocity.abs().cmpgt(fastest).any() {
+            if Vec3A::from(*velocity).abs().cmpgt(fastest.into()).any() {
                 *velocity = velocity.clamp(-fastest, fastest);
             }
         }
@@ -150,7 +152,7 @@ impl Move<'_> {
             return true;
         }
         let Some(floor) = player.level_floor else { return false };
-        player.patch = self.tracer.patch(self.hull, player.feet, floor, Filter::PLAYER);
+        player.patch = self.tracer.patch(player.hull, player.feet, floor, Filter::PLAYER);
         player.patch.holds(player.feet)
     }
 

@@ -2,8 +2,8 @@
 
 use super::walk::{ACCELERATION, FRICTION, NEGLIGIBLE_SPEED};
 use super::{Buttons, Move, STEP_HEIGHT, TICK};
-use crate::geometry::{Bounds, Flat, Vec3};
-use crate::world::Contents;
+use crate::geometry::{Flat, Vec3};
+use crate::world::{Contents, Hull};
 
 const SWIM_FACTOR: f32 = 0.8;
 // Speeds, in units a second.
@@ -83,7 +83,7 @@ impl Move<'_> {
             return liquid;
         }
         let mut liquid = Contents::empty();
-        if self.tracer.may_hold(Bounds { min: point, max: point }, Contents::LIQUID) {
+        if self.tracer.may_touch(Hull::RAY, point, 0.0, Contents::LIQUID) {
             liquid = self.tracer.contents_at(point) & Contents::LIQUID;
         }
         self.samples.0[slot] = Some((point, liquid));

@@ -20,10 +20,10 @@ pub use pool::Pool;
 pub use recorded::RecordedTrial;
 pub use results::{Counts, LinkResult, Outcome, Trial, Verdict};
 pub use roster::{Roster, SetIndex};
-pub use spots::{Goal, resting_spot};
+pub use spots::Goal;
 pub use thinks::{Think, Thinks};
 pub use trajectory::Trajectory;
-pub use trial::{Attempt, Unwatched, Watcher};
+pub use trial::{Attempt, Watcher};
 pub use walker::{MapResults, Walker};
 
 /// Shorthand for tests that walk the built-in scenes.

@@ -62,7 +62,7 @@ impl Goal {
 }
 
 /// The feet of a ducked hull that rests at a point's x and y, within a step of an area's height.
-pub fn resting_spot(probes: &Probes, area: &Area, point: Vec3) -> Option<Vec3> {
+fn resting_spot(probes: &Probes, area: &Area, point: Vec3) -> Option<Vec3> {
     floor_at(probes, area, point)
         .filter(|&feet| fits(probes.tracer, probes.class, Stance::Ducked, feet))
 }

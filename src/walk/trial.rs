@@ -30,10 +30,6 @@ pub trait Watcher {
     fn moved(&mut self, _bot: &Bot) {}
 }
 
-pub struct Unwatched;
-
-impl Watcher for Unwatched {}
-
 impl<W: Watcher> Watcher for Option<&mut W> {
     fn thought(&mut self, bot: &Bot) {
         self.iter_mut().for_each(|watcher| watcher.thought(bot));

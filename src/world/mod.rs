@@ -103,10 +103,6 @@ impl WorldBuilder {
         BodyId(self.bodies.len() as u32 - 1)
     }
 
-    pub fn add_box(&mut self, body: BodyId, contents: Contents, bounds: Bounds) {
-        self.add_convex(body, contents, &Plane::of_box(bounds));
-    }
-
     /// Adds the space behind all of `planes`, which must include the bevels that a swept box needs.
     /// Planes square to an axis give its bounds. A solid that they leave empty is dropped.
     pub fn add_convex(&mut self, body: BodyId, contents: Contents, planes: &[Plane]) {

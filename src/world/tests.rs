@@ -16,7 +16,7 @@ fn cluttered(random: &mut Random, triangles: usize) -> World {
     let mut world = WorldBuilder::default();
     let body = world.add_body(Body::new(Source::Displacement { number: 0 }, Traits::empty()));
     let floor = Bounds::between(Vec3::new(-300.0, -300.0, -16.0), Vec3::new(300.0, 300.0, 0.0));
-    world.add_box(body, Contents::SOLID, floor);
+    world.add_convex(body, Contents::SOLID, &Plane::of_box(floor));
     for count in 0..30 {
         let centre = (point(random, 300.0) * Vec3::new(1.0, 1.0, 0.2)).round();
         let half = point(random, 40.0).abs().ceil();

@@ -123,16 +123,20 @@ impl<'w> Tracer<'w> {
         Patch::find(self.world, &mut surroundings, hull, feet.into(), floor, filter)
     }
 
-    /// A quick test that is false only when nothing in a region has any of these contents.
+    /// A quick test that is false only when nothing within `reach` of a hull has these contents.
     #[inline]
-    pub fn may_hold(&self, region: Bounds, contents: Contents) -> bool {
+    pub fn may_touch(&self, hull: Hull, at: Vec3, reach: f32, contents: Contents) -> bool {
         self.world.contents.intersects(contents) && {
-            let (min, max) = (region.min.into(), region.max.into());
-            self.surroundings.borrow_mut().round(self.world, min, max).contents.intersects(contents)
+            let (centre, half) = (Vec3A::from(at) + hull.centre, hull.half + reach);
+            let mut surroundings = self.surroundings.borrow_mut();
+            surroundings
+                .round(self.world, centre - half, centre + half)
+                .contents
+                .intersects(contents)
         }
     }
 
-    /// The same test for solids with any of these traits.
+    /// A quick test that is false only when nothing in a region has any of these traits.
     pub fn may_meet(&self, region: Bounds, traits: Traits) -> bool {
         let (min, max) = (region.min.into(), region.max.into());
         self.world.traits.intersects(traits)
