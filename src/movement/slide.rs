@@ -31,7 +31,9 @@ impl Move<'_> {
                 break;
             }
             if attempt > 0 {
-                sweep = self.sweep(feet, feet + velocity * time_left);
+                let onward = feet + velocity * time_left;
+                let is_open = self.player.patch.spans(feet, onward);
+                sweep = if is_open { Sweep::unhindered(onward) } else { self.sweep(feet, onward) };
             }
             self.note_bump(&sweep);
             if sweep.all_solid || (!sweep.hit() && self.ends_in_a_surface(&sweep)) {

@@ -99,7 +99,7 @@ impl Move<'_> {
         }
         let Player { feet, velocity, patch, .. } = *self.player;
         let onward = feet + velocity * TICK;
-        if patch.holds(feet) && patch.holds(onward) {
+        if patch.spans(feet, onward) {
             self.player.feet = onward;
             return;
         }

@@ -35,6 +35,12 @@ impl Patch {
         (self.min.cmple(feet) & feet.cmple(self.max)).all()
     }
 
+    /// Whether a sweep from one point to another is known to meet nothing.
+    #[inline(always)]
+    pub fn spans(&self, from: Vec3, to: Vec3) -> bool {
+        self.holds(from) && self.holds(to)
+    }
+
     pub(super) fn find(
         world: &World,
         surroundings: &mut Surroundings,

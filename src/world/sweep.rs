@@ -65,6 +65,19 @@ pub struct Sweep {
 }
 
 impl Sweep {
+    /// One that met nothing on its way to `end`.
+    pub fn unhindered(end: Vec3) -> Self {
+        Self {
+            fraction: 1.0,
+            end,
+            normal: Vec3::ZERO,
+            start_solid: false,
+            all_solid: false,
+            grazed: false,
+            solid: None,
+        }
+    }
+
     /// Something stopped it short.
     pub fn hit(&self) -> bool {
         self.fraction < 1.0

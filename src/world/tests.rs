@@ -129,7 +129,7 @@ fn on_a_patch_the_sweeps_that_are_skipped_would_find_open_level_floor() {
             let feet = point(&mut random, 320.0).with_z(SKIN);
             let patch = tracer.patch(HULL, feet, SolidId(0), Filter::PLAYER);
             let spots = (0..30).map(|_| feet + point(&mut random, 30.0).flat());
-            for spot in spots.filter(|&spot| patch.holds(feet) && patch.holds(spot)) {
+            for spot in spots.filter(|&spot| patch.spans(feet, spot)) {
                 assert!(sweep(feet, spot).is_clear() && sweep(spot, spot.raised(2.0)).is_clear());
                 let down = sweep(spot.raised(2.0), spot.raised(-18.0));
                 assert!(down.normal == Vec3::Z && (down.end.z - spot.z).abs() < 0.001, "{spot}");

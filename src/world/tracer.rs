@@ -56,15 +56,7 @@ impl<'w> Tracer<'w> {
         let course = Course { from: start + hull.centre, to: end + hull.centre, half: hull.half };
         let reach = hull.half + ROUNDING_MARGIN;
         let (min, max) = (course.from.min(course.to) - reach, course.from.max(course.to) + reach);
-        let mut sweep = Sweep {
-            fraction: 1.0,
-            end: to,
-            normal: Vec3::ZERO,
-            start_solid: false,
-            all_solid: false,
-            grazed: false,
-            solid: None,
-        };
+        let mut sweep = Sweep::unhindered(to);
         let mut surroundings = self.surroundings.borrow_mut();
         surroundings.round(self.world, min, max).each_touching(min, max, |id| {
             let solid = self.world.solid(id);
