@@ -13,7 +13,7 @@ const COPIES: usize = 10;
 const EACH_RULE: &str = "stock,crouch-gap,drop-column,small-block-test,headroom-duck,\
     ladder-rework,crawl-exit,break-cover";
 /// The corpus's slowest map.
-const SLOWEST: &str = "aim_ag_texture_city_advanced";
+const SLOWEST: &str = "ar_35clarence_20140829";
 /// Set for the child, which is this program acting as linkwalk.
 const CHILD: &str = "LINKWALK_BENCH_CHILD";
 const PEAK: &str = "VmHWM:";

@@ -128,10 +128,14 @@ impl BoxGaps {
     /// The same for a triangle, where a start on a face enters it and the later axis counts.
     #[inline(always)]
     fn touching_entry(self) -> (f32, Vec3A) {
-        let [low, high] = [0, 1].map(|side| {
-            let (start, end) = (self.start[side].extend(-1.0), self.end[side].extend(-1.0));
-            Gaps { start, end }.touching_entries()
-        });
+        if !self.start[0].max(self.start[1]).cmpge(Vec3A::ZERO).any() {
+            return (f32::NEG_INFINITY, Vec3A::ZERO);
+        }
+        let faces = |side: usize| Gaps {
+            start: self.start[side].extend(-1.0),
+            end: self.end[side].extend(-1.0),
+        };
+        let (low, high) = (faces(0).touching_entries(), faces(1).touching_entries());
         let entry = Vec4::splat(low.max(high).max_element());
         let axis = (low.max(high).cmpeq(entry).bitmask() & 0b111 | 1).ilog2();
         (entry.x, face_normal(axis, low.cmpeq(entry).bitmask()))
@@ -259,13 +263,15 @@ pub(super) fn triangle(solid: &Solid, blocks: &[PlaneBlock], course: &Course) ->
     if bounds.stays_outside() {
         return Contact::Clear;
     }
+    if front.dot((course.to - course.from).into()) > SKIN {
+        return Contact::Grazes;
+    }
     let (mut entry, mut normal) = passage.entry_after(bounds.touching_entry());
     if entries.x > entry {
         (entry, normal) = (entries.x, front.into());
     }
     let exit = bounds.exit().min(passage.exits.min_element()).min(1.0);
-    let leaves_the_front = front.dot((course.to - course.from).into()) > SKIN;
-    if !leaves_the_front && entry > f32::NEG_INFINITY && entry < exit + TRIANGLE_SLACK {
+    if entry > f32::NEG_INFINITY && entry < exit + TRIANGLE_SLACK {
         Contact::Hit { entry, normal }
     } else {
         Contact::Grazes

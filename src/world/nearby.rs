@@ -6,6 +6,7 @@ use super::{BodyId, Contents, Solid, SolidId, Traits, World};
 use crate::geometry::Bounds;
 
 const LANES: usize = 4;
+const BLOCKS_A_MASK: usize = u64::BITS as usize / LANES;
 // How far a list reaches round the sweep that filled it, in units.
 // Less refills it more often; more makes every sweep look at more solids.
 const NEAR_MARGIN: Vec3A = Vec3A::new(24.0, 24.0, 20.0);
@@ -77,19 +78,18 @@ impl Surroundings {
             return wide;
         }
         near.begin((min - NEAR_MARGIN).max(wide.min), (max + NEAR_MARGIN).min(wide.max));
-        wide.each_touching(near.min, near.max, |id| {
-            near.push((id, world.solid(id)));
+        wide.each_touching(near.min, near.max, |id, solid| {
+            near.push((id, solid));
             true
         });
         near
     }
 }
 
-/// Four solids with their bounds. A spare lane overlaps nothing.
+/// The bounds of four solids. A spare lane overlaps nothing.
 struct Block {
     min: [Vec4; 3],
     max: [Vec4; 3],
-    solids: [SolidId; LANES],
 }
 
 /// Every solid that touches the region from `min` to `max`, in the order of their ids.
@@ -100,7 +100,7 @@ pub(super) struct List {
     pub contents: Contents,
     pub traits: Traits,
     blocks: Vec<Block>,
-    count: usize,
+    solids: Vec<(SolidId, Solid)>,
 }
 
 impl List {
@@ -112,32 +112,32 @@ impl List {
             contents: Contents::empty(),
             traits: Traits::empty(),
             blocks: Vec::new(),
-            count: 0,
+            solids: Vec::new(),
         }
     }
 
     fn begin(&mut self, min: Vec3A, max: Vec3A) {
-        (self.min, self.max, self.count) = (min, max, 0);
+        (self.min, self.max) = (min, max);
+        self.solids.clear();
         (self.contents, self.traits) = Default::default();
         self.blocks.clear();
     }
 
     #[inline(always)]
     fn push(&mut self, (id, solid): (SolidId, &Solid)) {
-        let lane = self.count % LANES;
+        let lane = self.solids.len() % LANES;
         if lane == 0 {
             let (min, max) = ([Vec4::INFINITY; 3], [Vec4::NEG_INFINITY; 3]);
-            self.blocks.push(Block { min, max, solids: [id; LANES] });
+            self.blocks.push(Block { min, max });
         }
         let Some(block) = self.blocks.last_mut() else { return };
         for axis in 0..3 {
             block.min[axis].as_mut()[lane] = solid.min[axis];
             block.max[axis].as_mut()[lane] = solid.max[axis];
         }
-        block.solids[lane] = id;
         self.contents |= solid.contents;
         self.traits |= solid.traits;
-        self.count += 1;
+        self.solids.push((id, *solid));
     }
 
     #[inline(always)]
@@ -147,17 +147,34 @@ impl List {
 
     /// Visits the solids whose bounds touch a box, in order, until `visit` returns false.
     #[inline(always)]
-    pub fn each_touching(&self, min: Vec3A, max: Vec3A, mut visit: impl FnMut(SolidId) -> bool) {
-        let (min, max) = (min.to_array().map(Vec4::splat), max.to_array().map(Vec4::splat));
-        for block in &self.blocks {
-            let touches = |i: usize| block.min[i].cmple(max[i]) & min[i].cmple(block.max[i]);
-            let mut lanes = (touches(0) & touches(1) & touches(2)).bitmask();
-            while lanes != 0 {
-                if !visit(block.solids[lanes.trailing_zeros() as usize % LANES]) {
+    pub fn each_touching(
+        &self,
+        min: Vec3A,
+        max: Vec3A,
+        mut visit: impl FnMut(SolidId, &Solid) -> bool,
+    ) {
+        let mut first = 0;
+        while first < self.blocks.len() {
+            let last = self.blocks.len().min(first + BLOCKS_A_MASK);
+            let mut mask = touching(&self.blocks[first..last], min, max);
+            while mask != 0 {
+                let (id, solid) = &self.solids[first * LANES + mask.trailing_zeros() as usize];
+                if !visit(*id, solid) {
                     return;
                 }
-                lanes &= lanes - 1;
+                mask &= mask - 1;
             }
+            first = last;
         }
     }
+}
+
+/// A bit for each solid whose bounds touch a box. No branch depends on a solid.
+#[inline(always)]
+fn touching(blocks: &[Block], min: Vec3A, max: Vec3A) -> u64 {
+    let (min, max) = (min.to_array().map(Vec4::splat), max.to_array().map(Vec4::splat));
+    blocks.iter().rev().fold(0, |mask, block| {
+        let touches = |i: usize| block.min[i].cmple(max[i]) & min[i].cmple(block.max[i]);
+        mask << LANES | u64::from((touches(0) & touches(1) & touches(2)).bitmask())
+    })
 }

@@ -64,8 +64,7 @@ impl Patch {
             max: (floor.max - low - SKIN).min(list.max - above).with_z(feet.z),
         };
         let (min, max) = ((patch.min + below).with_z(floor.max.z - SKIN), patch.max + above);
-        list.each_touching(min, max, |id| {
-            let solid = world.solid(id);
+        list.each_touching(min, max, |_, solid| {
             // What is no higher than the floor is never hit first, unless it is a triangle.
             let is_buried = solid.max.z <= floor.max.z && !solid.traits.contains(Traits::SURFACE);
             if !is_buried && solid.passes(filter) {

@@ -48,60 +48,61 @@ impl<'w> Tracer<'w> {
     }
 
     /// Moves a hull from one point to another until it hits something.
+    ///
+    /// Only whole vectors go to and from `trace`: a processor stalls when it reads in one piece
+    /// what was just written in several.
+    #[inline(always)]
     pub fn sweep(&self, hull: Hull, from: Vec3, to: Vec3, filter: Filter) -> Sweep {
         if let Some(log) = &self.log {
-            note(log, &hull, &from, &to, filter);
+            note(log, Query { hull, from, to, filter });
         }
         let (start, end) = (Vec3A::from(from), Vec3A::from(to));
         let course = Course { from: start + hull.centre, to: end + hull.centre, half: hull.half };
-        let reach = hull.half + ROUNDING_MARGIN;
-        let (min, max) = (course.from.min(course.to) - reach, course.from.max(course.to) + reach);
-        let mut sweep = Sweep::unhindered(to);
-        let mut surroundings = self.surroundings.borrow_mut();
-        surroundings.round(self.world, min, max).each_touching(min, max, |id| {
-            let solid = self.world.solid(id);
-            if !solid.passes(filter) {
-                return true;
-            }
-            if solid.is_its_bounds() {
-                sweep.meet(id, clip::aligned_box(solid, &course), 0.0)
-            } else {
-                self.meet_slanted(&mut sweep, id, solid, &course, start == end)
-            }
-        });
-        if sweep.hit() {
-            sweep.end = (start + (end - start) * sweep.fraction).into();
-        }
-        sweep
+        let Trace { fraction, normal, start_solid, all_solid, grazed, solid } =
+            self.trace(&course, start == end, filter);
+        let end = if fraction < 1.0 { (start + (end - start) * fraction).into() } else { to };
+        Sweep { fraction, end, normal: normal.into(), start_solid, all_solid, grazed, solid }
     }
 
-    /// Apart from `sweep`, so that the common case keeps its values in registers.
     #[inline(never)]
-    fn meet_slanted(
-        &self,
-        sweep: &mut Sweep,
-        id: SolidId,
-        solid: &Solid,
-        course: &Course,
-        is_still: bool,
-    ) -> bool {
-        let blocks = &self.world.planes[solid.blocks()];
-        if !solid.traits.contains(Traits::SURFACE) {
-            return sweep.meet(id, clip::convex(solid, blocks, course), 0.0);
-        }
-        let is_ray = course.half == Vec3A::ZERO;
-        let contact =
-            if solid.traits.contains(if is_ray { Traits::NO_RAY } else { Traits::NO_HULL }) {
-                Contact::Clear
-            } else if is_ray {
-                clip::triangle_ray(self.world.triangle(id).unwrap_or_default(), blocks, course)
-            } else if is_still {
-                clip::triangle_overlap(solid, blocks, course)
+    fn trace(&self, course: &Course, is_still: bool, filter: Filter) -> Trace {
+        let reach = course.half + ROUNDING_MARGIN;
+        let (min, max) = (course.from.min(course.to) - reach, course.from.max(course.to) + reach);
+        let mut trace = Trace::CLEAR;
+        let mut surroundings = self.surroundings.borrow_mut();
+        surroundings.round(self.world, min, max).each_touching(min, max, |id, solid| {
+            if !solid.passes(filter) {
+                true
+            } else if solid.is_its_bounds() {
+                trace.meet(id, clip::aligned_box(solid, course), 0.0)
+            } else if !solid.traits.contains(Traits::SURFACE) {
+                trace.meet(id, self.slanted(solid, course), 0.0)
             } else {
-                clip::triangle(solid, blocks, course)
-            };
-        // A triangle already within the skin takes over from an earlier hit.
-        sweep.meet(id, contact, f32::NEG_INFINITY)
+                // A triangle already within the skin takes over from an earlier hit.
+                trace.meet(id, self.surface(id, solid, course, is_still), f32::NEG_INFINITY)
+            }
+        });
+        trace
+    }
+
+    /// This and `surface` stand apart, so that a sweep among boxes prepares nothing for them.
+    #[inline(never)]
+    fn slanted(&self, solid: &Solid, course: &Course) -> Contact {
+        clip::convex(solid, &self.world.planes[solid.blocks()], course)
+    }
+
+    #[inline(never)]
+    fn surface(&self, id: SolidId, solid: &Solid, course: &Course, is_still: bool) -> Contact {
+        let (blocks, is_ray) = (&self.world.planes[solid.blocks()], course.half == Vec3A::ZERO);
+        if solid.traits.contains(if is_ray { Traits::NO_RAY } else { Traits::NO_HULL }) {
+            Contact::Clear
+        } else if is_ray {
+            clip::triangle_ray(self.world.triangle(id).unwrap_or_default(), blocks, course)
+        } else if is_still {
+            clip::triangle_overlap(solid, blocks, course)
+        } else {
+            clip::triangle(solid, blocks, course)
+        }
     }
 
     /// The position test: whether a hull at a point touches nothing.
@@ -143,13 +144,11 @@ impl<'w> Tracer<'w> {
         self.surroundings.borrow_mut().round(self.world, point, point).each_touching(
             point,
             point,
-            |id| {
-                let solid = self.world.solid(id);
-                if !solid.traits.contains(Traits::SURFACE) {
-                    let blocks = &self.world.planes[solid.blocks()];
-                    if let Contact::StaysInside = clip::convex(solid, blocks, &course) {
-                        contents |= solid.contents;
-                    }
+            |_, solid| {
+                if !solid.traits.contains(Traits::SURFACE)
+                    && let Contact::StaysInside = self.slanted(solid, &course)
+                {
+                    contents |= solid.contents;
                 }
                 true
             },
@@ -159,11 +158,30 @@ impl<'w> Tracer<'w> {
 }
 
 #[cold]
-fn note(log: &RefCell<Vec<Query>>, &hull: &Hull, &from: &Vec3, &to: &Vec3, filter: Filter) {
-    log.borrow_mut().push(Query { hull, from, to, filter });
+fn note(log: &RefCell<Vec<Query>>, query: Query) {
+    log.borrow_mut().push(query);
 }
 
-impl Sweep {
+/// A [`Sweep`] in the making.
+struct Trace {
+    fraction: f32,
+    normal: Vec3A,
+    start_solid: bool,
+    all_solid: bool,
+    grazed: bool,
+    solid: Option<SolidId>,
+}
+
+impl Trace {
+    const CLEAR: Self = Self {
+        fraction: 1.0,
+        normal: Vec3A::ZERO,
+        start_solid: false,
+        all_solid: false,
+        grazed: false,
+        solid: None,
+    };
+
     /// Takes in one solid's contact, and returns whether another solid could still matter.
     /// An entry counts as no earlier than `earliest` when it is weighed against the hit so far.
     #[inline(always)]
@@ -174,14 +192,14 @@ impl Sweep {
             Contact::Hit { entry, normal } => {
                 if entry < self.fraction && earliest < self.fraction {
                     self.fraction = if entry > 0.0 { entry } else { 0.0 };
-                    (self.normal, self.solid) = (normal.into(), Some(id));
+                    (self.normal, self.solid) = (normal, Some(id));
                 }
             }
             Contact::StartsInside => {
                 (self.start_solid, self.solid) = (true, self.solid.or(Some(id)))
             }
             Contact::StaysInside => {
-                (self.fraction, self.normal) = (0.0, Vec3::ZERO);
+                (self.fraction, self.normal) = (0.0, Vec3A::ZERO);
                 (self.start_solid, self.all_solid, self.solid) = (true, true, Some(id));
                 return false;
             }
