@@ -9,7 +9,7 @@ use crate::bot::{Route, Terrain};
 use crate::load::{self, Loader, Map, MapSource, Need};
 use crate::mesh::{Kinds, LinkId};
 use crate::movement::Class;
-use crate::report::story::Story;
+use crate::report::explanation::Explanation;
 use crate::rules::RuleSet;
 use crate::store::manifest::{Manifest, VERSION, WalkedMap};
 use crate::store::verdicts::{self, StoredVerdict};
@@ -61,8 +61,8 @@ pub fn run(args: Args) -> Result<Status> {
         console::note("note: the run did not walk this link; it is walked now in the same way");
     }
     let results = walker.walk(&Pool::new(1), || {}).links;
-    let stories = results.iter().map(|result| story(&args, &walker, result, &stored).to_string());
-    console::print(Vec::from_iter(stories).join("\n"))?;
+    let told = results.iter().map(|result| explain(&args, &walker, result, &stored).to_string());
+    console::print(Vec::from_iter(told).join("\n"))?;
     Ok(Status::Done)
 }
 
@@ -136,12 +136,12 @@ fn plan(args: &Args, manifest: &Manifest) -> Result<Plan> {
     })
 }
 
-fn story<'a>(
+fn explain<'a>(
     args: &Args,
     walker: &'a Walker,
     result: &'a LinkResult,
     stored: &[StoredVerdict],
-) -> Story<'a> {
+) -> Explanation<'a> {
     let (terrain, plan, tracer) = (walker.terrain, walker.plan, walker.tracer());
     let rules = &plan.roster.set(result.set).name;
     let stored = stored.iter().find(|row| row.class == result.class.name() && row.rules == *rules);
@@ -160,7 +160,7 @@ fn story<'a>(
         (attempt.run(result.class, draw, trial.start, rules, &mut thinks), thinks.all)
     };
     let chosen = result.trials.iter().filter(|trial| args.trial.is_none_or(|k| k == trial.number));
-    Story {
+    Explanation {
         map: terrain.map,
         route: Route::new(terrain, &result.link, result.goal),
         roster: &plan.roster,

@@ -3,9 +3,10 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use globset::{GlobBuilder, GlobSetBuilder};
 
+use super::console;
 use crate::load::{self, Discovery, MapSource, Need};
 use crate::mesh::{Kinds, LinkId};
 use crate::movement::Class;
@@ -163,6 +164,16 @@ pub fn find_maps_through_walk_files(inputs: &[PathBuf], need: Need) -> Result<Di
     let file = WalkFile::read(&load::local_path(path))?;
     let mut found = find_maps(or(&given, &file.maps), need);
     keep_matching(&mut found.maps, &file.only)?;
+    Ok(found)
+}
+
+/// The meshes that inputs name and patterns choose. What was skipped or is wrong goes to stderr.
+pub fn find_meshes(inputs: &[PathBuf], patterns: &[String]) -> Result<Discovery> {
+    let mut found = find_maps_through_walk_files(inputs, Need::MeshOnly)?;
+    keep_matching(&mut found.maps, patterns)?;
+    found.skipped.iter().for_each(|line| console::note(format_args!("skipped: {line}")));
+    found.errors.iter().for_each(console::error);
+    ensure!(!found.maps.is_empty() || !found.errors.is_empty(), "no mesh was found or chosen");
     Ok(found)
 }
 

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::{Status, console, job};
-use crate::load::{self, Need};
+use crate::load::{self};
 use crate::mesh::{Kinds, Mesh};
 use crate::report::rows::{Fixed, Rows};
 
@@ -23,11 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let mut found = job::find_maps_through_walk_files(&args.inputs, Need::MeshOnly)?;
-    job::keep_matching(&mut found.maps, &args.only)?;
-    found.skipped.iter().for_each(|line| console::note(format_args!("skipped: {line}")));
-    found.errors.iter().for_each(console::error);
-    ensure!(!found.maps.is_empty() || !found.errors.is_empty(), "no mesh was found or chosen");
+    let found = job::find_meshes(&args.inputs, &args.only)?;
     let kinds = args.kinds.into_iter().reduce(Kinds::union).unwrap_or(Kinds::USUAL);
     let mut status = if found.errors.is_empty() { Status::Done } else { Status::Incomplete };
     console::print("map,link,kinds,from,to,ladder,x,y,z,rise\n")?;

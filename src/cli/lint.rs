@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::{Status, console, job};
 use crate::audit::lint::{self, Check, Fault};
 use crate::bot::Terrain;
-use crate::load::{self, Loader, MapSource, Need};
+use crate::load::{self, Loader, MapSource};
 use crate::report::faults;
 use crate::walk::{Pool, WalkFile};
 use crate::words;
@@ -44,11 +44,7 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let mut found = job::find_maps_through_walk_files(&args.inputs, Need::MeshOnly)?;
-    job::keep_matching(&mut found.maps, &args.only)?;
-    found.skipped.iter().for_each(|line| console::note(format_args!("skipped: {line}")));
-    found.errors.iter().for_each(console::error);
-    ensure!(!found.maps.is_empty() || !found.errors.is_empty(), "no mesh was found or chosen");
+    let found = job::find_meshes(&args.inputs, &args.only)?;
     let (loader, pool) = (Loader::new(&game_paths(&args)?)?, Pool::new(job::threads(args.jobs)));
     if args.format == Format::Csv {
         console::print(faults::CSV_HEADER)?;

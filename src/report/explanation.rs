@@ -31,7 +31,7 @@ const HAPPENINGS: [(Events, &str); 10] = [
 ];
 
 /// One result with its trials run again.
-pub struct Story<'a> {
+pub struct Explanation<'a> {
     pub map: &'a Map,
     pub route: Route<'a>,
     pub roster: &'a Roster,
@@ -53,14 +53,14 @@ impl Display for Spot {
     }
 }
 
-impl Display for Story<'_> {
+impl Display for Explanation<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.opening(f)?;
         self.trials.iter().try_for_each(|(trial, thinks)| self.trial(f, trial, thinks))
     }
 }
 
-impl Story<'_> {
+impl Explanation<'_> {
     fn opening(&self, out: &mut impl Write) -> fmt::Result {
         let LinkResult { link, class, set, .. } = self.result;
         let (counts, verdict) = (self.result.counts(), self.result.verdict());
