@@ -66,7 +66,7 @@ function overview() {
     columns.map(column => {
       const [part, all] = measure(maps, column);
       return html('td', { class: column.edge, title: `${part} of ${count(all, 'link')}` },
-        part ? [part, html('small', { class: 'soft' }, ` ${Math.ceil(100 * part / all)} %`)] : html('span', { class: 'soft' }, all ? 0 : '–'),
+        part ? [part, html('small', { class: 'soft' }, ` (${Math.round(100 * part / all) || '<1'} %)`)] : html('span', { class: 'soft' }, all ? 0 : '–'),
         html('span', { class: 'bar', style: `width:${all && 100 * part / all}%` }));
     }),
   ];
