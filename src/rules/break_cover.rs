@@ -40,7 +40,7 @@ impl Rule for BreakCover {
 
 #[cfg(test)]
 mod tests {
-    use crate::load::scene;
+    use crate::load::{scene, scene_from_text};
     use crate::movement::Class::*;
     use crate::walk::Verdict::*;
     use crate::walk::testing::verdict;
@@ -55,5 +55,16 @@ mod tests {
             assert_eq!(verdict(&map, "1>2", class, "break-cover"), Crossed);
         }
         assert_eq!(verdict(&map, "1>2", Juggernaut, "break-cover"), Failed);
+    }
+
+    //         ░     the same cover with no wall over it
+    //  R →  ──░─────
+    #[test]
+    fn the_stock_bot_breaks_a_cover_that_it_meets_first_if_it_has_the_time() {
+        let text =
+            include_str!("../../maps/vent_cover.scene.toml").replace("-32, 62]", "-32, 150]");
+        let with = |health| scene_from_text("pane", &text.replace("health = 10", health)).unwrap();
+        assert_eq!(verdict(&with("health = 10"), "1>2", Recon, "stock"), Crossed);
+        assert_eq!(verdict(&with("health = 1000"), "1>2", Recon, "stock"), Failed);
     }
 }
