@@ -20,6 +20,10 @@ pub fn note(message: impl Display) {
     writeln!(io::stderr(), "{}", escape::line(&message.to_string())).ok();
 }
 
+pub fn skipped(what: impl Display) {
+    note(format_args!("skipped: {what}"));
+}
+
 pub fn warn(message: impl Display) {
     note(format_args!("warning: {message}"));
 }

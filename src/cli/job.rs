@@ -156,25 +156,25 @@ pub fn find_maps(paths: &[PathBuf], need: Need) -> Discovery {
     load::discover(paths, need)
 }
 
-/// The maps that inputs name, for a command that does not walk. A walk file stands for its maps.
-pub fn find_maps_through_walk_files(inputs: &[PathBuf], need: Need) -> Result<Discovery> {
+/// For a command that does not walk: the maps that inputs name and patterns choose, and the game
+/// paths of a walk file among the inputs. What was skipped or is wrong goes to stderr.
+pub fn choose_maps(
+    inputs: &[PathBuf],
+    patterns: &[String],
+    need: Need,
+) -> Result<(Discovery, Vec<PathBuf>)> {
     let (files, given): (Vec<_>, Vec<_>) =
         inputs.iter().cloned().partition(|path| WalkFile::is_named_by(path));
-    let Some(path) = files.first() else { return Ok(find_maps(&given, need)) };
-    let file = WalkFile::read(&load::local_path(path))?;
+    let file = files.first().map(|path| WalkFile::read(&load::local_path(path))).transpose()?;
+    let file = file.unwrap_or_default();
     let mut found = find_maps(or(&given, &file.maps), need);
     keep_matching(&mut found.maps, &file.only)?;
-    Ok(found)
-}
-
-/// The meshes that inputs name and patterns choose. What was skipped or is wrong goes to stderr.
-pub fn find_meshes(inputs: &[PathBuf], patterns: &[String]) -> Result<Discovery> {
-    let mut found = find_maps_through_walk_files(inputs, Need::MeshOnly)?;
     keep_matching(&mut found.maps, patterns)?;
-    found.skipped.iter().for_each(|line| console::note(format_args!("skipped: {line}")));
+    found.skipped.iter().for_each(console::skipped);
     found.errors.iter().for_each(console::error);
-    ensure!(!found.maps.is_empty() || !found.errors.is_empty(), "no mesh was found or chosen");
-    Ok(found)
+    let wanted = if matches!(need, Need::MeshOnly) { "mesh" } else { "map" };
+    ensure!(!found.maps.is_empty() || !found.errors.is_empty(), "no {wanted} was found or chosen");
+    Ok((found, file.game))
 }
 
 /// With any patterns, keeps the maps whose name matches one, in any letter case.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Status, console, job};
-use crate::load::{self};
+use crate::load::{self, Need};
 use crate::mesh::{Kinds, Mesh};
 use crate::report::rows::{Fixed, Rows};
 
@@ -23,7 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let found = job::find_meshes(&args.inputs, &args.only)?;
+    let (found, _) = job::choose_maps(&args.inputs, &args.only, Need::MeshOnly)?;
     let kinds = args.kinds.into_iter().reduce(Kinds::union).unwrap_or(Kinds::USUAL);
     let mut status = if found.errors.is_empty() { Status::Done } else { Status::Incomplete };
     console::print("map,link,kinds,from,to,ladder,x,y,z,rise\n")?;

@@ -9,9 +9,9 @@ use anyhow::Result;
 use super::{Status, console, job};
 use crate::audit::lint::{self, Check, Fault};
 use crate::bot::Terrain;
-use crate::load::{self, Loader, MapSource};
+use crate::load::{self, Loader, MapSource, Need};
 use crate::report::faults;
-use crate::walk::{Pool, WalkFile};
+use crate::walk::Pool;
 use crate::words;
 
 #[derive(clap::Args)]
@@ -44,8 +44,9 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let found = job::find_meshes(&args.inputs, &args.only)?;
-    let (loader, pool) = (Loader::new(&game_paths(&args)?)?, Pool::new(job::threads(args.jobs)));
+    let (found, game) = job::choose_maps(&args.inputs, &args.only, Need::MeshOnly)?;
+    let (loader, pool) =
+        (Loader::new(&[args.game, game].concat())?, Pool::new(job::threads(args.jobs)));
     if args.format == Format::Csv {
         console::print(faults::CSV_HEADER)?;
     }
@@ -80,12 +81,6 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let is_whole = found.errors.is_empty() && checked == found.maps.len();
     Ok(if is_whole { Status::found_if(!counts.is_empty()) } else { Status::Incomplete })
-}
-
-fn game_paths(args: &Args) -> Result<Vec<PathBuf>> {
-    let file = args.inputs.iter().find(|path| WalkFile::is_named_by(path));
-    let file = file.map(|path| WalkFile::read(&load::local_path(path))).transpose()?;
-    Ok([args.game.clone(), file.unwrap_or_default().game].concat())
 }
 
 /// A map's faults, and the warnings from reading it.

@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 
 use super::{Status, console, job};
-use crate::load::{self, Collection, Loader, Need, Shortfall};
+use crate::load::{Collection, Loader, Need, Shortfall};
 use crate::report::escape;
-use crate::walk::WalkFile;
 use crate::words::count;
 
 #[derive(clap::Args)]
@@ -32,15 +31,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let mut found = job::find_maps_through_walk_files(&args.inputs, Need::GeometryOnly)?;
-    job::keep_matching(&mut found.maps, &args.only)?;
-    found.skipped.iter().for_each(|line| console::note(format_args!("skipped: {line}")));
-    found.errors.iter().for_each(console::error);
+    let (found, game) = job::choose_maps(&args.inputs, &args.only, Need::GeometryOnly)?;
     if found.maps.is_empty() {
-        ensure!(!found.errors.is_empty(), "no map was found or chosen");
         return Ok(Status::Incomplete);
     }
-    let loader = Loader::new(&game_paths(&args)?)?;
+    let loader = Loader::new(&[args.game, game].concat())?;
     let mut collection = Collection::open(&args.out)?;
     let (mut done, mut missing) = (0, BTreeSet::new());
     for source in &found.maps {
@@ -69,12 +64,6 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let is_whole = found.errors.is_empty() && done == found.maps.len() && !fails_strict;
     Ok(if is_whole { Status::Done } else { Status::Incomplete })
-}
-
-fn game_paths(args: &Args) -> Result<Vec<PathBuf>> {
-    let file = args.inputs.iter().find(|path| WalkFile::is_named_by(path));
-    let file = file.map(|path| WalkFile::read(&load::local_path(path))).transpose()?;
-    Ok([args.game.clone(), file.unwrap_or_default().game].concat())
 }
 
 fn warn(map: &str, shortfall: &Shortfall) {

@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::job::Job;
 use super::reports::{self, MapReport};
 use super::{Status, console, records};
+use crate::audit::lint;
 use crate::audit::tally::Tally;
 use crate::bot::Terrain;
 use crate::load::{Loader, Map, MapSource};
@@ -51,7 +52,7 @@ struct MapOutput {
 /// If no map can be walked, that is an error and `out` stays as it was.
 pub fn run(job: &Job, out: &Path) -> Result<Completed> {
     let began = Instant::now();
-    job.found.skipped.iter().for_each(|line| console::note(format_args!("skipped: {line}")));
+    job.found.skipped.iter().for_each(console::skipped);
     if job.found.maps.is_empty() {
         return Err(nothing_to_walk(job));
     }
@@ -152,7 +153,7 @@ fn walk_map(job: &Job, map: &Map, out: &Path, pool: &Pool, bar: &ProgressBar) ->
         }
     };
     let results = walker.walk(pool, advance);
-    let faults = job.writes_reports.then(|| records::lint(&terrain, pool));
+    let faults = job.writes_reports.then(|| lint::of_map(&terrain, pool));
     let report =
         faults.as_ref().map(|faults| reports::for_map(&walker, &results, faults, out, pool));
     let mut files = csv_files(&walker, &results, report.as_ref(), pool);

@@ -1,17 +1,10 @@
 //! The part of a walk that keeps each mesh, with its faults, for `compare`.
 
-use crate::audit::lint;
-pub use crate::audit::lint::Fault;
-use crate::bot::Terrain;
+use crate::audit::lint::Fault;
 use crate::mesh::Link;
 use crate::store::mesh_record::{MeshRecord, Refused};
 use crate::walk::{Pool, Walker};
 use crate::world::Tracer;
-
-/// The faults of a map's mesh.
-pub fn lint(terrain: &Terrain, pool: &Pool) -> Vec<Fault> {
-    lint::of_map(terrain, pool)
-}
 
 /// The name and contents of a map's file in `meshes/`. `faults` is None if it was not linted.
 pub fn mesh_record(walker: &Walker, faults: Option<&[Fault]>, pool: &Pool) -> (String, Vec<u8>) {

@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<Status> {
 fn report_unchecked(selection: &Selection) -> Status {
     let found = &selection.head.found;
     if found.maps.is_empty() {
-        found.skipped.iter().for_each(|line| console::note(format_args!("skipped: {line}")));
+        found.skipped.iter().for_each(console::skipped);
         found.errors.iter().for_each(console::error);
     }
     for mesh in &selection.orphans {
