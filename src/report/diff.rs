@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::faults::{self, place};
+use super::faults;
 use super::table::Table;
+use super::wording::position;
 use crate::audit::diff::{Consequences, Diff, Sorting};
 use crate::audit::lint::Fault;
 use crate::audit::reach::Loss;
@@ -197,7 +198,7 @@ fn listing(noun: &str, entries: &[Entry], lists_all: bool) -> String {
     let share = if is_whole { entries.len() } else { MOST_ROWS / sorts.len() };
     let mut hidden = entries.len();
     for entry in sorts.iter().flat_map(|sort| sort.iter().take(share)) {
-        table.push([entry.change, &entry.id, &place(entry.position), &entry.detail]);
+        table.push([entry.change, &entry.id, &position(entry.position), &entry.detail]);
         hidden -= 1;
     }
     let more = format!("\nAnd {hidden} more, which `--all` lists.\n");

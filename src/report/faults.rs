@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::escape;
 use super::rows::Rows;
 use super::table::Table;
+use super::wording::position;
 use crate::audit::lint::{Check, Fault, Subject};
-use crate::geometry::Vec3;
 
 pub const CSV_HEADER: &str = "map,check,subject,x,y,z,message\n";
 
@@ -22,7 +22,7 @@ pub fn csv(map: &str, faults: &[Fault]) -> Vec<u8> {
 /// A line for each fault.
 pub fn text(map: &str, faults: &[Fault]) -> String {
     let line = |fault: &Fault| {
-        let (subject, at) = (subject(&fault.subject), place(fault.position));
+        let (subject, at) = (subject(&fault.subject), position(fault.position));
         escape::line(&format!("{map}: {}: {subject} at {at}: {}", fault.check, fault.message))
     };
     faults.iter().map(|fault| line(fault) + "\n").collect()
@@ -44,10 +44,4 @@ pub fn subject(subject: &Subject) -> String {
         Subject::Ladder(id) => format!("ladder {id}"),
         Subject::Solid(name) => name.clone(),
     }
-}
-
-/// Whole units, as `setpos` takes them.
-pub fn place(point: Vec3) -> String {
-    let [x, y, z] = point.round().as_ivec3().to_array();
-    format!("{x} {y} {z}")
 }

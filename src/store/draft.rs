@@ -105,7 +105,7 @@ fn resolve(destination: &Path) -> io::Result<PathBuf> {
     Ok(destination)
 }
 
-fn stays_inside(name: &str) -> bool {
+pub(super) fn stays_inside(name: &str) -> bool {
     Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
 }
 

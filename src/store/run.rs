@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::Read;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use csv::StringRecord;
 
-use super::draft::Draft;
+use super::draft::{Draft, stays_inside};
 use super::manifest::{Manifest, StoredRuleSet, WalkedMap};
 use super::mesh_record::MeshRecord;
+use super::verdicts;
 use crate::audit::compare::{Finding, Findings, Side};
 use crate::mesh::LinkId;
 use crate::movement::Class;
@@ -108,8 +109,11 @@ impl Run {
     }
 
     fn path_of(&self, name: &str) -> Result<PathBuf> {
-        let is_inside = Path::new(name).components().all(|c| matches!(c, Component::Normal(_)));
-        ensure!(is_inside, "{}: {name} is not a name inside the run", self.folder.display());
+        ensure!(
+            stays_inside(name),
+            "{}: {name} is not a name inside the run",
+            self.folder.display()
+        );
         Ok(self.folder.join(name))
     }
 }
@@ -173,13 +177,6 @@ impl Columns {
         if !refusal.is_empty() {
             return Some(refusal.to_owned());
         }
-        let mut why = Some(cause).filter(|cause| !matches!(*cause, "" | "unknown"))?.to_owned();
-        if !have.is_empty() && !need.is_empty() {
-            why += &format!(", {have} against {need}");
-        }
-        if !blocker.is_empty() {
-            why += &format!(", at {blocker}");
-        }
-        Some(why)
+        (!matches!(cause, "" | "unknown")).then(|| verdicts::cause_text(cause, blocker, have, need))
     }
 }

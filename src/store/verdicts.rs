@@ -24,15 +24,22 @@ pub struct StoredVerdict {
 impl StoredVerdict {
     /// The cause with its measurements and blocker, if the run has one.
     pub fn cause(&self) -> Option<String> {
-        let mut text = self.cause.clone();
-        if !self.have.is_empty() {
-            text += &format!(", {} against {}", self.have, self.need);
-        }
-        if !self.blocker.is_empty() {
-            text += &format!(", at {}", escape::uncell(&self.blocker));
-        }
-        (!self.cause.is_empty()).then_some(text)
+        let text =
+            || cause_text(&self.cause, escape::uncell(&self.blocker), &self.have, &self.need);
+        (!self.cause.is_empty()).then(text)
     }
+}
+
+/// Four cells of a row as "too-low, 57 against 59, at brush 3". All but the cause may be empty.
+pub(super) fn cause_text(cause: &str, blocker: &str, have: &str, need: &str) -> String {
+    let mut text = cause.to_owned();
+    if !have.is_empty() && !need.is_empty() {
+        text += &format!(", {have} against {need}");
+    }
+    if !blocker.is_empty() {
+        text += &format!(", at {blocker}");
+    }
+    text
 }
 
 /// A row for each class and rule set that walked the link.

@@ -4,9 +4,9 @@ mod page;
 mod wording;
 
 use super::escape;
-use super::faults::place;
 use super::rows::Rows;
 use super::table::Table;
+use super::wording::position;
 use crate::audit::compare::{Amounts, Change, Comparison, Edit, Effect, Figures, State, What};
 use crate::audit::waivers::{Scope, Waiver, harms_to_waive};
 use crate::mesh::Kinds;
@@ -51,7 +51,8 @@ pub fn waiver_lines(comparison: &Comparison) -> Vec<String> {
     };
     let lines = comparison.maps.iter().flat_map(|map| {
         harms_to_waive(&map.changes).into_iter().map(move |change| {
-            let (scope, at) = (Scope::of(change).name(), place(change.position).replace(' ', ","));
+            let (scope, at) =
+                (Scope::of(change).name(), position(change.position).replace(' ', ","));
             // A line that starts with # is a comment, but a map may be given as a path.
             let name = if map.name.starts_with('#') { "./" } else { "" }.to_owned() + &map.name;
             format!("{},{scope},{at},{}", quoted(&name), quoted(&wording::brief(change)))
@@ -61,8 +62,8 @@ pub fn waiver_lines(comparison: &Comparison) -> Vec<String> {
 }
 
 pub fn unused_waiver(waiver: &Waiver) -> String {
-    let Waiver { map, scope, position, reason, line } = waiver;
-    format!("line {line}: {map}, {}, at {}: {reason}", scope.name(), place(*position))
+    let Waiver { map, scope, position: at, reason, line } = waiver;
+    format!("line {line}: {map}, {}, at {}: {reason}", scope.name(), position(*at))
 }
 
 /// At most `most_bytes` long, if that leaves room for the verdict. Harm is the last to be cut.
@@ -167,7 +168,7 @@ fn changes(comparison: &Comparison, effect: Effect) -> Table {
     let cells = |&(map, change): &(&str, &Change)| {
         let [base, head] = wording::sides(change);
         let (subject, detail) = (wording::subject(change), wording::detail(change));
-        [map.to_owned(), subject, String::new(), place(change.position), base, head, detail]
+        [map.to_owned(), subject, String::new(), position(change.position), base, head, detail]
     };
     let all: Vec<_> = comparison.changes(effect).map(|c| (cells(&c), c.1.class)).collect();
     for alike in all.chunk_by(|a, b| a.0 == b.0) {
@@ -220,7 +221,7 @@ fn added_failures(comparison: &Comparison) -> Table {
                 map.name.clone(),
                 wording::link(failure.link, failure.kinds),
                 failure.class.title().to_owned(),
-                place(failure.position),
+                position(failure.position),
                 wording::state(&state),
                 wording::why(&state).join("; "),
             ]);
