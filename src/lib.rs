@@ -1,6 +1,7 @@
 //! linkwalk is a program; this crate has no stable Rust API. `docs/architecture.md` maps the modules.
 
 mod geometry;
+mod pool;
 mod random;
 mod words;
 
@@ -22,9 +23,17 @@ mod walk;
 
 mod audit;
 
-mod report;
+mod compare;
+
+mod mend;
 
 mod store;
+
+mod report;
+
+mod run;
+
+mod gate;
 
 mod cli;
 

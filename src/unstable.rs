@@ -8,7 +8,8 @@ use glam::Vec3;
 use crate::bot::Terrain;
 use crate::load::{self, Loader, Map, MapSource, Need};
 use crate::mesh::Kinds;
-use crate::walk::{Plan, Pool, Walker};
+use crate::pool::Pool;
+use crate::walk::{Plan, Walker};
 use crate::world::{Query, Tracer, Traits};
 
 /// A map that has been found and not yet read.
@@ -74,14 +75,14 @@ impl Loaded {
         let (terrain, plan) = (Terrain::new(&self.0), every_link());
         let walker = Walker::new(&terrain, &plan);
         let chosen = walker.links.iter().step_by(walker.links.len().div_ceil(links).max(1));
-        Recording(Tracer::record(&self.0.world, |tracer| {
+        Recording(Tracer::record(&self.0.level.world, |tracer| {
             chosen.for_each(|link| drop(walker.walk_link(tracer, link)));
         }))
     }
 
     /// Makes the sweeps again, and hands over the fraction of each: 0 if it starts in a solid.
     pub fn sweep(&self, recording: &Recording, mut take: impl FnMut(f32)) {
-        let tracer = Tracer::new(&self.0.world);
+        let tracer = Tracer::new(&self.0.level.world);
         for query in &recording.0 {
             let sweep = tracer.sweep(query.hull, query.from, query.to, query.filter);
             take(if sweep.start_solid { 0.0 } else { sweep.fraction });
@@ -89,7 +90,7 @@ impl Loaded {
     }
 
     pub fn solids(&self) -> Vec<PlainSolid> {
-        let world = &self.0.world;
+        let world = &self.0.level.world;
         let plain = |id| {
             let (solid, bounds) = (world.solid(id), world.solid(id).bounds());
             let planes = || world.planes(id).iter().map(|p| (p.normal, p.distance)).collect();

@@ -1,17 +1,10 @@
 //! Conclusions from results.
 
 pub mod causes;
-pub mod compare;
-pub mod diff;
-pub mod findings;
 pub mod impact;
 pub mod lint;
-pub mod locator;
-pub mod matching;
-pub mod network;
-pub mod reach;
+pub mod map_audit;
+pub mod picture;
 pub mod refusals;
-pub mod section;
 pub mod sites;
 pub mod tally;
-pub mod waivers;

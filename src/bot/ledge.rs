@@ -1,4 +1,4 @@
-//! Finding a ledge to jump onto.
+//! Measurement a ledge to jump onto.
 
 use super::probes::{CLEARANCE, PASSABLE, STEEP};
 use super::{Bot, Events, NodeKind, Probes};

@@ -4,6 +4,7 @@
 
 mod breakable;
 mod clock;
+mod errand;
 mod feelers;
 mod follower;
 mod head;
@@ -15,7 +16,6 @@ mod ledge;
 mod path;
 mod planner;
 mod probes;
-mod route;
 mod stairs;
 mod stuck;
 mod terrain;
@@ -24,13 +24,13 @@ mod whereabouts;
 use bitflags::bitflags;
 
 pub use clock::{Deadline, Tick};
+pub use errand::Crossing;
 pub use head::Priority;
 pub use hooks::{Part, Rule, RuleMask};
 pub use ladder::{Arrival, Ascent, Exit, Rungs, StockAscent, WayOff};
 pub use path::{Column, DropSearch, Node, NodeKind};
 pub use planner::{Planner, Refusal};
 pub use probes::{Probes, SOLID, WORLD_ONLY};
-pub use route::Route;
 pub use terrain::Terrain;
 
 use crate::geometry::Vec3;
@@ -146,7 +146,7 @@ struct SpeedSample {
 pub struct Bot<'a> {
     pub player: Player,
     pub probes: Probes<'a>,
-    pub route: Route<'a>,
+    pub route: Crossing<'a>,
     pub now: Tick,
     /// What happened in the latest think.
     pub events: Events,
@@ -169,7 +169,7 @@ impl<'a> Bot<'a> {
     /// A bot at rest on the ground with its path built. `rules` come in the order that they are asked.
     pub fn new(
         probes: Probes<'a>,
-        route: Route<'a>,
+        route: Crossing<'a>,
         start: Start,
         rules: impl IntoIterator<Item = (&'a dyn Rule, Part)>,
         random: Random,

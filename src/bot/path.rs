@@ -2,7 +2,7 @@
 
 use super::hooks::Hooks;
 use super::probes::SOLID;
-use super::{Probes, Route};
+use super::{Crossing, Probes};
 use crate::geometry::{Flat, Vec3, unit};
 use crate::mesh::{Area, AreaIndex, Direction, Mesh, Way};
 use crate::movement::STEP_HEIGHT;
@@ -97,7 +97,7 @@ impl Path {
 }
 
 /// The nodes from a bot's feet, over the route's link, to its goal.
-pub(super) fn over_link(probes: &Probes, hooks: &Hooks, route: &Route, feet: Vec3) -> Vec<Node> {
+pub(super) fn over_link(probes: &Probes, hooks: &Hooks, route: &Crossing, feet: Vec3) -> Vec<Node> {
     let mesh = probes.terrain.mesh;
     let first = if stands_in(mesh, route.from, feet) { feet } else { route.from.centre() };
     let mut nodes = Vec::with_capacity(4);
@@ -140,7 +140,12 @@ fn stands_in(mesh: &Mesh, area: &Area, feet: Vec3) -> bool {
 }
 
 /// The point of the portal nearest to `previous`. The hull's width plays no part.
-pub(super) fn crossing(mesh: &Mesh, route: &Route, direction: Direction, previous: Vec3) -> Vec3 {
+pub(super) fn crossing(
+    mesh: &Mesh,
+    route: &Crossing,
+    direction: Direction,
+    previous: Vec3,
+) -> Vec3 {
     let (from, to, along) = (route.from, route.to, direction.edge_axis());
     let margin = |side: Direction| {
         let links_back =
@@ -168,7 +173,7 @@ pub struct Column {
 /// The search for a free column to drop down.
 pub struct DropSearch<'a> {
     pub probes: &'a Probes<'a>,
-    pub route: &'a Route<'a>,
+    pub route: &'a Crossing<'a>,
     pub direction: Direction,
     /// At the source's height.
     pub crossing: Vec3,
@@ -216,7 +221,7 @@ impl DropSearch<'_> {
 }
 
 /// The take-off and landing of a jump across a gap or up a ledge, if the link needs one.
-fn jump_nodes(route: &Route, previous: Vec3, crossing: Vec3) -> Option<[Node; 2]> {
+fn jump_nodes(route: &Crossing, previous: Vec3, crossing: Vec3) -> Option<[Node; 2]> {
     let (from, to) = (route.from, route.to);
     let far = to.nearest(previous);
     let near = from.nearest(far);

@@ -75,7 +75,7 @@ impl<'a> Planner<'a> {
     pub fn is_blocked(&self, area: AreaIndex, tracer: &Tracer) -> bool {
         *self.blocked[area.get()].get_or_init(|| {
             let area = &self.terrain.mesh[area];
-            let blockers = &self.terrain.map.features.nav_blockers;
+            let blockers = &self.terrain.map.level.features.nav_blockers;
             blockers.iter().any(|blocker| blocker.overlaps(area.bounds()))
                 || !tracer.fits(self.block_test_box(area), area.centre(), WALKABLE)
         })

@@ -58,7 +58,7 @@ impl<'a> Probes<'a> {
 
     /// What a sweep hit or began inside.
     pub fn body(&self, sweep: &Sweep) -> Option<&'a Body> {
-        Some(self.terrain.map.world.body_of(sweep.solid?))
+        Some(self.terrain.map.level.world.body_of(sweep.solid?))
     }
 
     pub fn met(&self, sweep: &Sweep, traits: Traits) -> bool {

@@ -23,7 +23,7 @@ pub struct Terrain<'a> {
 
 impl<'a> Terrain<'a> {
     pub fn new(map: &'a Map) -> Self {
-        let tracer = Tracer::new(&map.world);
+        let tracer = Tracer::new(&map.level.world);
         Self {
             map,
             mesh: &map.mesh,
@@ -36,7 +36,7 @@ impl<'a> Terrain<'a> {
     pub fn flags(&self, area: AreaIndex) -> AreaFlags {
         *self.flags[area.get()].get_or_init(|| {
             let area = &self.mesh[area];
-            let is_stairs = stairs::is_stairs(area, &Tracer::new(&self.map.world));
+            let is_stairs = stairs::is_stairs(area, &Tracer::new(&self.map.level.world));
             if is_stairs { AreaFlags::STAIRS } else { area.flags - AreaFlags::STAIRS }
         })
     }

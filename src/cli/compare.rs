@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::Status;
-use super::gate::{Flags, Gate, Party};
+use super::gate::{Flags, Gate, RunSide};
 use crate::load;
 use crate::store::manifest;
 use crate::store::run::Run;
@@ -28,10 +28,10 @@ pub fn run(args: Args) -> Result<Status> {
     let ((base, base_set), (head, head_set)) = (split(&args.base), split(&args.head));
     let (base, head) = (Run::open(&base)?, Run::open(&head)?);
     let is_one_run = base.folder == head.folder;
-    let party = |given: &Path, run, set| -> Result<Party> {
+    let party = |given: &Path, run, set| -> Result<RunSide> {
         let set = Run::rule_set(run, set)?;
         let title = if is_one_run { set.name.clone() } else { given.display().to_string() };
-        Ok(Party { title, run: Some((run, set)) })
+        Ok(RunSide { title, run: Some((run, set)) })
     };
     gate.check(&[[party(&args.base, &base, base_set)?, party(&args.head, &head, head_set)?]])
 }

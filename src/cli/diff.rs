@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::{Status, console};
-use crate::audit::diff::{Consequences, Diff};
-use crate::audit::matching::Matching;
+use crate::compare::diff::{Consequences, Diff};
+use crate::compare::matching::Matching;
 use crate::load::{self, Need};
 use crate::mesh::{Kinds, Mesh};
-use crate::report::diff as report;
+use crate::report::markdown::diff as report;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -4,16 +4,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{Status, console, job};
-use crate::bot::{Route, Terrain};
+use super::{Status, console};
+use crate::bot::{Crossing, Terrain};
 use crate::load::{self, Loader, Map, MapSource, Need};
 use crate::mesh::{Kinds, LinkId};
 use crate::movement::Class;
-use crate::report::explanation::Explanation;
+use crate::pool::Pool;
+use crate::report::text::explanation::Explanation;
 use crate::rules::RuleSet;
+use crate::run::job;
 use crate::store::manifest::{Manifest, VERSION, WalkedMap};
 use crate::store::verdicts::{self, StoredVerdict};
-use crate::walk::{Attempt, LinkResult, MOST_TRIALS, Plan, Pool, Roster, Thinks, Trial, Walker};
+use crate::walk::{Attempt, LinkResult, MOST_TRIALS, Plan, Roster, Thinks, Trial, Walker};
 use crate::words;
 
 #[derive(clap::Args)]
@@ -106,7 +108,7 @@ fn check_is_the_runs(map: &Map, walked: &WalkedMap, manifest: &Manifest) -> Resu
             file.unwrap_or(Path::new(&map.name)).display()
         );
     }
-    if !map.missing_models.iter().map(|model| &model.name).eq(&walked.missing_models) {
+    if !map.level.missing_models.iter().map(|model| &model.name).eq(&walked.missing_models) {
         console::warn("other models are missing now than when the run was made; see --game");
     }
     Ok(())
@@ -162,7 +164,7 @@ fn explain<'a>(
     let chosen = result.trials.iter().filter(|trial| args.trial.is_none_or(|k| k == trial.number));
     Explanation {
         map: terrain.map,
-        route: Route::new(terrain, &result.link, result.goal),
+        route: Crossing::new(terrain, &result.link, result.goal),
         roster: &plan.roster,
         result,
         cause: stored.and_then(StoredVerdict::cause),

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::comparing::{self, Allowances};
 use super::{Status, console};
-use crate::audit::compare::{Comparison, Effect};
-use crate::audit::waivers::{Waiver, Waivers};
-use crate::report::comparison as report;
+use crate::compare::waivers::{Waiver, Waivers};
+use crate::compare::{Comparison, Effect};
+use crate::gate::pairing::{self, Allowances};
+use crate::gate::waiver_file;
+use crate::report::markdown::comparison as report;
 use crate::store::manifest::StoredRuleSet;
 use crate::store::run::Run;
-use crate::store::waiver_file;
 
 const LEAST_BYTES: u64 = 4096;
 
@@ -39,7 +39,7 @@ enum Format {
 }
 
 /// One side of a comparison.
-pub struct Party<'a> {
+pub struct RunSide<'a> {
     pub title: String,
     /// None when the side has no map at all.
     pub run: Option<(&'a Run, &'a StoredRuleSet)>,
@@ -97,16 +97,16 @@ impl Gate {
                 let (title, run) = runs[side];
                 let set = sets[side].filter(|_| !is_all_stock);
                 let title = set.map_or(title.to_owned(), |set| format!("{title} ({})", set.name));
-                Party { title, run: run.zip(sets[side]) }
+                RunSide { title, run: run.zip(sets[side]) }
             })
         });
         self.check(&parties.collect::<Vec<_>>())
     }
 
     /// Compares each pair of base and head, and prints the results.
-    pub fn check(mut self, pairs: &[[Party; 2]]) -> Result<Status> {
+    pub fn check(mut self, pairs: &[[RunSide; 2]]) -> Result<Status> {
         let mut waivers = Waivers::new(std::mem::take(&mut self.waivers));
-        let compare = |pair| comparing::parties(pair, self.allowances, &mut waivers);
+        let compare = |pair| pairing::parties(pair, self.allowances, &mut waivers);
         let mut comparisons: Vec<Comparison> = pairs.iter().map(compare).collect::<Result<_>>()?;
         if let Some(last) = comparisons.last_mut() {
             last.unused_waivers = waivers.into_unused();

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Status, console, job};
+use super::{Status, console};
+use crate::formats::rows::{Fixed, Rows};
 use crate::load::{self, Need};
 use crate::mesh::{Kinds, Mesh};
-use crate::report::rows::{Fixed, Rows};
+use crate::run::job;
 
 #[derive(clap::Args)]
 pub struct Args {

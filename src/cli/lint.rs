@@ -6,12 +6,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Status, console, job};
+use super::{Status, console};
 use crate::audit::lint::{self, Check, Fault};
 use crate::bot::Terrain;
 use crate::load::{self, Loader, MapSource, Need};
-use crate::report::faults;
-use crate::walk::Pool;
+use crate::pool::Pool;
+use crate::report::text::faults;
+use crate::run::job;
 use crate::words;
 
 #[derive(clap::Args)]

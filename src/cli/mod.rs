@@ -1,22 +1,17 @@
 //! Arguments and exit codes, a file for each command.
 
 mod compare;
-mod comparing;
 mod completions;
-mod console;
+pub(crate) mod console;
 mod diff;
 mod explain;
-mod gate;
-mod job;
+pub(crate) mod gate;
 mod links;
 mod lint;
 mod models;
 mod nightly;
-mod pipeline;
 mod premerge;
-mod records;
 mod replay;
-mod reports;
 mod walk;
 
 use std::process::ExitCode;
@@ -104,7 +99,9 @@ fn run(command: Command) -> Result<Status> {
         Command::Explain(args) => explain::run(args),
         Command::Replay(args) => replay::run(args),
 
-        Command::Rules => console::print(crate::report::rule_list::text()).map(|()| Status::Done),
+        Command::Rules => {
+            console::print(crate::report::text::rule_list::text()).map(|()| Status::Done)
+        }
 
         Command::Models(args) => models::run(args),
         Command::Completions(args) => completions::run(args),

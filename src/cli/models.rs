@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
-use super::{Status, console, job};
+use super::{Status, console};
 use crate::load::{Collection, Loader, Need, Shortfall};
 use crate::report::escape;
+use crate::run::job;
 use crate::words::count;
 
 #[derive(clap::Args)]

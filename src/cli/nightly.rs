@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::gate::{Flags, Gate};
-use super::job::{Defaults, Job, Options};
-use super::{Status, console, pipeline};
+use super::{Status, console};
 use crate::load::{self, Need};
 use crate::mesh::Kinds;
 use crate::report::escape;
+use crate::run::job::{Defaults, Job, Options};
+use crate::run::pipeline;
 use crate::store::run::Run;
 use crate::words;
 

@@ -6,16 +6,20 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::{Status, console, job};
+use super::{Status, console};
 use crate::bot::{Rule, Terrain};
+use crate::formats::rows::{self, Rows};
 use crate::formats::table::Table;
 use crate::load::{self, Loader, MapSource, Need};
 use crate::movement::Stance;
-use crate::report::rows::{Rows, TRIALS_HEADER};
-use crate::report::{escape, thinks};
+use crate::pool::Pool;
+use crate::report::text::thinks;
 use crate::rules::{NamedSets, RuleSet, Setting};
+use crate::run::job;
+use crate::run::trajectory::Trajectory;
 use crate::store::manifest::Manifest;
-use crate::walk::{Pool, RecordedTrial, Think, Thinks, Trajectory, Trial};
+use crate::store::trials::{self, RecordedTrial};
+use crate::walk::{Think, Thinks, Trial};
 use crate::words;
 use crate::world::Tracer;
 
@@ -130,7 +134,7 @@ fn replay_trials(text: &str, args: &Args) -> Result<Status> {
 
     let done: Vec<(&Entry, Replayed)> =
         entries.iter().zip(trials).filter_map(|(e, trial)| Some((e, trial?))).collect();
-    let mut rows = Rows::new(if args.thinks { thinks::HEADER } else { TRIALS_HEADER });
+    let mut rows = Rows::new(if args.thinks { thinks::HEADER } else { trials::HEADER });
     for (Entry { map, rules, recorded, .. }, replayed) in &done {
         if args.thinks {
             replayed
@@ -138,7 +142,8 @@ fn replay_trials(text: &str, args: &Args) -> Result<Status> {
                 .iter()
                 .for_each(|think| thinks::add(&mut rows, map, rules, recorded, think));
         } else {
-            rows.trials(
+            trials::write(
+                &mut rows,
                 map,
                 rules,
                 (recorded.link, recorded.class),
@@ -158,7 +163,7 @@ fn entries(text: &str) -> Result<Vec<Entry>> {
         let (map, rules) = (row.text("map")?, row.optional("rules").unwrap_or("stock"));
         Ok(Entry {
             line: row.line(),
-            map: escape::uncell(map).to_owned(),
+            map: rows::uncell(map).to_owned(),
             rules: rules.to_owned(),
             recorded,
         })
@@ -224,7 +229,7 @@ impl Setup {
         let terrain = Terrain::new(&map);
         let results = self.pool.map(
             group,
-            || Tracer::new(&map.world),
+            || Tracer::new(&map.level.world),
             |tracer, &index| {
                 let entry = &entries[index];
                 let (rules, mut thinks) = (&self.rule_sets[&entry.rules], Thinks::default());

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::job::{Defaults, Job, Options};
-use super::pipeline::{self, Completed};
 use super::{Status, console};
-use crate::report::{escape, verdicts};
+use crate::report::escape;
+use crate::report::text::verdicts;
+use crate::run::job::{Defaults, Job, Options};
+use crate::run::pipeline::{self, Completed};
 use crate::words;
 
 #[derive(clap::Args)]

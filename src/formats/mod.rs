@@ -2,6 +2,8 @@
 
 mod bytes;
 mod lzma;
+pub mod rows;
+pub mod stuck_log;
 #[cfg(test)]
 mod tests;
 

@@ -51,7 +51,7 @@ pub fn discover(inputs: &[PathBuf], need: Need) -> Discovery {
 }
 
 /// What one file amounts to.
-enum Finding {
+enum Measurement {
     Map(MapSource),
     /// Why it is only half of a map.
     Half(String),
@@ -74,9 +74,9 @@ impl Search {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let path = self.listing(folder_of(&path)).find(&name).unwrap_or(&path).clone();
         match self.file(&path)? {
-            Finding::Map(map) => self.found.maps.push(map),
-            Finding::Half(why) => bail!("{}: {why}", path.display()),
-            Finding::Foreign => bail!(
+            Measurement::Map(map) => self.found.maps.push(map),
+            Measurement::Half(why) => bail!("{}: {why}", path.display()),
+            Measurement::Foreign => bail!(
                 "{}: not a map; expected a .bsp, a .nav, either as .bz2, a .scene.toml or a folder",
                 path.display()
             ),
@@ -103,11 +103,11 @@ impl Search {
                 continue;
             }
             match self.file(path) {
-                Ok(Finding::Map(map)) => self.found.maps.push(map),
-                Ok(Finding::Half(why)) => {
+                Ok(Measurement::Map(map)) => self.found.maps.push(map),
+                Ok(Measurement::Half(why)) => {
                     self.found.skipped.push(format!("{}: {why}", path.display()));
                 }
-                Ok(Finding::Foreign) => {}
+                Ok(Measurement::Foreign) => {}
                 Err(error) => self.found.errors.push(error),
             }
         }
@@ -121,14 +121,14 @@ impl Search {
         chosen.is_some_and(|chosen| chosen != path)
     }
 
-    fn file(&mut self, path: &Path) -> Result<Finding> {
+    fn file(&mut self, path: &Path) -> Result<Measurement> {
         let (name, origin) = if let Some(name) = name_of(path, SCENE) {
             (name, Origin::Scene(path.to_owned()))
         } else if let Some(name) = name_of(path, MAP) {
             let mesh = self.mesh_for(folder_of(path), &name);
             let lacks_one = mesh.is_none() && self.need != Need::GeometryOnly;
             if lacks_one && !about(path, || packs_a_mesh(path, &name))? {
-                return Ok(Finding::Half(format!(
+                return Ok(Measurement::Half(format!(
                     "no mesh: {name}.nav is not in {MESH_FOLDER}/, beside the map or packed in it"
                 )));
             }
@@ -140,12 +140,12 @@ impl Search {
                     (name, Origin::Compiled { bsp, mesh: Some(path.to_owned()) })
                 }
                 None if self.need == Need::MeshOnly => (name, Origin::MeshAlone(path.to_owned())),
-                None => return Ok(Finding::Half(format!("no map: {name}.bsp was not found"))),
+                None => return Ok(Measurement::Half(format!("no map: {name}.bsp was not found"))),
             }
         } else {
-            return Ok(Finding::Foreign);
+            return Ok(Measurement::Foreign);
         };
-        Ok(Finding::Map(MapSource { name, origin, original: None }))
+        Ok(Measurement::Map(MapSource { name, origin, original: None }))
     }
 
     /// The mesh of a map in `folder`: in `nav`, else beside it, else in its mod's own `maps/nav`.

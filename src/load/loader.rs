@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
@@ -10,7 +11,7 @@ use super::assemble::assemble;
 use super::files::{self, LARGEST_MESH, LARGEST_SCENE, about};
 use super::game::Game;
 use super::source::{MapSource, Origin};
-use super::{InputFile, Map, MissingModel, scene_from_text};
+use super::{InputFile, Level, Map, MissingModel, scene_from_text};
 use crate::formats::bsp::{self, Bsp, Pak};
 use crate::formats::{nav, text};
 use crate::mesh::Mesh;
@@ -91,11 +92,13 @@ impl Loader {
         warnings.extend(shelf.warnings().chain(assembly.warnings));
         Ok(Map {
             name: name.to_owned(),
-            world: assembly.world.build(),
+            level: Arc::new(Level {
+                world: assembly.world.build(),
+                features: assembly.features,
+                missing_models: assembly.missing_models,
+                searched: shelf.searched(),
+            }),
             mesh,
-            features: assembly.features,
-            missing_models: assembly.missing_models,
-            searched: shelf.searched(),
             saved_for_another_build: u64::from(bsp_size) != bsp.size,
             files,
             warnings,

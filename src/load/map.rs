@@ -1,21 +1,18 @@
 //! A loaded map: all that a walk needs to know about one.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::geometry::{Bounds, Vec3};
 use crate::mesh::Mesh;
 use crate::words;
 use crate::world::World;
 
+/// A level and one mesh for it.
 pub struct Map {
     pub name: String,
-    pub world: World,
+    pub level: Arc<Level>,
     pub mesh: Mesh,
-    pub features: Features,
-    /// Solid models that were placed but not found: holes in the geometry. Sorted by name.
-    pub missing_models: Vec<MissingModel>,
-    /// Where models were sought, in order, in words for the user.
-    pub searched: Vec<String>,
     /// The mesh was saved for a .bsp of another size.
     pub saved_for_another_build: bool,
     /// The files that it was read from: the .bsp or scene first, then a separate mesh.
@@ -27,13 +24,23 @@ pub struct Map {
 impl Map {
     /// The ways in which it may differ from what the mesh was made on, as further warnings.
     pub fn gaps(&self) -> impl Iterator<Item = String> {
-        let missing = self.missing_models.first().map(|first| {
-            let models = words::count(self.missing_models.len(), "solid model");
+        let missing = self.level.missing_models.first().map(|first| {
+            let models = words::count(self.level.missing_models.len(), "solid model");
             format!("it lacks {models}, such as {}; name the game's folder with --game", first.name)
         });
         let stale = "its mesh was saved for a .bsp of another size";
         missing.into_iter().chain(self.saved_for_another_build.then(|| stale.to_owned()))
     }
+}
+
+/// A map without its mesh: the solids, the entities and the models. Many meshes can share one.
+pub struct Level {
+    pub world: World,
+    pub features: Features,
+    /// Solid models that were placed but not found: holes in the geometry. Sorted by name.
+    pub missing_models: Vec<MissingModel>,
+    /// Where models were sought, in order, in words for the user.
+    pub searched: Vec<String>,
 }
 
 /// What a map's entities mean for a walk, apart from being solid.

@@ -21,7 +21,7 @@ pub use collection::Collection;
 pub use discover::{Discovery, Need, discover};
 pub use files::{read_nav, read_text};
 pub use loader::{Loader, Shortfall, load_mesh};
-pub use map::{Features, InputFile, Landmark, Map, MissingModel};
+pub use map::{Features, InputFile, Landmark, Level, Map, MissingModel};
 pub use paths::local_path;
 pub use scene::scene_from_text;
 pub use source::MapSource;

@@ -1,9 +1,12 @@
 //! The navigation mesh: areas, ladders and the links between them.
 
 mod area;
+pub mod edit;
 mod grid;
 mod ladder;
 mod link;
+pub mod locator;
+pub mod regions;
 
 use std::collections::HashMap;
 use std::ops::Index;

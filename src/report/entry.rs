@@ -5,18 +5,19 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::measurement::measurement;
 use super::mends::{Advice, Line, Mend, Mender};
 use super::{escape, wording};
 use crate::audit::causes::witness;
-use crate::audit::findings::Findings;
 use crate::audit::impact::Site;
 use crate::audit::lint::{Fault, Subject};
+use crate::audit::map_audit::MapAudit;
 use crate::audit::refusals::LostWay;
 use crate::audit::sites::Failure;
 use crate::bot::{Beliefs, Refusal};
 use crate::geometry::Vec3;
 use crate::movement::Class;
-use crate::walk::{Confidence, LinkResult};
+use crate::walk::{Doubts, LinkResult};
 
 #[derive(Serialize)]
 pub struct Entry<'a> {
@@ -54,7 +55,7 @@ pub struct Entries<'a> {
 
 impl<'a> Entries<'a> {
     /// `run` is the run's folder as the user gave it.
-    pub fn new(findings: &Findings<'a>, run: &Path) -> Self {
+    pub fn new(findings: &MapAudit<'a>, run: &Path) -> Self {
         let writer = Writer { findings, run };
         Self {
             sites: findings.sites.iter().map(|site| writer.site(site)).collect(),
@@ -65,14 +66,14 @@ impl<'a> Entries<'a> {
 }
 
 /// What a failing hull hit, as a mapper would look it up. It may be empty.
-pub fn blocker(findings: &Findings, failure: Failure) -> String {
-    let world = &findings.walker.terrain.map.world;
+pub fn blocker(findings: &MapAudit, failure: Failure) -> String {
+    let world = &findings.walker.terrain.map.level.world;
     let solid = failure.diagnosis.finding.blocker;
     solid.map_or(String::new(), |solid| world.body_of(solid).source.to_string())
 }
 
 struct Writer<'w, 'a> {
-    findings: &'w Findings<'a>,
+    findings: &'w MapAudit<'a>,
     run: &'w Path,
 }
 
@@ -84,12 +85,12 @@ impl<'a> Writer<'_, 'a> {
         let stand = witness(result).map(|trial| Line::stand_at(trial.start.feet, trial.start.yaw));
         let id = result.link.id;
         let mark = id.ladder.map_or_else(|| Line::mark_area(id.from), Line::mark_ladder);
-        let doubts: Confidence = results.iter().map(|result| result.confidence).collect();
+        let doubts: Doubts = results.iter().map(|result| result.confidence).collect();
         let blocker = blocker(self.findings, site.lead);
         Entry {
             title: site.cause().to_string(),
             position: site.lead.position(),
-            finding: wording::measurement(finding.evidence, result.class, &blocker),
+            finding: measurement(finding.evidence, result.class, &blocker),
             classes: classes(&results),
             brief: wording::impact_in_brief(&site.impact),
             impact: wording::impact(&site.impact),

@@ -1,19 +1,4 @@
-//! Keeps the names in users' files from being read as markup, formulas or terminal codes.
-
-use std::borrow::Cow;
-
-/// A spreadsheet runs a cell that starts with one of these. The apostrophe is the guard itself.
-const FORMULA_STARTS: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
-
-/// A text cell of a CSV file. One that would be a formula gets an apostrophe in front.
-pub fn cell(text: &str) -> Cow<'_, str> {
-    if text.starts_with(FORMULA_STARTS) { format!("'{text}").into() } else { text.into() }
-}
-
-/// The text that [`cell`] was given.
-pub fn uncell(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS)).unwrap_or(cell)
-}
+//! Keeps the names in users' files from being read as markup or terminal codes.
 
 /// One line for a terminal or a log.
 pub fn line(text: &str) -> String {
@@ -55,14 +40,6 @@ pub fn argument(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_formula_is_guarded_and_comes_back_whole() {
-        for text in ["=1+1", "-x", "@sum", "'=1", "'quoted", "plain"] {
-            assert!(!cell(text).starts_with(['=', '-', '@']));
-            assert_eq!(uncell(&cell(text)), text);
-        }
-    }
 
     #[test]
     fn markdown_keeps_ordinary_names_readable_and_disarms_the_rest() {

@@ -6,8 +6,9 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::entry::blocker;
-use super::{escape, wording};
-use crate::audit::findings::Findings;
+use super::escape;
+use super::measurement::measurement;
+use crate::audit::map_audit::MapAudit;
 use crate::audit::sites::Failure;
 use crate::walk::LinkResult;
 use crate::words;
@@ -15,7 +16,7 @@ use crate::words;
 /// A case's text names so many failures, those of the highest sites.
 const MOST_LINES: usize = 20;
 
-pub fn suite(findings: &Findings) -> TestSuite {
+pub fn suite(findings: &MapAudit) -> TestSuite {
     let (plan, map) = (findings.walker.plan, escape::line(&findings.walker.terrain.map.name));
     let mut suite = TestSuite::new(&map);
     for (set, &class) in
@@ -37,7 +38,7 @@ pub fn suite(findings: &Findings) -> TestSuite {
 }
 
 fn status(
-    findings: &Findings,
+    findings: &MapAudit,
     is_here: impl Fn(&LinkResult) -> bool,
     links: usize,
 ) -> TestCaseStatus {
@@ -49,7 +50,7 @@ fn status(
     }
     let line = |&(rank, failure): &(usize, Failure)| {
         let (result, evidence) = (failure.result, failure.diagnosis.finding.evidence);
-        let why = wording::measurement(evidence, result.class, &blocker(findings, failure));
+        let why = measurement(evidence, result.class, &blocker(findings, failure));
         let (id, verdict, cause) = (result.link.id, result.verdict(), evidence.cause());
         escape::line(&format!("{id} {verdict}, site {rank}, {cause}: {why}")) + "\n"
     };

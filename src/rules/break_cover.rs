@@ -1,6 +1,6 @@
 //! `break-cover`: find a breakable inside a gap too low for the standing hull.
 
-use super::definition::{Definition, Stage, Standing, parameters};
+use super::definition::{Definition, Provenance, Stage, parameters};
 use crate::bot::{Bot, Rule};
 use crate::geometry::Vec3;
 use crate::movement::Stance;
@@ -9,7 +9,7 @@ use crate::world::{BodyId, Filter, Sweep};
 pub const RULE: Definition = Definition {
     name: "break-cover",
     summary: "Looks for a breakable with the ducked hull when the standing hull meets a wall.",
-    standing: Standing::Inferred,
+    provenance: Provenance::Inferred,
     stage: Stage::Trial,
     implies: None,
     parameters: BreakCover::PARAMETERS,

@@ -1,6 +1,6 @@
 //! `crawl-exit`: leave the top of a ladder through an opening that only a ducked hull fits.
 
-use super::definition::{Definition, Stage, Standing, parameters};
+use super::definition::{Definition, Provenance, Stage, parameters};
 use crate::bot::{Bot, Events, Exit, Rule, Rungs, SOLID, WayOff};
 use crate::geometry::{Flat, Vec3, unit};
 use crate::movement::{Buttons, Stance};
@@ -9,7 +9,7 @@ use crate::world::Filter;
 pub const RULE: Definition = Definition {
     name: "crawl-exit",
     summary: "Ducks at the top of a ladder and is pushed through an exit too low to stand in.",
-    standing: Standing::Checked,
+    provenance: Provenance::Checked,
     stage: Stage::Trial,
     implies: Some("ladder-rework"),
     parameters: CrawlExit::PARAMETERS,

@@ -1,6 +1,6 @@
 //! `crouch-gap`: the planner keeps the large classes out of crouch gaps that they do not fit.
 
-use super::definition::{Definition, Stage, Standing, parameters};
+use super::definition::{Definition, Provenance, Stage, parameters};
 use crate::bot::{Probes, Rule, WORLD_ONLY};
 use crate::geometry::{Flat, Vec3};
 use crate::mesh::{Area, AreaFlags, Direction, Link, Way};
@@ -10,7 +10,7 @@ use crate::world::Hull;
 pub const RULE: Definition = Definition {
     name: "crouch-gap",
     summary: "Refuses a level crouch link to a large class unless a lane across the portal is clear.",
-    standing: Standing::Checked,
+    provenance: Provenance::Checked,
     stage: Stage::Planner,
     implies: None,
     parameters: CrouchGap::PARAMETERS,

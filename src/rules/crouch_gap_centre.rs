@@ -1,6 +1,6 @@
 //! `crouch-gap-centre`: one position test at the middle of the portal. It refuses many good links.
 
-use super::definition::{Definition, Stage, Standing, parameters};
+use super::definition::{Definition, Provenance, Stage, parameters};
 use crate::bot::{Probes, Rule, WORLD_ONLY};
 use crate::geometry::Vec3;
 use crate::mesh::{AreaFlags, Link, Way};
@@ -9,7 +9,7 @@ use crate::movement::Stance;
 pub const RULE: Definition = Definition {
     name: "crouch-gap-centre",
     summary: "Refuses a crouch link to a large class if its ducked hull is in solid at the portal's middle.",
-    standing: Standing::Dropped,
+    provenance: Provenance::Dropped,
     stage: Stage::Planner,
     implies: None,
     parameters: CrouchGapCentre::PARAMETERS,

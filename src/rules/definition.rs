@@ -11,7 +11,7 @@ pub struct Definition {
     pub name: &'static str,
     /// One sentence.
     pub summary: &'static str,
-    pub standing: Standing,
+    pub provenance: Provenance,
     pub stage: Stage,
     /// A rule that this one switches on.
     pub implies: Option<&'static str>,
@@ -22,7 +22,7 @@ pub struct Definition {
 
 /// How far a rule can be trusted to be what was proposed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum Provenance {
     /// Checked against the game's bot code with the rule added.
     Checked,
     /// Written from a description of its effect alone.

@@ -1,13 +1,13 @@
 //! `drop-column`: when there is no opening straight ahead, look for one along the edge.
 
-use super::definition::{Definition, Stage, Standing, parameters};
+use super::definition::{Definition, Provenance, Stage, parameters};
 use crate::bot::{Column, DropSearch, Rule};
 use crate::geometry::Flat;
 
 pub const RULE: Definition = Definition {
     name: "drop-column",
     summary: "Searches sideways along the portal for a free column when a drop has none straight ahead.",
-    standing: Standing::Checked,
+    provenance: Provenance::Checked,
     stage: Stage::Trial,
     implies: None,
     parameters: DropColumn::PARAMETERS,

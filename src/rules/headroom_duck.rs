@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::definition::{Definition, Stage, Standing, parameters};
+use super::definition::{Definition, Provenance, Stage, parameters};
 use crate::bot::{Bot, Deadline, Rule, SOLID};
 use crate::geometry::{Flat, Vec3};
 use crate::mesh::AreaFlags;
@@ -11,7 +11,7 @@ use crate::movement::Stance;
 pub const RULE: Definition = Definition {
     name: "headroom-duck",
     summary: "Ducks when something just ahead stops the standing hull and not the ducked one.",
-    standing: Standing::Checked,
+    provenance: Provenance::Checked,
     stage: Stage::Trial,
     implies: None,
     parameters: HeadroomDuck::PARAMETERS,

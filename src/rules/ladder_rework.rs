@@ -1,6 +1,6 @@
 //! `ladder-rework`: five changes to the climb up a ladder. Descents stay as they are.
 
-use super::definition::{Definition, Stage, Standing, parameters};
+use super::definition::{Definition, Provenance, Stage, parameters};
 use crate::bot::{Arrival, Ascent, Bot, Deadline, Events, Exit, Rule, Rungs, SOLID, StockAscent};
 use crate::geometry::{Flat, Vec3};
 use crate::movement::{Buttons, HULL_HALF_WIDTH, STEP_HEIGHT};
@@ -9,7 +9,7 @@ use crate::world::Filter;
 pub const RULE: Definition = Definition {
     name: "ladder-rework",
     summary: "Climbs up standing, from a checked spot, to the real landing, round snags and over parapets.",
-    standing: Standing::Checked,
+    provenance: Provenance::Checked,
     stage: Stage::Trial,
     implies: None,
     parameters: LadderRework::PARAMETERS,

@@ -11,7 +11,7 @@ mod ladder_rework;
 mod set;
 mod small_block_test;
 
-pub use definition::{Definition, Stage, Standing, Value};
+pub use definition::{Definition, Provenance, Stage, Value};
 pub use set::{Choices, NamedSets, RuleSet, Setting};
 
 /// Every rule. The planner gives the first refusal, and a bot takes the first answer, in this order.

@@ -1,12 +1,12 @@
 //! `small-block-test`: the round-start test is sized for the smallest class, not for Support.
 
-use super::definition::{Definition, Stage, Standing, parameters};
+use super::definition::{Definition, Provenance, Stage, parameters};
 use crate::bot::Rule;
 
 pub const RULE: Definition = Definition {
     name: "small-block-test",
     summary: "Blocks an area at round start only if a ducked Recon would not fit. All classes share the verdict.",
-    standing: Standing::Checked,
+    provenance: Provenance::Checked,
     stage: Stage::Planner,
     implies: None,
     parameters: SmallBlockTest::PARAMETERS,

@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::audit::compare::{Findings, Side};
 use crate::audit::lint::Fault;
+use crate::compare::{LinkRecords, Side};
 use crate::formats::in_range;
 use crate::formats::nav::{NavArea, NavFile, NavLadder};
 use crate::geometry::{Bounds, Vec3};
@@ -94,11 +94,11 @@ impl MeshRecord {
         };
         Self {
             format: FORMAT,
-            world: format!("{:016x}", fingerprint(&map.world)),
+            world: format!("{:016x}", fingerprint(&map.level.world)),
             areas: mesh.areas().iter().map(|area| StoredArea::new(mesh, area)).collect(),
             ladders: mesh.ladders().iter().map(|ladder| StoredLadder::new(mesh, ladder)).collect(),
-            spawns: landmarks(&map.features.spawns),
-            objectives: landmarks(&map.features.objectives),
+            spawns: landmarks(&map.level.features.spawns),
+            objectives: landmarks(&map.level.features.objectives),
             refused,
             faults: faults.map(|faults| faults.iter().map(StoredFault::new).collect()),
         }
@@ -112,7 +112,7 @@ impl MeshRecord {
     }
 
     /// Reads one, and joins it with the findings of one of its run's rule sets.
-    pub fn read<'a>(path: &Path, rules: &str, findings: &'a Findings) -> Result<Side<'a>> {
+    pub fn read<'a>(path: &Path, rules: &str, findings: &'a LinkRecords) -> Result<Side<'a>> {
         let text = load::read_text(path)?;
         let side = || {
             let Stamp { format } = serde_json::from_str(&text).context("not a mesh record")?;
@@ -125,7 +125,7 @@ impl MeshRecord {
         side().with_context(|| path.display().to_string())
     }
 
-    fn into_side<'a>(self, rules: &str, findings: &'a Findings) -> Result<Side<'a>> {
+    fn into_side<'a>(self, rules: &str, findings: &'a LinkRecords) -> Result<Side<'a>> {
         let file = NavFile {
             bsp_size: 0,
             areas: each(self.areas, StoredArea::into_nav)?,

@@ -1,8 +1,11 @@
 //! Writes and reads the run folder, whole or not at all.
 
 pub mod draft;
+pub mod links;
 pub mod manifest;
 pub mod mesh_record;
+pub mod routes;
 pub mod run;
+pub mod sites;
+pub mod trials;
 pub mod verdicts;
-pub mod waiver_file;

@@ -12,10 +12,10 @@ use super::draft::{Draft, stays_inside};
 use super::manifest::{Manifest, StoredRuleSet, WalkedMap};
 use super::mesh_record::MeshRecord;
 use super::verdicts;
-use crate::audit::compare::{Finding, Findings, Side};
+use crate::compare::{LinkRecord, LinkRecords, Side};
+use crate::formats::rows;
 use crate::mesh::LinkId;
 use crate::movement::Class;
-use crate::report::escape;
 use crate::walk::{Counts, MOST_TRIALS};
 use crate::words;
 
@@ -32,7 +32,7 @@ pub struct Results<'a> {
     pub run: &'a Run,
     pub rules: &'a StoredRuleSet,
     /// By map.
-    findings: HashMap<String, Findings>,
+    findings: HashMap<String, LinkRecords>,
 }
 
 impl Run {
@@ -65,16 +65,16 @@ impl Run {
         Ok(Results { run: self, rules, findings })
     }
 
-    fn findings(&self, path: &Path, rules: &str) -> Result<HashMap<String, Findings>> {
+    fn findings(&self, path: &Path, rules: &str) -> Result<HashMap<String, LinkRecords>> {
         let maps = &self.manifest.maps;
         let mut findings: HashMap<_, _> =
-            maps.iter().map(|map| (map.name.clone(), Findings::new())).collect();
+            maps.iter().map(|map| (map.name.clone(), LinkRecords::new())).collect();
         let mut reader = csv::Reader::from_path(path)?;
         let columns = Columns::of(reader.headers()?)?;
         let mut record = StringRecord::new();
         while reader.read_record(&mut record)? {
-            let map = findings.get_mut(escape::uncell(&record[columns.map]));
-            if let Some(map) = map.filter(|_| escape::uncell(&record[columns.rules]) == rules) {
+            let map = findings.get_mut(rows::uncell(&record[columns.map]));
+            if let Some(map) = map.filter(|_| rows::uncell(&record[columns.rules]) == rules) {
                 let line = || format!("line {}", record.position().map_or(0, csv::Position::line));
                 let (key, finding) = columns.read(&record).with_context(line)?;
                 map.insert(key, finding);
@@ -154,7 +154,7 @@ impl Columns {
         })
     }
 
-    fn read(&self, row: &StringRecord) -> Result<((LinkId, Class), Finding)> {
+    fn read(&self, row: &StringRecord) -> Result<((LinkId, Class), LinkRecord)> {
         let [trials, clean, arrived] = self.counts.map(|column| {
             row[column].parse::<u32>().with_context(|| format!("{:?} is not a count", &row[column]))
         });
@@ -163,7 +163,7 @@ impl Columns {
             counts.clean.max(counts.arrived) <= counts.trials && counts.trials <= MOST_TRIALS,
             "its counts of trials do not add up"
         );
-        let finding = Finding {
+        let finding = LinkRecord {
             verdict: row[self.verdict].parse()?,
             counts,
             confidence: row[self.confidence].parse()?,
@@ -173,7 +173,7 @@ impl Columns {
     }
 
     fn why(&self, row: &StringRecord) -> Option<String> {
-        let [refusal, cause, blocker, have, need] = self.why.map(|at| escape::uncell(&row[at]));
+        let [refusal, cause, blocker, have, need] = self.why.map(|at| rows::uncell(&row[at]));
         if !refusal.is_empty() {
             return Some(refusal.to_owned());
         }

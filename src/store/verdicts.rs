@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
+use crate::formats::rows;
 use crate::mesh::LinkId;
-use crate::report::escape;
 
 #[derive(Deserialize)]
 pub struct StoredVerdict {
@@ -24,8 +24,7 @@ pub struct StoredVerdict {
 impl StoredVerdict {
     /// The cause with its measurements and blocker, if the run has one.
     pub fn cause(&self) -> Option<String> {
-        let text =
-            || cause_text(&self.cause, escape::uncell(&self.blocker), &self.have, &self.need);
+        let text = || cause_text(&self.cause, rows::uncell(&self.blocker), &self.have, &self.need);
         (!self.cause.is_empty()).then(text)
     }
 }
@@ -45,7 +44,7 @@ pub(super) fn cause_text(cause: &str, blocker: &str, have: &str, need: &str) -> 
 /// A row for each class and rule set that walked the link.
 pub fn of_link(run: &Path, map: &str, link: LinkId) -> Result<Vec<StoredVerdict>> {
     let (path, link) = (run.join("links.csv"), link.to_string());
-    let is_other = |row: &StoredVerdict| row.link != link || escape::uncell(&row.map) != map;
+    let is_other = |row: &StoredVerdict| row.link != link || rows::uncell(&row.map) != map;
     let read = || {
         let rows = csv::Reader::from_path(&path)?.into_deserialize();
         rows.filter(|row| !row.as_ref().is_ok_and(is_other)).collect::<csv::Result<_>>()

@@ -1,39 +1,33 @@
 //! Walking links: what to walk, where trials start, how they end, and the verdicts that follow.
 
-mod confidence;
-mod file;
+mod doubts;
+pub mod journeys;
+mod links;
 mod plan;
-mod pool;
-mod recorded;
 mod results;
 mod roster;
-mod spots;
-mod thinks;
-mod trajectory;
+mod starts;
+mod trace;
 mod trial;
-mod walker;
 
-pub use confidence::Confidence;
-pub use file::WalkFile;
+pub use doubts::Doubts;
+pub use links::{MapResults, Walker};
 pub use plan::{MOST_TRIALS, Plan};
-pub use pool::Pool;
-pub use recorded::RecordedTrial;
 pub use results::{Counts, LinkResult, Outcome, Trial, Verdict};
 pub use roster::{Roster, SetIndex};
-pub use spots::Goal;
-pub use thinks::{Think, Thinks};
-pub use trajectory::Trajectory;
+pub use starts::Goal;
+pub use trace::{Think, Thinks};
 pub use trial::{Attempt, Watcher};
-pub use walker::{MapResults, Walker};
 
 /// Shorthand for tests that walk the built-in scenes.
 #[cfg(test)]
 pub mod testing {
-    use super::{LinkResult, Plan, Pool, Roster, Verdict, Walker};
+    use super::{LinkResult, Plan, Roster, Verdict, Walker};
     use crate::bot::Terrain;
     use crate::load::Map;
     use crate::mesh::Kinds;
     use crate::movement::Class;
+    use crate::pool::Pool;
     use crate::rules::RuleSet;
 
     /// `rules` is a rule set's name, or the TOML of one such as `crouch-gap.step = 4`.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Confidence, SetIndex};
+use super::{Doubts, SetIndex};
 use crate::bot::{Refusal, RuleMask, Start};
 use crate::geometry::Vec3;
 use crate::mesh::Link;
@@ -134,7 +134,7 @@ pub struct Trial {
     pub ticks: u32,
     /// The feet after the last tick.
     pub end: Vec3,
-    pub doubts: Confidence,
+    pub doubts: Doubts,
     /// The roster's rules that acted in it, or would have.
     pub acted: RuleMask,
 }
@@ -149,7 +149,7 @@ pub struct LinkResult {
     pub goal: Vec3,
     /// In order, without those that could not start.
     pub trials: Vec<Trial>,
-    pub confidence: Confidence,
+    pub confidence: Doubts,
 }
 
 impl LinkResult {

@@ -1,7 +1,7 @@
 //! One bot tries one link from a standing start.
 
-use super::{Confidence, Goal, Outcome, Trial};
-use crate::bot::{Bot, Events, Part, Probes, Route, Rule, Start, Terrain};
+use super::{Doubts, Goal, Outcome, Trial};
+use crate::bot::{Bot, Crossing, Events, Part, Probes, Rule, Start, Terrain};
 use crate::geometry::{Flat, Vec3};
 use crate::mesh::{Link, Way};
 use crate::movement::{Class, Player, STEP_HEIGHT, TICK, WaterLevel};
@@ -64,7 +64,7 @@ impl<'a> Attempt<'a> {
         rules: impl IntoIterator<Item = (&'a dyn Rule, Part)>,
         watcher: &mut W,
     ) -> Trial {
-        let route = Route::new(self.terrain, self.link, self.goal.point);
+        let route = Crossing::new(self.terrain, self.link, self.goal.point);
         let random = Random::new(&[seed, class as u64, number.into()]);
         let mut bot =
             Bot::new(Probes::new(self.terrain, self.tracer, class), route, start, rules, random);
@@ -87,7 +87,7 @@ impl<'a> Attempt<'a> {
         };
         self.tracer.restore();
         let (ticks, end, acted) = (bot.now.get(), bot.feet(), bot.rules_that_acted());
-        Trial { number, start, outcome, ticks, end, doubts: Confidence::empty(), acted }
+        Trial { number, start, outcome, ticks, end, doubts: Doubts::empty(), acted }
     }
 
     fn tick_limit(&self) -> u32 {
@@ -103,7 +103,7 @@ impl<'a> Attempt<'a> {
     }
 
     /// Swimmers never land, and a jump can clear a fence with an area on top.
-    fn has_crossed(&self, route: &Route, player: &Player) -> bool {
+    fn has_crossed(&self, route: &Crossing, player: &Player) -> bool {
         let feet = player.feet;
         if player.ladder.is_some() || !self.is_in_place(feet) {
             return false;

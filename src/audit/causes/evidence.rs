@@ -206,7 +206,7 @@ pub fn jump_reach(class: Class) -> f32 {
 
 /// A measurement, and where it was made.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Finding {
+pub struct Measurement {
     pub evidence: Evidence,
     pub blocker: Option<SolidId>,
     /// The feet of a hull that is up against the trouble.
@@ -218,7 +218,7 @@ pub struct Finding {
 /// Why one result fails.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnosis {
-    pub finding: Finding,
+    pub finding: Measurement,
     /// The area that the bot believed it was in when it failed.
     pub area: AreaIndex,
     /// The rules under which all its trials are clean, each added to its rule set alone.

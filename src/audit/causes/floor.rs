@@ -1,9 +1,9 @@
 //! Why a floor link fails: the least change to the hull or the map that opens a way.
 
-use super::evidence::{Evidence, Finding, GIVES_WAY, jump_reach, short_of};
-use super::inquiry::Inquiry;
-use super::passage::{Figure, Flood, Passage, Pinch};
-use super::story::Hold;
+use super::evidence::{Evidence, GIVES_WAY, Measurement, jump_reach, short_of};
+use super::failed_trial::FailedTrial;
+use super::passage::{Flood, Passage, Pinch, TestHull};
+use super::trial_summary::Hold;
 use crate::bot::{DropSearch, Events, SOLID};
 use crate::geometry::Flat;
 use crate::mesh::{Direction, Kinds};
@@ -41,15 +41,15 @@ enum Size {
 
 impl Size {
     /// The figure that just passes a gap or a ledge of this size.
-    fn set(self, figure: Figure, size: f32) -> Figure {
+    fn set(self, figure: TestHull, size: f32) -> TestHull {
         match self {
-            Self::Height => Figure { height: size - SLACK, ..figure },
-            Self::Width => Figure { width: size - SLACK, ..figure },
-            Self::Rise => Figure { rise: size, ..figure },
+            Self::Height => TestHull { height: size - SLACK, ..figure },
+            Self::Width => TestHull { width: size - SLACK, ..figure },
+            Self::Rise => TestHull { rise: size, ..figure },
         }
     }
 
-    fn of(self, figure: Figure) -> f32 {
+    fn of(self, figure: TestHull) -> f32 {
         match self {
             Self::Height => figure.height,
             Self::Width => figure.width,
@@ -59,19 +59,19 @@ impl Size {
 }
 
 struct Survey<'a> {
-    inquiry: &'a Inquiry<'a>,
+    inquiry: &'a FailedTrial<'a>,
     passage: Passage<'a>,
     /// The ducked hull, which jumps only where the link is a climb.
-    figure: Figure,
+    figure: TestHull,
 }
 
-pub fn examine(inquiry: &Inquiry, direction: Direction) -> Option<Finding> {
+pub fn examine(inquiry: &FailedTrial, direction: Direction) -> Option<Measurement> {
     let rise = if inquiry.is(Kinds::CLIMB) { jump_reach(inquiry.class) } else { STEP_HEIGHT };
     let height = inquiry.class.height(Stance::Ducked);
     let survey = Survey {
         inquiry,
         passage: Passage::new(inquiry.attempt, inquiry.story.start),
-        figure: Figure { width: WIDTH, height, rise, filter: SOLID },
+        figure: TestHull { width: WIDTH, height, rise, filter: SOLID },
     };
     if let Some(finding) = inquiry.came_down_off_both_levels() {
         return Some(finding);
@@ -88,7 +88,7 @@ pub fn examine(inquiry: &Inquiry, direction: Direction) -> Option<Finding> {
 }
 
 /// The bot never went down, and there is floor at the source's height where it was told to.
-fn floor_at_drop(inquiry: &Inquiry, direction: Direction) -> Option<Finding> {
+fn floor_at_drop(inquiry: &FailedTrial, direction: Direction) -> Option<Measurement> {
     let (story, route, probes) = (inquiry.story, &inquiry.route, &inquiry.probes());
     if !inquiry.is(Kinds::DROP) || route.is_at_far_level(story.rest) {
         return None;
@@ -103,16 +103,18 @@ fn floor_at_drop(inquiry: &Inquiry, direction: Direction) -> Option<Finding> {
         probes.tracer.sweep(plate, over.raised(STEP_HEIGHT), over.raised(-STEP_HEIGHT), SOLID);
     let is_on_floor = floor.landed() && !route.is_at_far_level(floor.end);
     let has_no_column = search.free_column(crossing).is_none();
-    (is_on_floor && (has_come_near || (has_no_column && story.hold().is_none()))).then(|| Finding {
-        spot: floor.end,
-        blocker: floor.solid,
-        ..inquiry.at_end(Evidence::FloorAtDrop)
+    (is_on_floor && (has_come_near || (has_no_column && story.hold().is_none()))).then(|| {
+        Measurement {
+            spot: floor.end,
+            blocker: floor.solid,
+            ..inquiry.at_end(Evidence::FloorAtDrop)
+        }
     })
 }
 
 impl Survey<'_> {
     /// The hull could get through, so the fault is in what the bot did.
-    fn way_is_free(&self) -> Option<Finding> {
+    fn way_is_free(&self) -> Option<Measurement> {
         let (inquiry, story) = (self.inquiry, self.inquiry.story);
         let Some(hold) = story.hold() else {
             return inquiry.missed_landing().or_else(|| self.ledge());
@@ -123,7 +125,7 @@ impl Survey<'_> {
             from_there.is_some_and(|passage| !passage.search(self.figure).has_arrived())
         };
         let world = inquiry.attempt.tracer.world();
-        let is_what_held = |ledge: &Finding| {
+        let is_what_held = |ledge: &Measurement| {
             let is_held_at = |solid| world.solid(solid).body == world.solid(hold.solid).body;
             !story.events.contains(Events::LEDGE_JUMP) || ledge.blocker.is_some_and(is_held_at)
         };
@@ -134,9 +136,9 @@ impl Survey<'_> {
     }
 
     /// Something overhead held the bot upright, and only a lower hull gets through.
-    fn too_low_to_stand(&self, hold: Hold) -> Option<Finding> {
+    fn too_low_to_stand(&self, hold: Hold) -> Option<Measurement> {
         let height = self.inquiry.class.height(Stance::Standing);
-        let standing = Figure { height, ..self.figure };
+        let standing = TestHull { height, ..self.figure };
         let is_overhead = !self.inquiry.is(Kinds::CLIMB) && self.inquiry.is_overhead(hold);
         let shut = is_overhead.then(|| self.passage.search(standing))?;
         let (clearance, pinch) = self.measure(&shut, Size::Height, self.figure.height)?;
@@ -144,20 +146,20 @@ impl Survey<'_> {
     }
 
     /// On a climb that is within reach, the ledge that the bot did not get up.
-    fn ledge(&self) -> Option<Finding> {
-        let walking = Figure { rise: STEP_HEIGHT, ..self.figure };
+    fn ledge(&self) -> Option<Measurement> {
+        let walking = TestHull { rise: STEP_HEIGHT, ..self.figure };
         let shut = self.inquiry.is(Kinds::CLIMB).then(|| self.passage.search(walking))?;
         let (height, pinch) = self.measure(&shut, Size::Rise, self.figure.rise)?;
         Some(found(Evidence::Ledge { height }, pinch))
     }
 
     /// Tries the changes in the order in which a mapper would name them.
-    fn way_is_shut(&self, shut: Flood) -> Option<Finding> {
+    fn way_is_shut(&self, shut: Flood) -> Option<Measurement> {
         if let Some(finding) = self.shut_by_entity(&shut) {
             return Some(finding);
         }
         // A bot expects doors and breakables to give way, so what lies behind them counts.
-        let figure = Figure { filter: SOLID.ignoring(GIVES_WAY), ..self.figure };
+        let figure = TestHull { filter: SOLID.ignoring(GIVES_WAY), ..self.figure };
         let shut =
             if self.passage.holds_any(GIVES_WAY) { self.passage.search(figure) } else { shut };
         let change = |shut: &Flood, size, limit| {
@@ -198,8 +200,8 @@ impl Survey<'_> {
         }
     }
 
-    fn shut_by_entity(&self, shut: &Flood) -> Option<Finding> {
-        let figure = Figure { filter: SOLID.ignoring(GIVES_WAY), ..self.figure };
+    fn shut_by_entity(&self, shut: &Flood) -> Option<Measurement> {
+        let figure = TestHull { filter: SOLID.ignoring(GIVES_WAY), ..self.figure };
         let open = self.passage.holds_any(GIVES_WAY).then(|| self.passage.search(figure))?;
         let pinch = open.has_arrived().then(|| self.passage.pinch(shut, &open))??;
         let traits = self.inquiry.attempt.tracer.world().solid(pinch.solid?).traits;
@@ -235,7 +237,7 @@ impl Survey<'_> {
     }
 
     /// Takes out what held the bot, and whatever stands straight behind it.
-    fn wall(&self) -> Option<Finding> {
+    fn wall(&self) -> Option<Measurement> {
         let (inquiry, hold) = (self.inquiry, self.inquiry.story.hold()?);
         let tracer = inquiry.attempt.tracer;
         let hull = inquiry.probes().hull_above_step(Stance::Ducked);
@@ -255,6 +257,6 @@ impl Survey<'_> {
     }
 }
 
-fn found(evidence: Evidence, pinch: Pinch) -> Finding {
-    Finding { evidence, blocker: pinch.solid, spot: pinch.feet, facing: pinch.facing }
+fn found(evidence: Evidence, pinch: Pinch) -> Measurement {
+    Measurement { evidence, blocker: pinch.solid, spot: pinch.feet, facing: pinch.facing }
 }

@@ -1,8 +1,8 @@
 //! Why a ladder link fails: how far along it the bot got, and what is there.
 
-use super::evidence::{Evidence, Finding};
-use super::inquiry::Inquiry;
-use super::story::Hold;
+use super::evidence::{Evidence, Measurement};
+use super::failed_trial::FailedTrial;
+use super::trial_summary::Hold;
 use crate::bot::{Events, Rungs, SOLID};
 use crate::geometry::{Bounds, Flat, Vec3};
 use crate::mesh::{LadderIndex, Way};
@@ -27,11 +27,11 @@ const TALLEST_SCAN: f32 = 512.0;
 const LEAST_OPENING: f32 = 16.0;
 
 struct Shaft<'a> {
-    inquiry: &'a Inquiry<'a>,
+    inquiry: &'a FailedTrial<'a>,
     rungs: Rungs,
 }
 
-pub fn examine(inquiry: &Inquiry, ladder: LadderIndex) -> Option<Finding> {
+pub fn examine(inquiry: &FailedTrial, ladder: LadderIndex) -> Option<Measurement> {
     let shaft = Shaft { inquiry, rungs: inquiry.attempt.terrain.rungs(ladder) };
     shaft.wedged().or_else(|| match inquiry.attempt.link.way {
         Way::Down(_) => shaft.going_down(),
@@ -40,7 +40,7 @@ pub fn examine(inquiry: &Inquiry, ladder: LadderIndex) -> Option<Finding> {
 }
 
 impl Shaft<'_> {
-    fn going_up(&self) -> Option<Finding> {
+    fn going_up(&self) -> Option<Measurement> {
         let (inquiry, story) = (self.inquiry, self.inquiry.story);
         let climbed = story.highest.z - story.start.z;
         let far_end = self.rungs.top.z.min(inquiry.route.goal.z);
@@ -59,7 +59,7 @@ impl Shaft<'_> {
         }
     }
 
-    fn going_down(&self) -> Option<Finding> {
+    fn going_down(&self) -> Option<Measurement> {
         let (inquiry, story) = (self.inquiry, self.inquiry.story);
         let climbed = story.start.z - story.lowest.z;
         let is_back_on_top = story.end.z > story.start.z - NEAR_END;
@@ -88,8 +88,8 @@ impl Shaft<'_> {
         }
     }
 
-    fn at(&self, evidence: Evidence, spot: Vec3, blocker: Option<SolidId>) -> Finding {
-        Finding { spot, blocker, ..self.inquiry.at_end(evidence) }
+    fn at(&self, evidence: Evidence, spot: Vec3, blocker: Option<SolidId>) -> Measurement {
+        Measurement { spot, blocker, ..self.inquiry.at_end(evidence) }
     }
 
     /// Where a climber's feet are at a height.
@@ -105,7 +105,7 @@ impl Shaft<'_> {
         self.inquiry.attempt.tracer.world().solid(solid).contents.contains(Contents::LADDER)
     }
 
-    fn wedged(&self) -> Option<Finding> {
+    fn wedged(&self) -> Option<Measurement> {
         let (inquiry, end) = (self.inquiry, self.inquiry.story.end);
         let inside =
             inquiry.attempt.tracer.sweep(inquiry.class.hull(Stance::Ducked), end, end, SOLID);
@@ -120,7 +120,7 @@ impl Shaft<'_> {
         self.inquiry.attempt.tracer.sweep(hull, feet, onward, SOLID).solid
     }
 
-    fn face_fault(&self) -> Option<Finding> {
+    fn face_fault(&self) -> Option<Measurement> {
         let (inquiry, rungs) = (self.inquiry, &self.rungs);
         let (tracer, start) = (inquiry.attempt.tracer, inquiry.story.start);
         let region = Bounds::between(rungs.top, rungs.bottom).grown(Vec3::splat(FACE_REACH).flat());
@@ -145,14 +145,14 @@ impl Shaft<'_> {
             .then(|| self.at(Evidence::FacesAway, inquiry.story.end, Some(lowest)))
     }
 
-    fn barred(&self) -> Option<Finding> {
+    fn barred(&self) -> Option<Measurement> {
         let is_bar = |hold: &Hold| !hold.is_on_ladder;
         let hold = self.inquiry.story.longest_hold(is_bar)?;
         Some(self.inquiry.at_hold(Evidence::WayBarred, hold))
     }
 
     /// A hull lowered in front of the face comes to rest at the top.
-    fn covered(&self) -> Option<Finding> {
+    fn covered(&self) -> Option<Measurement> {
         let top = self.climbing_spot(self.inquiry.story.rest.z);
         let plate = self.inquiry.probes().lower_plate(top, SOLID);
         let has_got_there =
@@ -161,14 +161,14 @@ impl Shaft<'_> {
             .then(|| self.at(Evidence::ShaftCovered, plate.end, plate.solid))
     }
 
-    fn never_caught(&self) -> Option<Finding> {
+    fn never_caught(&self) -> Option<Measurement> {
         let off = |feet: &Vec3| feet.flat_distance(self.climbing_spot(feet.z));
         let trail = self.inquiry.story.trail.iter().map(|(feet, _)| feet);
         let nearest = trail.min_by(|a, b| off(a).total_cmp(&off(b)))?;
         Some(self.at(Evidence::NeverCaught { distance: off(nearest) }, *nearest, None))
     }
 
-    fn exit_at_top(&self) -> Option<Finding> {
+    fn exit_at_top(&self) -> Option<Measurement> {
         let (inquiry, story) = (self.inquiry, self.inquiry.story);
         let is_up = |feet: Vec3| feet.z >= self.rungs.top.z.min(inquiry.route.goal.z) - NEAR_END;
         let is_on_the_way =
@@ -192,7 +192,7 @@ impl Shaft<'_> {
     }
 
     /// The tallest opening on the side of the shaft where the destination lies, if it is a low one.
-    fn low_exit(&self) -> Option<Finding> {
+    fn low_exit(&self) -> Option<Measurement> {
         let (inquiry, inward) = (self.inquiry, -self.rungs.normal.heading());
         let base =
             self.climbing_spot(self.rungs.top.z.min(inquiry.route.goal.z).floor() - STEP_HEIGHT);
@@ -219,7 +219,7 @@ impl Shaft<'_> {
         let is_through =
             |feet: Vec3| feet.z >= spot.z && (feet - spot).dot(facing) > way_off.length();
         let got_through = inquiry.story.trail.iter().any(|&(feet, _)| is_through(feet));
-        (!got_through).then_some(Finding {
+        (!got_through).then_some(Measurement {
             evidence: Evidence::LowExit { opening },
             blocker,
             spot,

@@ -1,25 +1,26 @@
 //! Why results fail. A cause is given only where a measurement or a second trial shows it.
 //!
-//! One failing trial of the result is run again to get its [`Story`]. `docs/causes.md` lists the
+//! One failing trial of the result is run again to get its [`TrialSummary`]. `docs/causes.md` lists the
 //! tests that follow.
 
 mod evidence;
+mod failed_trial;
 mod floor;
-mod inquiry;
 mod ladder;
 mod passage;
-mod remedies;
-mod story;
+mod rule_trials;
+mod trial_summary;
 
-pub use evidence::{Cause, Diagnosis, Evidence, Finding, jump_reach};
-pub use remedies::{Planners, Remedies};
+pub use evidence::{Cause, Diagnosis, Evidence, Measurement, jump_reach};
+pub use rule_trials::{Planners, Remedies};
 
-use crate::bot::{Probes, Route, RuleMask};
-use crate::walk::{Attempt, LinkResult, Pool, Trial, Walker};
+use crate::bot::{Crossing, Probes, RuleMask};
+use crate::pool::Pool;
+use crate::walk::{Attempt, LinkResult, Trial, Walker};
 use crate::world::Tracer;
-use inquiry::Inquiry;
-use remedies::Known;
-use story::Story;
+use failed_trial::FailedTrial;
+use rule_trials::Known;
+use trial_summary::TrialSummary;
 
 /// Finds the causes on one map.
 pub struct Diagnoser<'a> {
@@ -56,7 +57,7 @@ impl<'a> Diagnoser<'a> {
             let key = (witness.number, acted, result.counts().arrived > 0);
             let earlier = examined.iter().find(|(other, _)| *other == key).map(|&(_, found)| found);
             let (finding, area) = earlier.unwrap_or_else(|| {
-                let mut story = Story::new(witness.start.feet, result.link.from);
+                let mut story = TrialSummary::new(witness.start.feet, result.link.from);
                 self.remedies.repeat((&attempt, result, witness), &mut known, &mut story);
                 let finding = self.examine((&attempt, result, witness), acted, &story);
                 let area = story.area_at(finding.spot);
@@ -78,13 +79,13 @@ impl<'a> Diagnoser<'a> {
         &self,
         (attempt, result, trial): (&Attempt, &LinkResult, &Trial),
         acted: RuleMask,
-        story: &Story,
-    ) -> Finding {
+        story: &TrialSummary,
+    ) -> Measurement {
         let plan = self.walker.plan;
         let rules = plan.roster.trial_rules(result.set).enumerate();
-        let inquiry = Inquiry {
+        let inquiry = FailedTrial {
             attempt,
-            route: Route::new(attempt.terrain, attempt.link, attempt.goal.point),
+            route: Crossing::new(attempt.terrain, attempt.link, attempt.goal.point),
             class: result.class,
             trial,
             seed: plan.seed,

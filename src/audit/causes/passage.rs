@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::bot::Route;
+use crate::bot::Crossing;
 use crate::geometry::{Bounds, Flat, Vec3};
 use crate::mesh::{Kinds, Way};
 use crate::movement::STEP_HEIGHT;
@@ -43,7 +43,7 @@ const STOREYS: usize = 3;
 
 /// A hull, and what it can do. Sizes are in units.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Figure {
+pub struct TestHull {
     pub width: f32,
     pub height: f32,
     /// How far it gets up from the last floor that it stood on. Over a step, that takes a jump.
@@ -51,7 +51,7 @@ pub struct Figure {
     pub filter: Filter,
 }
 
-impl Figure {
+impl TestHull {
     fn hull(&self) -> Hull {
         Hull::column(self.width / 2.0, 0.0, self.height)
     }
@@ -74,7 +74,7 @@ struct Stand {
 
 /// All that one search got to.
 pub struct Flood {
-    pub figure: Figure,
+    pub figure: TestHull,
     /// Each with its lanes, and the place in this list of the one before it.
     stands: Vec<(Stand, [usize; 2], usize)>,
     arrived: bool,
@@ -98,7 +98,7 @@ impl Flood {
 /// The surroundings of one link, from one start.
 pub struct Passage<'a> {
     attempt: &'a Attempt<'a>,
-    route: Route<'a>,
+    route: Crossing<'a>,
     start: Vec3,
     region: Bounds,
     /// The bounds of the solids that give tight lanes.
@@ -108,7 +108,7 @@ pub struct Passage<'a> {
 
 impl<'a> Passage<'a> {
     pub fn new(attempt: &'a Attempt<'a>, start: Vec3) -> Self {
-        let route = Route::new(attempt.terrain, attempt.link, attempt.goal.point);
+        let route = Crossing::new(attempt.terrain, attempt.link, attempt.goal.point);
         let region = region(attempt, &route, start);
         let world = attempt.tracer.world();
         let solids = world.solids_in(region.grown(Vec3::splat(STRAY)));
@@ -125,7 +125,7 @@ impl<'a> Passage<'a> {
     }
 
     /// Spreads from the start, toward the goal first, until it arrives or has been everywhere.
-    pub fn search(&self, figure: Figure) -> Flood {
+    pub fn search(&self, figure: TestHull) -> Flood {
         let lanes = [0, 1].map(|axis| self.lanes(axis, figure.width / 2.0));
         let first = [0, 1]
             .map(|axis| lanes[axis].partition_point(|&lane| lane < self.start[axis] - SAME_LANE));
@@ -215,13 +215,13 @@ impl<'a> Passage<'a> {
                 || is_under_water())
     }
 
-    fn sweep(&self, figure: Figure, from: Vec3, to: Vec3) -> Sweep {
+    fn sweep(&self, figure: TestHull, from: Vec3, to: Vec3) -> Sweep {
         self.attempt.tracer.sweep(figure.hull(), from, to, figure.filter)
     }
 
     /// Moves to a point's x and y, over whatever the figure can get over, and comes to rest.
     /// The error is the sweep that stopped it.
-    fn stride(&self, figure: Figure, from: Stand, to: Vec3) -> Result<Stand, Sweep> {
+    fn stride(&self, figure: TestHull, from: Stand, to: Vec3) -> Result<Stand, Sweep> {
         let (mut at, mut highest) = (from.feet, from.base + figure.rise + BERTH);
         let mut across = self.sweep(figure, at, to.with_z(at.z));
         let first_stop = across;
@@ -254,7 +254,7 @@ impl<'a> Passage<'a> {
     }
 
     /// Only a jump gains height on a surface too steep to stand on.
-    fn settle(&self, figure: Figure, from: Stand, at: Vec3, stop: Sweep) -> Result<Stand, Sweep> {
+    fn settle(&self, figure: TestHull, from: Stand, at: Vec3, stop: Sweep) -> Result<Stand, Sweep> {
         let mut down = self.sweep(figure, at, at.raised(-STEP_HEIGHT));
         if !down.hit() && down.end.z > self.region.min.z {
             down = self.sweep(figure, down.end, at.with_z(self.region.min.z));
@@ -296,7 +296,7 @@ impl<'a> Passage<'a> {
     }
 }
 
-fn region(attempt: &Attempt, route: &Route, start: Vec3) -> Bounds {
+fn region(attempt: &Attempt, route: &Crossing, start: Vec3) -> Bounds {
     let (link, onward) = (attempt.link, attempt.direction());
     let mut near =
         Bounds::between(start, route.goal).union(Bounds::between(link.point, link.point));

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::audit::network::floor_size;
 use crate::geometry::{Flat, Vec3};
 use crate::load::{Landmark, Map};
+use crate::mesh::regions::floor_size;
 use crate::mesh::{Area, AreaIndex, Mesh};
 use crate::random::Random;
 
@@ -37,8 +37,8 @@ pub struct Journeys {
 
 impl Journeys {
     pub fn new(map: &Map, seed: u64) -> Self {
-        let teams = by_class(&map.mesh, &map.features.spawns);
-        let objectives = by_class(&map.mesh, &map.features.objectives).concat();
+        let teams = by_class(&map.mesh, &map.level.features.spawns);
+        let objectives = by_class(&map.mesh, &map.level.features.objectives).concat();
         let spawns = teams.concat();
         let journeys = |sources: &[AreaIndex], targets: &[AreaIndex]| {
             let others = |from| targets.iter().copied().filter(|&to| to != from).collect();

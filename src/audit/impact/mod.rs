@@ -12,9 +12,10 @@ pub use roads::Detour;
 use super::causes::Cause;
 use super::sites::Failure;
 use crate::movement::Class;
-use crate::walk::{LinkResult, Pool, SetIndex, Walker};
+use crate::pool::Pool;
+use crate::walk::{LinkResult, SetIndex, Walker};
 use journeys::Journeys;
-use roads::{Access, LONGEST_DETOUR, Links, Roads};
+use roads::{Access, ClassGraph, LONGEST_DETOUR, Links};
 use traffic::{Hazards, Load, Traffic};
 
 /// What a route between seeded areas is worth, against one between a spawn and an objective.
@@ -61,9 +62,9 @@ pub struct Impact {
 }
 
 /// The roads that a map's sites lie on.
-struct Atlas<'a> {
+struct ClassGraphs<'a> {
     links: &'a Links<'a>,
-    by_class: BTreeMap<(SetIndex, Class), (Roads<'a>, Traffic)>,
+    by_class: BTreeMap<(SetIndex, Class), (ClassGraph<'a>, Traffic)>,
 }
 
 /// The sure sites first, then those that cut off an objective, then the costliest.
@@ -90,7 +91,7 @@ pub fn rank<'a>(
         &hazards,
         || (),
         |(), &(key, ref failures)| {
-            let roads = Roads::new(&links, key.1, access(walker, &links, results, key));
+            let roads = ClassGraph::new(&links, key.1, access(walker, &links, results, key));
             let mut by_link: Hazards = vec![None; links.all.len()];
             for &(site, failure) in failures {
                 if let Some(place) = links.place(&failure.result.link) {
@@ -101,7 +102,7 @@ pub fn rank<'a>(
             (key, (roads, traffic))
         },
     );
-    let atlas = Atlas { links: &links, by_class: by_class.into_iter().collect() };
+    let atlas = ClassGraphs { links: &links, by_class: by_class.into_iter().collect() };
     let numbered: Vec<_> = sites.iter().enumerate().collect();
     let assessed = pool.map(&numbered, || (), |(), &(site, failures)| atlas.assess(site, failures));
     let mut ranked: Vec<Site> = assessed.into_iter().flatten().collect();
@@ -141,8 +142,8 @@ fn access(
     links.all.iter().zip(walked).map(access).collect()
 }
 
-impl Atlas<'_> {
-    fn of(&self, failure: &Failure) -> &(Roads<'_>, Traffic) {
+impl ClassGraphs<'_> {
+    fn of(&self, failure: &Failure) -> &(ClassGraph<'_>, Traffic) {
         &self.by_class[&(failure.result.set, failure.result.class)]
     }
 

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 use std::ops::Range;
 
-use crate::audit::network::Network;
 use crate::bot::Planner;
+use crate::mesh::regions::Network;
 use crate::mesh::{AreaIndex, Link, Mesh};
 use crate::movement::Class;
 
@@ -64,7 +64,7 @@ pub enum Detour {
     Impossible,
 }
 
-pub struct Roads<'a> {
+pub struct ClassGraph<'a> {
     pub links: &'a Links<'a>,
     pub access: Vec<Access>,
     costs: Vec<f32>,
@@ -78,7 +78,7 @@ fn queued(cost: f64, area: AreaIndex) -> Reverse<(u64, AreaIndex)> {
     Reverse((cost.to_bits(), area))
 }
 
-impl<'a> Roads<'a> {
+impl<'a> ClassGraph<'a> {
     pub fn new(links: &'a Links<'a>, class: Class, access: Vec<Access>) -> Self {
         let cost = |link| Planner::cost(links.mesh, link, class).max(0.0);
         Self { links, access, costs: links.all.iter().map(cost).collect() }

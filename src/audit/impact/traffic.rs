@@ -1,9 +1,9 @@
 //! One class's routes under one rule set, and what each failing link does to them.
 
 use super::journeys::{Journey, Journeys};
-use super::roads::{Access, Roads};
-use crate::audit::network::Network;
+use super::roads::{Access, ClassGraph};
 use crate::mesh::AreaIndex;
+use crate::mesh::regions::Network;
 
 /// The routes that run into one site.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,7 +31,7 @@ pub struct Traffic {
 }
 
 impl Traffic {
-    pub fn new(roads: &Roads, journeys: &Journeys, hazards: &Hazards, sites: usize) -> Self {
+    pub fn new(roads: &ClassGraph, journeys: &Journeys, hazards: &Hazards, sites: usize) -> Self {
         let mut uses = vec![0; hazards.len()];
         let mut load = |journeys: &mut dyn Iterator<Item = &Journey>| {
             loads(roads, journeys, hazards, sites, &mut uses)
@@ -53,7 +53,7 @@ impl Traffic {
 }
 
 fn loads(
-    roads: &Roads,
+    roads: &ClassGraph,
     journeys: &mut dyn Iterator<Item = &Journey>,
     hazards: &Hazards,
     sites: usize,
@@ -87,7 +87,7 @@ struct Passable<'a> {
     back: Network<'a>,
 }
 
-fn cuts(roads: &Roads, passable: &Passable, outward: &[Journey]) -> Vec<usize> {
+fn cuts(roads: &ClassGraph, passable: &Passable, outward: &[Journey]) -> Vec<usize> {
     let mut cuts = Vec::new();
     for journey in outward {
         let reached = passable.onward.reach([journey.from]);
@@ -108,7 +108,12 @@ fn cuts(roads: &Roads, passable: &Passable, outward: &[Journey]) -> Vec<usize> {
 }
 
 /// Home is the spawns. Where nothing leads back into them, or there are none, `hub` counts too.
-fn traps(roads: &Roads, passable: &Passable, spawns: &[AreaIndex], hub: AreaIndex) -> Vec<usize> {
+fn traps(
+    roads: &ClassGraph,
+    passable: &Passable,
+    spawns: &[AreaIndex],
+    hub: AreaIndex,
+) -> Vec<usize> {
     let from_hub = roads.network(Access::Allowed).reach([hub]);
     let needs_hub = !spawns.iter().any(|&spawn| from_hub.has(spawn));
     let homes = spawns.iter().copied().chain(needs_hub.then_some(hub));

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{Check, Fault, Subject};
-use crate::audit::network::by_position;
 use crate::bot::{Probes, SOLID, Terrain};
 use crate::geometry::{Bounds, Vec3};
+use crate::mesh::regions::by_position;
 use crate::mesh::{Area, AreaFlags};
 use crate::movement::{Class, HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
-use crate::walk::Pool;
+use crate::pool::Pool;
 use crate::world::{Hull, Tracer};
 
 /// The shortest, ducked and standing, comes first.
@@ -39,7 +39,7 @@ pub(super) fn unmarked(terrain: &Terrain, pool: &Pool) -> Vec<Fault> {
         survey.search(survey.counts.map(|count| 0..count), &mut spots);
         fault(tracer, area, &spots)
     };
-    let faults = pool.map(terrain.mesh.areas(), || Tracer::new(&terrain.map.world), check);
+    let faults = pool.map(terrain.mesh.areas(), || Tracer::new(&terrain.map.level.world), check);
     faults.into_iter().flatten().collect()
 }
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Check, Fault, Subject};
-use crate::audit::locator::Locator;
 use crate::geometry::{Bounds, Vec3};
+use crate::mesh::locator::Locator;
 use crate::mesh::{Area, AreaIndex, Ladder, Mesh};
 use crate::movement::STEP_HEIGHT;
 use crate::world::{Contents, SolidId, World};

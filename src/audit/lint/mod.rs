@@ -11,7 +11,7 @@ pub use novelty::{Linted, only_in};
 
 use crate::bot::Terrain;
 use crate::mesh::{AreaFlags, Dangling, Link, Mesh};
-use crate::walk::Pool;
+use crate::pool::Pool;
 
 /// The faults that show without the map, by check and then by subject.
 pub fn of_mesh(mesh: &Mesh) -> Vec<Fault> {
@@ -31,7 +31,7 @@ pub fn of_mesh(mesh: &Mesh) -> Vec<Fault> {
 pub fn of_map(terrain: &Terrain, pool: &Pool) -> Vec<Fault> {
     let mut faults = of_mesh(terrain.mesh);
     faults.extend(headroom::unmarked(terrain, pool));
-    faults.extend(ladders::unmeshed(&terrain.map.world, terrain.mesh));
+    faults.extend(ladders::unmeshed(&terrain.map.level.world, terrain.mesh));
     sorted(faults)
 }
 

@@ -1,8 +1,8 @@
 //! Which faults of one version of a mesh the other does not have. Ids play no part.
 
 use super::{Check, Fault};
-use crate::audit::locator::Locator;
 use crate::geometry::Vec3;
+use crate::mesh::locator::Locator;
 use crate::mesh::{AreaFlags, Mesh};
 use crate::movement::STEP_HEIGHT;
 

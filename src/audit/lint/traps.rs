@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Check, Fault};
-use crate::audit::network::{AreaSet, Network, Regions, by_position, floor_size, patches};
+use crate::mesh::regions::{AreaSet, Network, Regions, by_position, floor_size, patches};
 use crate::mesh::{AreaIndex, Link, Mesh};
 use crate::words;
 

@@ -1,13 +1,16 @@
 //! Scenes: small maps written as text. `docs/scenes.md` describes the form.
 
+pub mod edit;
 mod form;
 mod mesh;
 mod solids;
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::{Features, Landmark, Map};
+use super::{Features, Landmark, Level, Map};
 use crate::formats::settings;
 use crate::mesh::Mesh;
 use crate::world::WorldBuilder;
@@ -42,11 +45,14 @@ pub fn scene_from_text(name: &str, text: &str) -> Result<Map> {
     }
     Ok(Map {
         name: name.to_owned(),
-        world: world.build(),
+        level: Arc::new(Level {
+            world: world.build(),
+            features,
+            missing_models: Vec::new(),
+            searched: Vec::new(),
+        }),
         mesh: Mesh::new(&mesh::nav_file(&scene)?)?,
-        features,
-        missing_models: Vec::new(),
-        searched: Vec::new(),
+
         saved_for_another_build: false,
         files: Vec::new(),
         warnings: Vec::new(),

@@ -53,7 +53,7 @@ fn every_map_loads_with_no_warning() {
     for path in [files_in("maps", "bsp"), files_in("ntre-maps", "bsp")].concat() {
         let map = load_bytes(&fs::read(&path).unwrap()).unwrap();
         assert_eq!(map.warnings, [""; 0], "{}", path.display());
-        assert!(!map.features.spawns.is_empty(), "{}", path.display());
+        assert!(!map.level.features.spawns.is_empty(), "{}", path.display());
     }
 }
 
@@ -88,7 +88,11 @@ fn a_real_arch_keeps_its_opening() {
             .pack_model("a", &model),
     );
     let middle = mdl::read(&model.mdl).unwrap().hull.centre();
-    assert!(Tracer::new(&map.world).fits(Hull::column(16.0, -16.0, 16.0), middle, Filter::PLAYER));
+    assert!(Tracer::new(&map.level.world).fits(
+        Hull::column(16.0, -16.0, 16.0),
+        middle,
+        Filter::PLAYER
+    ));
     assert!(ray(&map, middle.into(), middle.raised(999.0).into()).landed(), "it has a lintel");
 }
 
@@ -96,11 +100,11 @@ fn a_real_arch_keeps_its_opening() {
 #[ignore = "needs the corpus"]
 fn packed_props_are_floor_and_absent_ones_are_named() {
     let map = load_path(&corpus("maps/fy_mario_quick.bsp"), &[]).unwrap();
-    assert_eq!(map.missing_models, []);
+    assert_eq!(map.level.missing_models, []);
     let on_a_prop = |centre: Vec3| {
         let floor = ray(&map, centre.raised(18.0).into(), centre.raised(-18.0).into()).solid;
         floor.is_some_and(|solid| {
-            matches!(map.world.body_of(solid).source, Source::StaticProp { .. })
+            matches!(map.level.world.body_of(solid).source, Source::StaticProp { .. })
         })
     };
     assert!(map.mesh.areas().iter().filter(|area| on_a_prop(area.centre())).count() > 10);
@@ -109,7 +113,11 @@ fn packed_props_are_floor_and_absent_ones_are_named() {
     let extent = Bounds::around(map.mesh.areas().iter().map(|area| area.centre())).unwrap();
     let is_on_the_mesh = |&origin: &Vec3| extent.nearest(origin) == origin;
     assert!(
-        map.missing_models.iter().filter(|model| model.origins.iter().any(is_on_the_mesh)).count()
+        map.level
+            .missing_models
+            .iter()
+            .filter(|model| model.origins.iter().any(is_on_the_mesh))
+            .count()
             > 5
     );
 }
@@ -176,7 +184,7 @@ fn ten_thousand_mutated_real_files_give_no_panic() {
         let prop = forge::Prop { angles: [10.0, 20.0, 30.0], ..forge::Prop::at("a.mdl", [0.0; 3]) };
         let map = load(&Bsp::new(&[FLOOR]).prop(prop).pack_model("a", &model));
         assert_eq!(
-            map.missing_models.len() + usize::from(map.features.moving.len() == 1),
+            map.level.missing_models.len() + usize::from(map.level.features.moving.len() == 1),
             map.warnings.len()
         );
     }

@@ -68,7 +68,7 @@ fn an_unknown_class_is_not_solid_and_is_named() {
 #[test]
 fn moving_water_is_still_water() {
     let map = load(&Bsp::new(&[FLOOR]).brush_entity(CUBE, WATER, "classname=func_water_analog"));
-    assert_eq!(Tracer::new(&map.world).contents_at(Vec3::ZERO), Contents::WATER);
+    assert_eq!(Tracer::new(&map.level.world).contents_at(Vec3::ZERO), Contents::WATER);
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn a_brush_entity_is_turned_and_then_moved() {
 fn a_door_that_opens_by_touch_is_left_out_but_remembered() {
     let map = load(&with_cube("classname=func_door; spawnflags=1024"));
     assert!(body_at(&map, [0.0; 3]).is_none());
-    assert_eq!(map.features.moving, [Bounds::between(CUBE[0].into(), CUBE[1].into())]);
+    assert_eq!(map.level.features.moving, [Bounds::between(CUBE[0].into(), CUBE[1].into())]);
     assert!(is_solid(&with_cube("classname=func_door; spawnflags=3072")), "it is locked");
 }
 
@@ -136,7 +136,7 @@ fn blockers_ladders_and_landmarks_are_listed() {
         .entity("classname=func_useableladder; point0=1 2 3; point1=1 2 90")
         .entity("classname=info_player_attacker; origin=5 6 7")
         .entity("classname=neo_ghostspawnpoint; origin=8 9 10");
-    let features = load(&bsp).features;
+    let features = load(&bsp).level.features.clone();
     let blockers: Vec<Vec3> = features.nav_blockers.iter().map(|bounds| bounds.centre()).collect();
     assert_eq!(blockers, [Vec3::X * 100.0]);
     assert_eq!(features.useable_ladders, [[Vec3::new(1.0, 2.0, 3.0), Vec3::new(1.0, 2.0, 90.0)]]);

@@ -62,7 +62,7 @@ fn assert_says<T>(result: Result<T>, words: &str) {
 }
 
 fn ray(map: &Map, from: [f32; 3], to: [f32; 3]) -> Sweep {
-    Tracer::new(&map.world).sweep(Hull::RAY, from.into(), to.into(), Filter::PLAYER)
+    Tracer::new(&map.level.world).sweep(Hull::RAY, from.into(), to.into(), Filter::PLAYER)
 }
 
 /// The height at which a ray from above stops.
@@ -72,5 +72,5 @@ fn height(map: &Map, x: f32, y: f32) -> f32 {
 
 /// What stops a player at a point.
 fn body_at(map: &Map, point: [f32; 3]) -> Option<&Body> {
-    ray(map, point, point).solid.map(|solid| map.world.body_of(solid))
+    ray(map, point, point).solid.map(|solid| map.level.world.body_of(solid))
 }

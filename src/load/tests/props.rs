@@ -23,7 +23,7 @@ fn with_arch(change: impl FnOnce(&mut Prop)) -> Bsp {
 
 fn is_open(map: &Map) -> bool {
     let (from, to) = (Vec3::new(-99.0, 0.0, 1.0), Vec3::new(99.0, 0.0, 1.0));
-    Tracer::new(&map.world)
+    Tracer::new(&map.level.world)
         .sweep(Hull::column(16.0, 0.0, 70.0), from, to, Filter::PLAYER)
         .is_clear()
 }
@@ -67,7 +67,7 @@ fn only_solid_props_are_missed_and_each_with_its_places() {
         .entity("classname=prop_physics; model=models/B.mdl; origin=2 2 2")
         .entity("classname=prop_physics; model=models/can.mdl; spawnflags=4")
         .entity("classname=prop_dynamic; model=models/a.mdl; solid=6");
-    let missing = load(&bsp).missing_models;
+    let missing = load(&bsp).level.missing_models.clone();
     assert!(missing.iter().map(|model| &model.name).eq(["models/a.mdl", "models/b.mdl"]));
     assert_eq!(missing[1].origins, [Vec3::splat(1.0), Vec3::splat(2.0)]);
 }
@@ -79,9 +79,9 @@ fn a_model_with_no_phy_is_no_hole_but_one_with_a_damaged_phy_is() {
         .prop(Prop::at("models/a.mdl", [0.0; 3]))
         .pack("models/a.mdl", &model.mdl);
     let map = load(&bare);
-    assert!(map.missing_models.is_empty() && body_at(&map, [0.0; 3]).is_none());
+    assert!(map.level.missing_models.is_empty() && body_at(&map, [0.0; 3]).is_none());
     let map = load(&bare.pack("models/a.phy", &model.phy[..99]));
-    assert_eq!(map.missing_models.len(), 1);
+    assert_eq!(map.level.missing_models.len(), 1);
     assert!(
         map.warnings[0].contains("models/a.mdl is taken as missing: its .phy"),
         "{:?}",
@@ -97,7 +97,7 @@ fn a_jointed_model_is_left_out_with_a_warning() {
     model.phy[8] = 2;
     let map = load(&Bsp::new(&[FLOOR]).prop(Prop::at("a.mdl", [0.0; 3])).pack_model("a", &model));
     assert_eq!(map.warnings, ["jointed models are taken as not solid: a.mdl"]);
-    assert_eq!(map.features.moving.len(), 1);
+    assert_eq!(map.level.features.moving.len(), 1);
 }
 
 #[test]
@@ -143,7 +143,7 @@ fn a_prop_door_knows_its_hinge_and_a_ladder_prop_is_climbable() {
         .pack_model("a", &Model::with_keys(&[CUBE], "", "Ladder"));
     let map = load(&bsp);
     assert_eq!(body_at(&map, [0.0; 3]).unwrap().hinge, Some((Vec3::X * 9.0, Vec3::X)));
-    assert!(Tracer::new(&map.world).contents_at(Vec3::ZERO).contains(Contents::LADDER));
+    assert!(Tracer::new(&map.level.world).contents_at(Vec3::ZERO).contains(Contents::LADDER));
 }
 
 /// Sweeps boxes at a randomly placed shape, and has parry3d judge where each one stopped.

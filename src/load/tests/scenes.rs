@@ -28,7 +28,7 @@ fn the_built_in_maps_are_those_of_the_maps_folder() {
 #[test]
 fn each_compiled_case_has_a_scene_with_the_same_solids_and_mesh() {
     let solids = |map: &Map| -> Vec<_> {
-        let (world, matter) = (&map.world, Contents::BLOCKS_PLAYERS | Contents::LADDER);
+        let (world, matter) = (&map.level.world, Contents::BLOCKS_PLAYERS | Contents::LADDER);
         let describe = |id| {
             let solid = world.solid(id);
             (world.planes(id), solid.contents & matter, solid.traits)
@@ -99,9 +99,9 @@ fn kinds_of_box_become_what_a_compiled_map_would_hold() {
     assert_eq!(traits("player-clip"), Some(Traits::empty()));
     assert_eq!(traits("door"), Some(Traits::ENTITY | Traits::DOOR));
     assert_eq!([traits("npc-clip"), traits("water"), traits("open-door")], [None; 3]);
-    assert_eq!(Tracer::new(&with("water").world).contents_at(Vec3::ZERO), Contents::WATER);
-    assert_eq!(with("open-door").features.moving.len(), 1);
-    assert_eq!(with("nav-blocker").features.nav_blockers.len(), 1);
+    assert_eq!(Tracer::new(&with("water").level.world).contents_at(Vec3::ZERO), Contents::WATER);
+    assert_eq!(with("open-door").level.features.moving.len(), 1);
+    assert_eq!(with("nav-blocker").level.features.nav_blockers.len(), 1);
 }
 
 #[test]

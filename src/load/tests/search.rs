@@ -63,9 +63,13 @@ fn the_first_place_on_the_search_path_wins() {
         fs::remove_file(file.with_extension("phy")).ok();
     }
     let map = load_path(&path, &[]).unwrap();
-    assert_eq!(map.missing_models[0].name, "models/dir/post.mdl");
-    assert_eq!(map.searched[0], "the map's pakfile");
-    assert!(map.searched.contains(&"|appid_3|Absent (not found)".to_owned()), "{:?}", map.searched);
+    assert_eq!(map.level.missing_models[0].name, "models/dir/post.mdl");
+    assert_eq!(map.level.searched[0], "the map's pakfile");
+    assert!(
+        map.level.searched.contains(&"|appid_3|Absent (not found)".to_owned()),
+        "{:?}",
+        map.level.searched
+    );
 }
 
 #[test]
@@ -118,7 +122,7 @@ fn a_model_outside_the_games_folder_is_refused() {
     post(10.0).put(folder.path().join("game/models/inside"));
     let path = put_map(folder.path().join("game/maps/a.bsp"), &map_with("../outside.mdl").bytes());
     let map = load_path(&path, &[]).unwrap();
-    assert_eq!((height(&map, 0.0, 0.0), map.missing_models.len()), (-64.0, 1));
+    assert_eq!((height(&map, 0.0, 0.0), map.level.missing_models.len()), (-64.0, 1));
     assert!(map.warnings[0].ends_with("its path climbs out of the game's folder"));
 }
 

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::entry::{Entries, Entry};
 use super::wording;
-use crate::audit::findings::Findings;
-use crate::audit::section::Picture;
+use crate::audit::map_audit::MapAudit;
+use crate::audit::picture::Picture;
 use crate::audit::tally::Tally;
 use crate::mesh::Kinds;
 use crate::walk::{LinkResult, Plan, Verdict};
@@ -42,7 +42,7 @@ pub struct Chapter {
 
 impl Chapter {
     /// `pictures` are those of the first sites.
-    pub fn new(findings: &Findings, entries: &Entries, pictures: &[Picture]) -> Self {
+    pub fn new(findings: &MapAudit, entries: &Entries, pictures: &[Picture]) -> Self {
         let (map, plan) = (findings.walker.terrain.map, findings.walker.plan);
         let list =
             |entries: &[Entry]| entries.iter().take(MOST_ENTRIES).map(entry).collect::<Vec<_>>();
@@ -61,8 +61,8 @@ impl Chapter {
         };
         let body = json!({
             "plan": pack::plan(&map.mesh),
-            "spawns": places(&map.features.spawns),
-            "objectives": places(&map.features.objectives),
+            "spawns": places(&map.level.features.spawns),
+            "objectives": places(&map.level.features.objectives),
             "site": sites,
             "refused": list(&entries.refused),
             "lint": list(&entries.faults),
@@ -70,7 +70,7 @@ impl Chapter {
         let heading = json!({
             "name": map.name,
             "links": findings.walker.links.len(),
-            "missing": map.missing_models.len(),
+            "missing": map.level.missing_models.len(),
             "counts": {
                 "site": entries.sites.len(),
                 "refused": entries.refused.len(),

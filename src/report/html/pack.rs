@@ -6,7 +6,7 @@
 use glam::{IVec3, Vec2};
 use serde_json::{Value, json};
 
-use crate::audit::section::{Path, Picture, Shape};
+use crate::audit::picture::{Path, Picture, Shape};
 use crate::geometry::Vec3;
 use crate::mesh::{AreaFlags, Mesh};
 use crate::movement::{Class, Stance};

@@ -1,0 +1,164 @@
+//! What a failing trial did, gathered while it is run again.
+
+use crate::bot::{Activity, Bot, Events, NodeKind};
+use crate::geometry::{Bounds, Flat, Vec3};
+use crate::mesh::AreaIndex;
+use crate::movement::{Bump, STEP_HEIGHT, Stance, WaterLevel};
+use crate::walk::Watcher;
+use crate::world::SolidId;
+
+/// A bot that pushed at a solid for fewer ticks than this only brushed past it.
+const LEAST_HOLD_TICKS: u32 = 14;
+/// A piece of a body is sought this far round its middle, in units.
+const BODY_REACH: f32 = 32.0;
+
+/// The bot's pushing at one solid. All but `ticks` are as at the last push.
+#[derive(Clone, Copy, Debug)]
+pub struct Hold {
+    pub solid: SolidId,
+    /// Zero inside the solid.
+    pub normal: Vec3,
+    pub feet: Vec3,
+    pub stance: Stance,
+    pub is_on_ladder: bool,
+    pub ticks: u32,
+}
+
+/// It ends at the first stuck event: what a bot does after that is chance.
+pub struct TrialSummary {
+    holds: Vec<Hold>,
+    pub start: Vec3,
+    pub end: Vec3,
+    end_area: AreaIndex,
+    /// Where the feet last were on the ground.
+    pub rest: Vec3,
+    /// Where the last jump or fall that changed the bot's level by over a step ended.
+    pub landing: Option<Vec3>,
+    pub lowest: Vec3,
+    pub highest: Vec3,
+    /// The feet at each think, and the area that the bot believed they were in.
+    pub trail: Vec<(Vec3, AreaIndex)>,
+    /// The top of the drop on the bot's first path.
+    pub drop_node: Option<Vec3>,
+    pub was_attached: bool,
+    pub was_dismounting: bool,
+    pub events: Events,
+    was_grounded: bool,
+}
+
+impl TrialSummary {
+    pub fn new(start: Vec3, area: AreaIndex) -> Self {
+        Self {
+            holds: Vec::new(),
+            start,
+            end: start,
+            end_area: area,
+            rest: start,
+            landing: None,
+            lowest: start,
+            highest: start,
+            trail: Vec::new(),
+            drop_node: None,
+            was_attached: false,
+            was_dismounting: false,
+            events: Events::empty(),
+            was_grounded: true,
+        }
+    }
+
+    /// What the bot pushed at for longest, if that was more than a moment.
+    pub fn hold(&self) -> Option<Hold> {
+        self.longest_hold(|_| true)
+    }
+
+    pub fn longest_hold(&self, wanted: impl Fn(&Hold) -> bool) -> Option<Hold> {
+        let held = self.touches().filter(|hold| hold.ticks >= LEAST_HOLD_TICKS);
+        held.filter(wanted).max_by_key(|hold| hold.ticks)
+    }
+
+    /// The area that the bot believed it was in when it last was nearest a spot.
+    pub fn area_at(&self, spot: Vec3) -> AreaIndex {
+        let latest_first = self.trail.iter().copied().chain([(self.end, self.end_area)]).rev();
+        let nearest = latest_first.min_by(|a, b| a.0.distance(spot).total_cmp(&b.0.distance(spot)));
+        nearest.map_or(self.end_area, |(_, area)| area)
+    }
+
+    fn note(&mut self, bot: &Bot, bump: Bump) {
+        let known = self.holds.iter().position(|hold| hold.solid == bump.solid);
+        let hold = Hold {
+            solid: bump.solid,
+            normal: bump.normal,
+            feet: bot.feet(),
+            stance: bot.player.stance(),
+            is_on_ladder: bot.player.ladder.is_some(),
+            ticks: known.map_or(0, |index| self.holds[index].ticks) + 1,
+        };
+        match known {
+            Some(index) => self.holds[index] = hold,
+            None => self.holds.push(hold),
+        }
+    }
+
+    /// All that it touched, however briefly.
+    pub fn touches(&self) -> impl Iterator<Item = Hold> {
+        self.holds.iter().copied()
+    }
+}
+
+impl Hold {
+    /// The level direction of the push, if the surface has a side.
+    pub fn direction(&self) -> Option<Vec3> {
+        Some(-self.normal.heading()).filter(|&direction| direction != Vec3::ZERO)
+    }
+}
+
+impl Watcher for TrialSummary {
+    const STOPS_WHEN_STUCK: bool = true;
+
+    fn thought(&mut self, bot: &Bot) {
+        if self.trail.is_empty() {
+            let drop = bot.nodes().iter().find(|node| node.kind == NodeKind::Drop);
+            self.drop_node = drop.map(|node| node.position);
+        }
+        self.trail.push((bot.feet(), bot.area()));
+        self.events |= bot.events;
+        self.was_dismounting |= bot.activity() == Activity::Dismounting;
+    }
+
+    fn moved(&mut self, bot: &Bot) {
+        if self.events.contains(Events::STUCK) {
+            return;
+        }
+        let (player, feet) = (&bot.player, bot.feet());
+        (self.end, self.end_area) = (feet, bot.area());
+        self.was_attached |= player.ladder.is_some();
+        if feet.z < self.lowest.z {
+            self.lowest = feet;
+        } else if feet.z > self.highest.z {
+            self.highest = feet;
+        }
+        if player.on_ground {
+            if !self.was_grounded && (feet.z - self.rest.z).abs() > STEP_HEIGHT {
+                self.landing = Some(feet);
+            }
+            self.rest = feet;
+        }
+        self.was_grounded = player.on_ground;
+        // A swimmer slides along a bank, and is not held by it.
+        let is_bank =
+            |bump: &Bump| player.water_level() >= WaterLevel::Waist && bump.normal.z > 0.0;
+        if let Some(bump) = player.bump.filter(|bump| !is_bank(bump)).or_else(|| attacked(bot)) {
+            self.note(bot, bump);
+        }
+    }
+}
+
+/// A breakable holds a bot that stands and attacks it, without a touch.
+fn attacked(bot: &Bot) -> Option<Bump> {
+    let (world, body) = (bot.probes.tracer.world(), bot.attacked()?);
+    let centre = world.body(body).centre;
+    let near = world.solids_in(Bounds::between(centre, centre).grown(Vec3::splat(BODY_REACH)));
+    let solid = near.into_iter().find(|&solid| world.solid(solid).body == body)?;
+    let toward = bot.route.goal - bot.feet();
+    Some(Bump { solid, normal: -toward.heading() })
+}

@@ -1,0 +1,381 @@
+//! Cuts the collision geometry round a site into a side view and a top view, with the trials' paths.
+
+use glam::Vec2;
+
+use super::causes::{Evidence, witness};
+use super::sites::Failure;
+use crate::bot::{Bot, Events, SOLID};
+use crate::geometry::{Bounds, Flat, Vec3};
+use crate::mesh::Area;
+use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
+use crate::walk::{Attempt, Trial, Walker, Watcher};
+use crate::world::{Contents, Plane, SolidId, Tracer, Traits, World};
+
+/// So many of a result's trials are drawn.
+const MOST_PATHS: usize = 3;
+/// A view keeps so many shapes, the nearest first.
+const MOST_SHAPES: usize = 90;
+/// Width over height of both views.
+const ASPECT: f32 = 1.4;
+// Distances, in units.
+const MARGIN: f32 = 40.0;
+/// The top view cuts no higher, so that a low ceiling does not hide the floor.
+const WAIST_HEIGHT: f32 = 40.0;
+/// A view takes in no path further than this from the site.
+const FURTHEST: f32 = 320.0;
+/// A solid is cut this far inside its bounds, where it is sure to have some thickness.
+const INSET: f32 = 0.05;
+/// A solid that the hull touches counts as in its lane.
+const TOUCH: f32 = 1.0;
+
+/// What a shape is in its view, in the order of drawing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Layer {
+    /// From above, ground within a step of the feet. From the side, what is in the hull's lane.
+    Backdrop,
+    /// From above, what stands in the hull's way. From the side, what the plane cuts.
+    Cut,
+    Blocker,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SolidKind {
+    Solid,
+    Clip,
+    Ladder,
+    Water,
+    /// A displacement, which has no inside.
+    Surface,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape {
+    pub layer: Layer,
+    pub stuff: SolidKind,
+    /// Convex. A surface that is seen edge on has two corners.
+    pub outline: Vec<Vec2>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    pub tick: u32,
+    pub feet: Vec3,
+    pub stance: Stance,
+    pub is_stuck: bool,
+}
+
+pub struct Path {
+    pub trial: Trial,
+    /// One for each think, and one for the end.
+    pub samples: Vec<Sample>,
+}
+
+/// Coordinates are the site's own: x ahead, y to the left and z up, mostly from the failing hull's feet.
+pub struct Picture {
+    pub frame: Frame,
+    pub window: Bounds,
+    /// In x and z.
+    pub side: Vec<Shape>,
+    /// In x and y.
+    pub top: Vec<Shape>,
+    /// The corners of the link's source, then of its destination.
+    pub areas: [[Vec3; 4]; 2],
+    /// The foot and the top of the mesh's ladder.
+    pub ladder: Option<[Vec3; 2]>,
+    pub goal: Vec3,
+    /// Where the cause was measured.
+    pub spot: Vec3,
+    /// The trial that the cause is of comes first.
+    pub paths: Vec<Path>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub origin: Vec3,
+    pub ahead: Vec3,
+}
+
+impl Frame {
+    fn turn(self, vector: Vec3) -> Vec3 {
+        Vec3::new(vector.dot(self.ahead), vector.dot(self.ahead.left()), vector.z)
+    }
+
+    fn point(self, point: Vec3) -> Vec3 {
+        self.turn(point - self.origin)
+    }
+
+    fn plane(self, plane: Plane) -> Plane {
+        let distance = plane.distance - plane.normal.dot(self.origin);
+        Plane { normal: self.turn(plane.normal), distance }
+    }
+
+    fn bounds(self, bounds: Bounds) -> Bounds {
+        Bounds::between(self.point(bounds.min), self.point(bounds.max))
+    }
+
+    fn world_bounds(self, bounds: Bounds) -> Bounds {
+        let back =
+            |p: Vec3| self.origin + self.ahead * p.x + self.ahead.left() * p.y + Vec3::Z * p.z;
+        Bounds::between(back(bounds.min), back(bounds.max))
+    }
+}
+
+struct Recorder(Frame, Vec<Sample>);
+
+impl Watcher for Recorder {
+    fn thought(&mut self, bot: &Bot) {
+        let (stance, is_stuck) = (bot.player.stance(), bot.events.contains(Events::STUCK));
+        self.1.push(Sample {
+            tick: bot.now.get(),
+            feet: self.0.point(bot.feet()),
+            stance,
+            is_stuck,
+        });
+    }
+}
+
+impl Picture {
+    pub fn of(walker: &Walker, tracer: &Tracer, failure: Failure) -> Self {
+        let (result, finding) = (failure.result, failure.diagnosis.finding);
+        // Hulls are square to the world's axes, so only a view along one shows them to scale.
+        let axis = usize::from(finding.facing.y.abs() > finding.facing.x.abs());
+        let ahead = Vec3::AXES[axis] * finding.facing[axis].signum();
+        // A missed landing is seen from where the bot should have come down, and has no blocker.
+        let is_miss = matches!(finding.evidence, Evidence::LandedElsewhere { .. });
+        let frame = Frame { origin: if is_miss { result.goal } else { finding.spot }, ahead };
+        let blocker = finding.blocker.filter(|_| !is_miss);
+        let paths = paths(walker, tracer, failure, frame);
+        let ladder = result.link.way.ladder().map(|index| &walker.terrain.mesh[index]);
+        let ladder = ladder.map(|ladder| [ladder.bottom, ladder.top].map(|end| frame.point(end)));
+        let goal = frame.point(result.goal);
+        let trail = paths.iter().flat_map(|path| &path.samples).map(|sample| sample.feet);
+        let standing = result.class.height(Stance::Standing);
+        let window = window(trail.chain([goal, frame.point(result.link.point)]), standing);
+        let corners = |area: &Area| area.corners().map(|corner| frame.point(corner));
+        let areas =
+            [result.link.from, result.link.to].map(|area| corners(&walker.terrain.mesh[area]));
+        let cutter = Cutter { world: tracer.world(), frame, window, blocker };
+        let lane = HULL_HALF_WIDTH - INSET;
+        let side = cutter.view(1, [(-lane, lane), (0.0, 0.0), (-lane, lane)]);
+        let top = cutter.view(
+            2,
+            [
+                (-STEP_HEIGHT, STEP_HEIGHT),
+                (STEP_HEIGHT + INSET, WAIST_HEIGHT),
+                (-STEP_HEIGHT, standing),
+            ],
+        );
+        Self {
+            frame,
+            window,
+            side,
+            top,
+            areas,
+            ladder,
+            goal,
+            spot: frame.point(finding.spot),
+            paths,
+        }
+    }
+}
+
+fn paths(walker: &Walker, tracer: &Tracer, failure: Failure, frame: Frame) -> Vec<Path> {
+    let (result, plan) = (failure.result, walker.plan);
+    let attempt = Attempt::new(walker.terrain, tracer, &result.link);
+    let first = witness(result);
+    let others = result.trials.iter().filter(|&trial| Some(trial) != first);
+    let path = |&trial: &Trial| {
+        let (mut recorder, rules) =
+            (Recorder(frame, Vec::new()), plan.roster.trial_rules(result.set));
+        attempt.run(result.class, (trial.number, plan.seed), trial.start, rules, &mut recorder);
+        let mut samples = recorder.1;
+        let end = samples.last().map(|&last| Sample {
+            tick: trial.ticks,
+            feet: frame.point(trial.end),
+            is_stuck: false,
+            ..last
+        });
+        samples.extend(end);
+        Path { trial, samples }
+    };
+    first.into_iter().chain(others).take(MOST_PATHS).map(path).collect()
+}
+
+/// Round the points, with room for a hull at each, and of the same shape in both views.
+fn window(points: impl Iterator<Item = Vec3>, hull_height: f32) -> Bounds {
+    let near = points.map(|point| point.clamp(Vec3::splat(-FURTHEST), Vec3::splat(FURTHEST)));
+    let mut bounds = near.fold(Bounds::between(Vec3::ZERO, Vec3::ZERO), |bounds, point| {
+        bounds.union(Bounds::between(point, point))
+    });
+    bounds.max.z += hull_height;
+    let size = bounds.size() + Vec3::new(3.0, 2.0, 1.5) * MARGIN;
+    let height = size.y.max(size.z).max(size.x / ASPECT);
+    let (centre, half) =
+        (bounds.centre().round(), (Vec3::new(ASPECT, 1.0, 1.0) * height / 2.0).round());
+    Bounds::between(centre - half, centre + half)
+}
+
+struct Cutter<'a> {
+    world: &'a World,
+    frame: Frame,
+    window: Bounds,
+    blocker: Option<SolidId>,
+}
+
+impl Cutter<'_> {
+    /// Looks along an axis. Each layer takes in a stretch of it.
+    fn view(&self, axis: usize, [backdrop, cut, reach]: [(f32, f32); 3]) -> Vec<Shape> {
+        let slab = |(low, high): (f32, f32)| {
+            let mut slab = self.window;
+            (slab.min[axis], slab.max[axis]) = (low, high);
+            slab
+        };
+        let whole = slab(reach).grown(Vec3::AXES[axis] * TOUCH);
+        let mut solids = self.world.solids_in(self.frame.world_bounds(whole));
+        let distance = |&id: &SolidId| {
+            let nearest = self.world.solid(id).bounds().nearest(self.frame.origin);
+            nearest.distance(self.frame.origin).to_bits()
+        };
+        solids.sort_by_cached_key(distance);
+        let mut shapes = Vec::new();
+        for id in solids {
+            let Some(stuff) = self.stuff(id).filter(|_| shapes.len() < MOST_SHAPES) else {
+                continue;
+            };
+            let shape = |layer, slab| {
+                let outline = self.outline(id, slab, axis);
+                (outline.len() > 1).then_some(Shape { layer, stuff, outline })
+            };
+            if self.is_blocker(id) {
+                let in_the_way =
+                    || shape(Layer::Blocker, slab(cut)).filter(|_| stuff == SolidKind::Surface);
+                shapes.extend(in_the_way().or_else(|| shape(Layer::Blocker, whole)));
+                continue;
+            }
+            let cut = shape(Layer::Cut, slab(cut));
+            let is_hidden = |backdrop: &Shape| {
+                cut.as_ref().is_some_and(|cut| cut.outline == backdrop.outline)
+                    || (stuff == SolidKind::Surface && axis == 1)
+            };
+            shapes.extend(shape(Layer::Backdrop, slab(backdrop)).filter(|shape| !is_hidden(shape)));
+            shapes.extend(cut);
+        }
+        shapes.sort_by_key(|shape| (shape.layer, shape.stuff));
+        shapes
+    }
+
+    /// All of a prop is picked out, but only one triangle of a displacement.
+    fn is_blocker(&self, id: SolidId) -> bool {
+        self.blocker.is_some_and(|blocker| {
+            let (blocker_solid, solid) = (self.world.solid(blocker), self.world.solid(id));
+            id == blocker
+                || (solid.body == blocker_solid.body && !solid.traits.contains(Traits::SURFACE))
+        })
+    }
+
+    fn stuff(&self, id: SolidId) -> Option<SolidKind> {
+        let solid = self.world.solid(id);
+        if solid.contents.intersects(Contents::LIQUID) {
+            Some(SolidKind::Water)
+        } else if !solid.passes(SOLID.ignoring(Traits::NO_HULL)) {
+            None
+        } else if solid.traits.contains(Traits::SURFACE) {
+            Some(SolidKind::Surface)
+        } else if solid.contents.contains(Contents::LADDER) {
+            Some(SolidKind::Ladder)
+        } else if solid.contents.intersects(Contents::BLOCKS_NPCS - Contents::MONSTER_CLIP) {
+            Some(SolidKind::Solid)
+        } else {
+            Some(SolidKind::Clip)
+        }
+    }
+
+    /// The part of a solid within a slab, seen along an axis. A slanted solid is sampled by three cuts.
+    fn outline(&self, id: SolidId, slab: Bounds, axis: usize) -> Vec<Vec2> {
+        let flatten = |point: Vec3| Vec2::new(point.x, point[3 - axis]);
+        if let Some(corners) = self.world.triangle(id) {
+            let corners = corners.map(|corner| self.frame.point(corner)).to_vec();
+            let slab = slab.grown(Vec3::AXES[axis] * INSET);
+            return hull_of(
+                Plane::of_box(slab).iter().fold(corners, clip).into_iter().map(flatten),
+            );
+        }
+        let bounds = self.frame.bounds(self.world.solid(id).bounds());
+        let (min, max) = (bounds.min.max(slab.min), bounds.max.min(slab.max));
+        if min.cmpgt(max).any() {
+            return Vec::new();
+        }
+        let planes = self.world.planes(id);
+        let slanted: Vec<Plane> =
+            planes[6..].iter().map(|&plane| self.frame.plane(plane)).collect();
+        let inset = INSET.min((max[axis] - min[axis]) / 2.0);
+        let depths = [min[axis].midpoint(max[axis]), min[axis] + inset, max[axis] - inset];
+        let cuts = if slanted.is_empty() || inset == 0.0 { &depths[..1] } else { &depths[..] };
+        let cut = |&depth: &f32| {
+            let corners = [min, min.with_x(max.x), max, max.with_x(min.x)].map(|mut corner| {
+                corner[axis] = depth;
+                corner
+            });
+            slanted.iter().fold(corners.to_vec(), clip)
+        };
+        hull_of(cuts.iter().flat_map(cut).map(flatten))
+    }
+}
+
+/// The part of a convex polygon that is behind a plane.
+fn clip(polygon: Vec<Vec3>, plane: &Plane) -> Vec<Vec3> {
+    let height = |point: Vec3| plane.normal.dot(point) - plane.distance;
+    if polygon.iter().all(|&point| height(point) <= 0.0) {
+        return polygon;
+    }
+    let edges = polygon.iter().zip(polygon.iter().cycle().skip(1));
+    let kept = edges.flat_map(|(&from, &to)| {
+        let (a, b) = (height(from), height(to));
+        [(a <= 0.0).then_some(from), (a * b < 0.0).then(|| from.lerp(to, a / (a - b)))]
+    });
+    kept.flatten().collect()
+}
+
+/// The convex outline of points rounded to half a unit. Points in a row give its two ends.
+fn hull_of(points: impl Iterator<Item = Vec2>) -> Vec<Vec2> {
+    let mut points: Vec<Vec2> = points.map(|point| (point * 2.0).round() / 2.0 + 0.0).collect();
+    points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    points.dedup();
+    let chain = |points: &mut dyn Iterator<Item = &Vec2>| {
+        let mut chain: Vec<Vec2> = Vec::new();
+        for &point in points {
+            while matches!(chain[..], [.., a, b] if (b - a).perp_dot(point - a) <= 0.0) {
+                chain.pop();
+            }
+            chain.push(point);
+        }
+        chain.pop();
+        chain
+    };
+    [chain(&mut points.iter()), chain(&mut points.iter().rev())].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::load::scene_from_text;
+
+    //       ╱│  a ramp from 0 to 32, the plane of the cut along it
+    //   ───╱─┘
+    #[test]
+    fn a_ramp_is_cut_to_a_triangle_whichever_way_the_view_faces() {
+        let text = "boxes = [{ min = [0, -32, 0], max = [64, 32, 32], rises = 'east' }]
+            areas = [{ min = [-64, -32], max = [0, 32] }]";
+        let map = scene_from_text("ramp", text).unwrap();
+        let outline = |ahead: Vec3| {
+            let window = Bounds::between(Vec3::splat(-100.0), Vec3::splat(100.0));
+            let frame = Frame { origin: Vec3::ZERO, ahead };
+            let cutter = Cutter { world: &map.level.world, frame, window, blocker: None };
+            let shapes = cutter.view(1, [(-16.0, 16.0), (0.0, 0.0), (-16.0, 16.0)]);
+            assert_eq!(shapes.len(), 1);
+            shapes[0].outline.iter().map(|corner| corner.to_array()).collect::<Vec<_>>()
+        };
+        assert_eq!(outline(Vec3::X), [[0.0, 0.0], [64.0, 0.0], [64.0, 32.0]]);
+        assert_eq!(outline(Vec3::NEG_X), [[-64.0, 0.0], [0.0, 0.0], [-64.0, 32.0]]);
+    }
+}

@@ -1,0 +1,150 @@
+//! Sets each link of the head against what the base had in its place.
+
+use super::matching::{Fate, LinkIndex, View};
+use super::origins::{LinkOrigins, Origin};
+use super::side::State;
+use super::{Change, ChangeKind, Effect, Pair, SAME_PLACE, judge};
+use crate::mesh::Link;
+use crate::mesh::locator::Locator;
+use crate::movement::Class;
+use crate::walk::Verdict;
+
+/// The links of both sides as one class finds them.
+pub(super) struct Links<'a> {
+    pub pair: &'a Pair<'a>,
+    pub class: Class,
+    /// For each link of that side's mesh.
+    pub base: Vec<State>,
+    pub head: Vec<State>,
+    kinship: &'a LinkOrigins,
+    base_failures: Locator,
+}
+
+impl<'a> Links<'a> {
+    pub fn new(pair: &'a Pair<'a>, kinship: &'a LinkOrigins, class: Class) -> Self {
+        let (old, new) = (pair.matching.forward().links(), pair.matching.backward().links());
+        let base: Vec<State> = old.iter().map(|link| pair.base.state(link.id, class)).collect();
+        let head = new.iter().map(|link| pair.head.state(link.id, class)).collect();
+        let failing = old.iter().zip(&base).filter(|(_, state)| state.is_failing());
+        let base_failures = Locator::of_points(failing.map(|(link, _)| link.point));
+        Self { pair, class, base, head, kinship, base_failures }
+    }
+
+    fn forward(&self) -> View<'a> {
+        self.pair.matching.forward()
+    }
+
+    fn backward(&self) -> View<'a> {
+        self.pair.matching.backward()
+    }
+
+    /// What the base had in the place of a link of the head.
+    pub fn before(&self, link: LinkIndex) -> &State {
+        self.kinship.origins[link].link().map_or(&State::Absent, |old| &self.base[old])
+    }
+
+    pub fn changes(&self) -> impl Iterator<Item = Change> {
+        let present = (0..self.head.len()).filter_map(|link| self.change_of(link));
+        present.chain(self.kinship.gone.iter().filter_map(|&old| self.change_of_gone(old)))
+    }
+
+    fn change_of(&self, index: LinkIndex) -> Option<Change> {
+        let (base, head) = (self.before(index), &self.head[index]);
+        let effect = judge::effect(base, head, self.pair.terms.chance)?;
+        let link = &self.backward().links()[index];
+        let mut change = self.change(effect, link, base, head);
+        let origin = self.kinship.origins[index];
+        let excuse = match (effect, origin) {
+            (_, Origin::Twin(_)) => None,
+            (_, Origin::Nudged(_)) => {
+                Some("its areas moved by a hair, so it was on a knife's edge")
+            }
+            (Effect::Harm, Origin::Split(_)) if !head.is_refused() => {
+                Some("its areas were only split, so trials start and end elsewhere")
+            }
+            (Effect::Harm, _) if head.is_failing() => self.excuse_for_failing(index),
+            (Effect::Harm, _) if self.has_sound_match(origin.link()?) => return None,
+            (Effect::Mended, _) if self.has_failing_heir(origin.link()?) => return None,
+            _ => None,
+        };
+        if excuse.is_some() {
+            (change.effect, change.excuse) = (Effect::Unsure, excuse.map(str::to_owned));
+        }
+        Some(change)
+    }
+
+    fn change_of_gone(&self, old: LinkIndex) -> Option<Change> {
+        let (link, base) = (&self.forward().links()[old], &self.base[old]);
+        let effect = judge::effect(base, &State::Absent, self.pair.terms.chance)?;
+        let was_cut = self.forward().fate(link) == Fate::Absent;
+        let is_twin = |new: LinkIndex| matches!(self.kinship.origins[new], Origin::Twin(_));
+        let lives_on =
+            || self.matches_of(old).any(|new| self.head[new].is_failing() && !is_twin(new));
+        (was_cut || !lives_on()).then(|| self.change(effect, link, base, &State::Absent))
+    }
+
+    fn change(&self, effect: Effect, link: &Link, base: &State, head: &State) -> Change {
+        let what = ChangeKind::Link {
+            id: link.id,
+            kinds: link.kinds,
+            base: base.clone(),
+            head: head.clone(),
+        };
+        Change { effect, class: Some(self.class), position: link.point, what, excuse: None }
+    }
+
+    /// Why the failure of a link that has no twin may be no news.
+    fn excuse_for_failing(&self, index: LinkIndex) -> Option<&'static str> {
+        let link = &self.backward().links()[index];
+        let failed_before =
+            || self.backward().matches(link).iter().any(|&old| self.base[old].is_failing());
+        match self.kinship.origins[index] {
+            Origin::Twin(_) | Origin::Nudged(_) | Origin::Split(_) => None,
+            Origin::Seam => Some("it lies inside what was one area, where no trial went before"),
+            Origin::Redrawn(_) => {
+                failed_before().then_some("a link that it matches already failed")
+            }
+            Origin::New => self
+                .base_failures
+                .has_near(link.point, SAME_PLACE)
+                .then_some("the class already failed nearby"),
+        }
+    }
+
+    /// The links of the head that match one of the base.
+    fn matches_of(&self, old: LinkIndex) -> impl Iterator<Item = LinkIndex> {
+        self.forward().matches(&self.forward().links()[old]).into_iter()
+    }
+
+    fn has_sound_match(&self, old: LinkIndex) -> bool {
+        let is_taken = |state: &State| state.is_sound() || state.verdict() == Some(Verdict::Flaky);
+        self.matches_of(old).any(|new| is_taken(&self.head[new]))
+    }
+
+    fn has_failing_heir(&self, old: LinkIndex) -> bool {
+        let is_heir = |&new: &LinkIndex| self.kinship.origins[new].link() == Some(old);
+        self.matches_of(old).filter(is_heir).any(|new| self.head[new].is_failing())
+    }
+
+    /// Whether routes may use a link of the head. Splitting an area bars no way unless the planner
+    /// says so, and the base took the inside of each area on trust.
+    pub fn is_passable(&self, link: LinkIndex) -> bool {
+        let was_open = match self.kinship.origins[link] {
+            Origin::Seam => true,
+            Origin::Split(old) => self.base[old].is_passable(),
+            _ => false,
+        };
+        self.head[link].is_passable() || (was_open && !self.head[link].is_refused())
+    }
+
+    /// Whether a link of the head may be no less passable than it was, whatever its verdict says.
+    pub fn is_in_doubt(&self, link: LinkIndex) -> bool {
+        let (base, head) = (self.before(link), &self.head[link]);
+        let failure = head.finding().filter(|head| head.verdict.is_failing());
+        match self.kinship.origins[link] {
+            Origin::Nudged(_) => base.is_passable(),
+            _ => failure
+                .is_some_and(|f| judge::may_have_been_as_bad(base, f, self.pair.terms.chance)),
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! One map as one run found it, under one rule set.
+
+use std::collections::{HashMap, HashSet};
+
+use super::chance::Score;
+use crate::audit::lint::Fault;
+use crate::load::Landmark;
+use crate::mesh::{LinkId, Mesh};
+use crate::movement::Class;
+use crate::walk::{Counts, Doubts, Verdict};
+
+pub type LinkRecords = HashMap<(LinkId, Class), LinkRecord>;
+
+pub struct Side<'a> {
+    pub mesh: Mesh,
+    /// The same number for the same solids.
+    pub world: u64,
+    pub spawns: Vec<Landmark>,
+    pub objectives: Vec<Landmark>,
+    /// None if the mesh was not linted.
+    pub faults: Option<Vec<Fault>>,
+    /// For the links that were walked.
+    pub findings: &'a LinkRecords,
+    /// Of the links that were not walked, those that the planner refuses.
+    pub refused: HashSet<(LinkId, Class)>,
+}
+
+/// What a walk found of one link for one class.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LinkRecord {
+    pub verdict: Verdict,
+    pub counts: Counts,
+    pub confidence: Doubts,
+    /// The planner's reason or the cause of failure, if the run gives one.
+    pub why: Option<Box<str>>,
+}
+
+impl LinkRecord {
+    pub(super) fn clean(&self) -> Score {
+        Score { good: self.counts.clean, trials: self.counts.trials }
+    }
+
+    pub(super) fn arrived(&self) -> Score {
+        Score { good: self.counts.arrived, trials: self.counts.trials }
+    }
+}
+
+/// All that a side knows of one link for one class.
+#[derive(Clone, Debug, PartialEq)]
+pub enum State {
+    /// The mesh has no such link.
+    Absent,
+    Unwalked {
+        is_refused: bool,
+    },
+    Walked(LinkRecord),
+}
+
+impl Side<'_> {
+    pub(super) fn state(&self, link: LinkId, class: Class) -> State {
+        match self.findings.get(&(link, class)) {
+            Some(finding) => State::Walked(finding.clone()),
+            None => State::Unwalked { is_refused: self.refused.contains(&(link, class)) },
+        }
+    }
+}
+
+impl State {
+    pub fn finding(&self) -> Option<&LinkRecord> {
+        match self {
+            Self::Walked(finding) => Some(finding),
+            Self::Absent | Self::Unwalked { .. } => None,
+        }
+    }
+
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.finding().map(|finding| finding.verdict)
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Absent => "absent",
+            Self::Unwalked { is_refused: true } => Verdict::Refused.name(),
+            Self::Unwalked { is_refused: false } => "not-walked",
+            Self::Walked(finding) => finding.verdict.name(),
+        }
+    }
+
+    pub fn is_refused(&self) -> bool {
+        *self == Self::Unwalked { is_refused: true }
+            || self.verdict().is_some_and(Verdict::is_refused)
+    }
+
+    pub(super) fn is_failing(&self) -> bool {
+        self.verdict().is_some_and(Verdict::is_failing)
+    }
+
+    /// Bots are sent this way, and none was seen to fail.
+    pub(super) fn is_sound(&self) -> bool {
+        *self == Self::Unwalked { is_refused: false } || self.verdict() == Some(Verdict::Crossed)
+    }
+
+    pub(super) fn is_passable(&self) -> bool {
+        match self {
+            Self::Absent => false,
+            Self::Unwalked { is_refused } => !is_refused,
+            Self::Walked(finding) => finding.verdict.is_passable(finding.counts),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! The stuck events in a server's log.

@@ -1,0 +1,1 @@
+//! Writes an edited mesh back into the text of its scene.

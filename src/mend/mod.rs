@@ -1,0 +1,1 @@
+//! Edits of a mesh that mend its failures, each proved by walking.

@@ -1,0 +1,1 @@
+//! Edits of a mesh, applied to a .nav's data.

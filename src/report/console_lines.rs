@@ -1,0 +1,1 @@
+//! An edit as lines for the game's console.

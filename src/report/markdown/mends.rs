@@ -1,0 +1,1 @@
+//! `mends.md`: each edit with its proof, and what is left.

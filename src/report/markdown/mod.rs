@@ -1,0 +1,7 @@
+//! The Markdown pages.
+
+pub mod comparison;
+pub mod diff;
+pub mod list;
+pub mod mends;
+pub mod summary;

@@ -1,0 +1,7 @@
+//! What the terminal shows.
+
+pub mod explanation;
+pub mod faults;
+pub mod rule_list;
+pub mod thinks;
+pub mod verdicts;

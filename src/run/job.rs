@@ -1,0 +1,210 @@
+//! From inputs, a walk file and flags to a job: the maps to walk and the plan for them.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use globset::{GlobBuilder, GlobSetBuilder};
+
+use super::walk_file::WalkFile;
+use crate::cli::console;
+use crate::load::{self, Discovery, MapSource, Need};
+use crate::mesh::{Kinds, LinkId};
+use crate::movement::Class;
+use crate::rules::RuleSet;
+use crate::walk::{MOST_TRIALS, Plan, Roster};
+
+const BUILT_IN_NAME: &str = "built-in";
+const MOST_JOBS: usize = 256;
+
+/// The flags of every command that walks. They override the walk file.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct Options {
+    /// Rule sets, such as stock,crouch-gap+drop-column,all [default: stock]
+    #[arg(long, value_delimiter = ',', value_name = "SETS")]
+    pub rules: Vec<String>,
+    /// recon, assault, support, juggernaut, vip [default: all but vip]
+    #[arg(long = "class", value_delimiter = ',', value_name = "CLASSES")]
+    pub classes: Vec<Class>,
+    /// crouch, drop, ladder, climb, walk, or all
+    #[arg(long = "kind", value_delimiter = ',', value_name = "KINDS")]
+    pub kinds: Vec<Kinds>,
+    /// Only maps whose name matches, such as 'ntre_*_ctg' (repeatable)
+    #[arg(long = "map", value_name = "GLOB")]
+    pub only: Vec<String>,
+    /// Only this link, such as 12-13 or 12-L7-13, whatever its kind (repeatable)
+    #[arg(long = "link", value_delimiter = ',', value_name = "ID")]
+    pub links: Vec<LinkId>,
+    /// Trials of each link by each class
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_TRIALS)))]
+    pub trials: Option<u32>,
+    /// Seed of the bots' random choices [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Threads [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// A mod folder, a folder of models or a VPK to seek models in (repeatable)
+    #[arg(long, value_name = "DIR")]
+    pub game: Vec<PathBuf>,
+    /// Exit with 2 if a solid model is missing
+    #[arg(long)]
+    pub strict: bool,
+    /// Verdicts only: no causes, lint or reports
+    #[arg(long)]
+    pub no_report: bool,
+    /// Run every trial under every rule set, even where the result is known to be the same
+    #[arg(long)]
+    pub no_reuse: bool,
+}
+
+/// What a command walks when neither flags nor a walk file say.
+#[derive(Clone, Copy)]
+pub struct Defaults {
+    pub kinds: Kinds,
+    pub trials: u32,
+}
+
+impl Default for Defaults {
+    fn default() -> Self {
+        let Plan { kinds, trials, .. } = Plan::default();
+        Self { kinds, trials }
+    }
+}
+
+pub struct Job {
+    /// After the walk file or the first input.
+    pub name: String,
+    pub plan: Plan,
+    /// The maps that were found and chosen, and what was wrong with the other inputs.
+    pub found: Discovery,
+    pub only: Vec<String>,
+    pub game: Vec<PathBuf>,
+    pub jobs: usize,
+    pub is_strict: bool,
+    pub writes_reports: bool,
+}
+
+impl Job {
+    /// Maps among the inputs take the place of the walk file's. With neither, the built-in maps are walked.
+    pub fn new(inputs: &[PathBuf], options: &Options, mut defaults: Defaults) -> Result<Self> {
+        let (files, given): (Vec<_>, Vec<_>) =
+            inputs.iter().cloned().partition(|path| WalkFile::is_named_by(path));
+        let file = match &files[..] {
+            [] => WalkFile::default(),
+            [path] => WalkFile::read(&load::local_path(path))?,
+            [_, second, ..] => {
+                bail!("{}: only one walk file can be walked at a time", second.display())
+            }
+        };
+        let paths = or(&given, &file.maps);
+        let mut found = find_maps(paths, Need::Geometry);
+        if paths.is_empty() || !options.links.is_empty() {
+            defaults.kinds = Kinds::all();
+        }
+        let only = or(&options.only, &file.only).to_vec();
+        keep_matching(&mut found.maps, &only)?;
+        Ok(Self {
+            name: files
+                .first()
+                .or(given.first())
+                .map_or(BUILT_IN_NAME.to_owned(), |path| name_of(path)),
+            plan: plan(options, &file, defaults)?,
+            found,
+            only,
+            game: [&options.game[..], &file.game].concat(),
+            jobs: threads(options.jobs),
+            is_strict: options.strict,
+            writes_reports: !options.no_report,
+        })
+    }
+}
+
+fn plan(options: &Options, file: &WalkFile, defaults: Defaults) -> Result<Plan> {
+    let usual = Plan::default();
+    let sets = or(&options.rules, &file.rules).iter().map(|name| RuleSet::parse(name, &file.sets));
+    let sets: Vec<RuleSet> = sets.collect::<Result<_>>()?;
+    let mut classes = or(or(&options.classes, &file.classes), &usual.classes).to_vec();
+    classes.sort();
+    classes.dedup();
+    let file_kinds = if options.links.is_empty() { &file.kinds[..] } else { &[] };
+    Ok(Plan {
+        kinds: or(or(&options.kinds, file_kinds), &[defaults.kinds]).iter().copied().collect(),
+        classes,
+        roster: if sets.is_empty() { usual.roster } else { Roster::new(sets)? },
+        links: options.links.clone(),
+        trials: options.trials.or(file.trials).unwrap_or(defaults.trials),
+        seed: options.seed.or(file.seed).unwrap_or(usual.seed),
+        reuses_trials: !options.no_reuse,
+    })
+}
+
+/// The number of threads for a `--jobs` flag.
+pub fn threads(jobs: Option<NonZeroUsize>) -> usize {
+    let cores = || std::thread::available_parallelism().ok();
+    jobs.or_else(cores).map_or(1, NonZeroUsize::get).min(MOST_JOBS)
+}
+
+fn or<'a, T>(preferred: &'a [T], otherwise: &'a [T]) -> &'a [T] {
+    if preferred.is_empty() { otherwise } else { preferred }
+}
+
+/// The maps at some paths or, with no path, the built-in ones.
+pub fn find_maps(paths: &[PathBuf], need: Need) -> Discovery {
+    if paths.is_empty() {
+        return Discovery { maps: load::builtin_maps(), skipped: Vec::new(), errors: Vec::new() };
+    }
+    load::discover(paths, need)
+}
+
+/// For a command that does not walk: the maps that inputs name and patterns choose, and the game
+/// paths of a walk file among the inputs. What was skipped or is wrong goes to stderr.
+pub fn choose_maps(
+    inputs: &[PathBuf],
+    patterns: &[String],
+    need: Need,
+) -> Result<(Discovery, Vec<PathBuf>)> {
+    let (files, given): (Vec<_>, Vec<_>) =
+        inputs.iter().cloned().partition(|path| WalkFile::is_named_by(path));
+    let file = files.first().map(|path| WalkFile::read(&load::local_path(path))).transpose()?;
+    let file = file.unwrap_or_default();
+    let mut found = find_maps(or(&given, &file.maps), need);
+    keep_matching(&mut found.maps, &file.only)?;
+    keep_matching(&mut found.maps, patterns)?;
+    found.skipped.iter().for_each(console::skipped);
+    found.errors.iter().for_each(console::error);
+    let wanted = if matches!(need, Need::MeshOnly) { "mesh" } else { "map" };
+    ensure!(!found.maps.is_empty() || !found.errors.is_empty(), "no {wanted} was found or chosen");
+    Ok((found, file.game))
+}
+
+/// With any patterns, keeps the maps whose name matches one, in any letter case.
+pub fn keep_matching(maps: &mut Vec<MapSource>, patterns: &[String]) -> Result<()> {
+    let mut set = GlobSetBuilder::new();
+    for pattern in patterns {
+        let glob = GlobBuilder::new(pattern).case_insensitive(true).build();
+        set.add(glob.with_context(|| format!("--map {pattern}"))?);
+    }
+    let set = set.build()?;
+    maps.retain(|map| {
+        set.is_empty() || set.is_match(map.name()) || patterns.iter().any(|p| p == map.name())
+    });
+    Ok(())
+}
+
+/// A file's name less its endings, or a folder's name.
+fn name_of(path: &Path) -> String {
+    let path = load::local_path(path);
+    let whole = if path.file_name().is_some() {
+        path.clone()
+    } else {
+        path.canonicalize().unwrap_or_default()
+    };
+    let mut name = whole.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    for ending in [".bz2", ".bsp", ".nav", ".toml", ".scene"] {
+        if !path.is_dir() && name.to_ascii_lowercase().ends_with(ending) {
+            name.truncate(name.len() - ending.len());
+        }
+    }
+    if name.trim_matches('.').is_empty() { "maps".to_owned() } else { name }
+}

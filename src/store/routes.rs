@@ -1,0 +1,1 @@
+//! `routes.csv` and `stuck.csv`.

@@ -1,0 +1,1 @@
+//! Which routes are walked.

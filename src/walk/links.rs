@@ -1,0 +1,152 @@
+//! Walks one map: every chosen link, by every class, under every rule set.
+
+use super::doubts::DoubtfulPlaces;
+use super::{Attempt, LinkResult, Plan, SetIndex, Trial, Watcher};
+use crate::bot::{Bot, Planner, Probes, Refusal, RuleMask, Start, Terrain};
+use crate::geometry::Vec3;
+use crate::mesh::Link;
+use crate::movement::{Class, Stance};
+use crate::pool::Pool;
+use crate::world::Tracer;
+
+pub struct MapResults {
+    /// By link in file order, then by class, then by rule set.
+    pub links: Vec<LinkResult>,
+    /// The ticks that were really simulated. A shared trial counts once.
+    pub ticks: u64,
+}
+
+pub struct Walker<'a> {
+    pub terrain: &'a Terrain<'a>,
+    pub plan: &'a Plan,
+    /// The links that the plan chooses, in file order.
+    pub links: Vec<Link>,
+    planners: Vec<Planner<'a>>,
+    doubts: DoubtfulPlaces<'a>,
+}
+
+/// Where the feet were at each think.
+struct Trail(Vec<Vec3>);
+
+impl Watcher for Trail {
+    fn thought(&mut self, bot: &Bot) {
+        self.0.push(bot.feet());
+    }
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(terrain: &'a Terrain<'a>, plan: &'a Plan) -> Self {
+        let planner = |set| Planner::new(terrain, plan.roster.planner_rules(set));
+        Self {
+            terrain,
+            plan,
+            links: terrain.mesh.links().filter(|link| plan.selects(link)).collect(),
+            planners: plan.roster.indices().map(planner).collect(),
+            doubts: DoubtfulPlaces::new(terrain.map),
+        }
+    }
+
+    /// A tracer for one thread's work on this map.
+    pub fn tracer(&self) -> Tracer<'a> {
+        Tracer::new(&self.terrain.map.level.world)
+    }
+
+    /// The planner's verdict on any link of the mesh, walked or not.
+    pub fn refusal(
+        &self,
+        tracer: &Tracer,
+        link: &Link,
+        class: Class,
+        set: SetIndex,
+    ) -> Option<Refusal> {
+        self.planners[set.get()].refusal(&Probes::new(self.terrain, tracer, class), link)
+    }
+
+    /// `on_link` is called as each link is finished, from any thread.
+    pub fn walk(&self, pool: &Pool, on_link: impl Fn() + Sync) -> MapResults {
+        let parts = pool.map(
+            &self.links,
+            || self.tracer(),
+            |tracer, link| {
+                let results = self.walk_link(tracer, link);
+                on_link();
+                results
+            },
+        );
+        let ticks = parts.iter().map(|part| part.ticks).sum();
+        MapResults { links: parts.into_iter().flat_map(|part| part.links).collect(), ticks }
+    }
+
+    pub fn walk_link(&self, tracer: &Tracer, link: &Link) -> MapResults {
+        let plan = self.plan;
+        let attempt = Attempt::new(self.terrain, tracer, link);
+        let link_doubts = self.doubts.of_link(self.terrain, tracer, link);
+        let starts: Vec<_> =
+            (0..plan.trials).map(|k| attempt.starts(&plan.classes, k, plan.seed)).collect();
+        let mut results = MapResults { links: Vec::new(), ticks: 0 };
+        for (column, &class) in plan.classes.iter().enumerate() {
+            let first = results.links.len();
+            results.links.extend(plan.roster.indices().map(|set| LinkResult {
+                link: *link,
+                class,
+                set,
+                refusal: self.refusal(tracer, link, class, set),
+                goal: attempt.goal.point,
+                trials: Vec::with_capacity(starts.len()),
+                confidence: link_doubts,
+            }));
+            for (number, starts) in (0..).zip(&starts) {
+                if let Some(start) = starts[column] {
+                    results.ticks += self.try_under_each_set(
+                        &attempt,
+                        number,
+                        start,
+                        &mut results.links[first..],
+                    );
+                }
+            }
+        }
+        results
+    }
+
+    /// Adds one trial to each rule set's result, and returns the ticks that this took.
+    ///
+    /// A trial serves another set as well if the two sets agree on every rule that acted in it or
+    /// would have, since the other rules never changed a thing.
+    fn try_under_each_set(
+        &self,
+        attempt: &Attempt,
+        number: u32,
+        start: Start,
+        results: &mut [LinkResult],
+    ) -> u64 {
+        let mut done: Vec<(RuleMask, Trial)> = Vec::new();
+        for result in results {
+            let rules = self.plan.roster.mask(result.set);
+            let serves = |(others, trial): &&(RuleMask, Trial)| {
+                self.plan.reuses_trials
+                    && others.intersection(trial.acted) == rules.intersection(trial.acted)
+            };
+            let trial = done.iter().find(serves).map(|&(_, trial)| trial).unwrap_or_else(|| {
+                let trial = self.run(attempt, result, number, start);
+                done.push((rules, trial));
+                trial
+            });
+            result.confidence |= trial.doubts;
+            result.trials.push(trial);
+        }
+        done.iter().map(|(_, trial)| u64::from(trial.ticks)).sum()
+    }
+
+    fn run(&self, attempt: &Attempt, result: &LinkResult, number: u32, start: Start) -> Trial {
+        const USUAL_THINKS: usize = 100;
+        let mut trail = Trail(Vec::with_capacity(USUAL_THINKS));
+        let rules = self.plan.roster.trial_rules(result.set);
+        let trial = attempt.run(result.class, (number, self.plan.seed), start, rules, &mut trail);
+        trail.0.push(trial.end);
+        Trial {
+            doubts: self.doubts.of_trail(&trail.0, result.class.hull(Stance::Standing)),
+            ..trial
+        }
+    }
+}
