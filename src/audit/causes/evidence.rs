@@ -228,6 +228,10 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
+    pub fn measurement(&self) -> &Measurement {
+        &self.finding
+    }
+
     pub fn cause(&self) -> Cause {
         self.finding.evidence.cause()
     }

@@ -1,12 +1,14 @@
 //! Faults of the mesh itself, which need no trial to find.
 
+mod check;
 mod fault;
 mod headroom;
 mod ladders;
 mod novelty;
 mod traps;
 
-pub use fault::{Check, Fault, Subject};
+pub use check::{Check, Severity};
+pub use fault::{Fault, Subject};
 pub use novelty::{Linted, only_in};
 
 use crate::bot::Terrain;

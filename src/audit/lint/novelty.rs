@@ -40,11 +40,7 @@ pub fn only_in<'a>(this: Linted<'a>, other: Linted, is_same_world: bool) -> Vec<
             Check::DanglingLink | Check::SavedBlocker | Check::Trap => {
                 known.has_near(fault.position, AREA_RANGE)
             }
-            Check::LadderUnmeshed
-            | Check::LadderNoFoot
-            | Check::LadderNoExit
-            | Check::LadderDeadEnd
-            | Check::LadderMismatch => known.has_near(fault.position, LADDER_RANGE),
+            _ => known.has_near(fault.position, LADDER_RANGE),
         }
     };
     this.faults.iter().filter(|fault| !is_known(fault)).collect()
