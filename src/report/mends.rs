@@ -8,7 +8,7 @@ use super::wording::{listing, position, some_of};
 use crate::audit::causes::{Diagnosis, Evidence};
 use crate::audit::impact::Site;
 use crate::geometry::Vec3;
-use crate::mesh::{AreaFlags, AreaId, LadderId, LinkId, Mesh};
+use crate::mesh::{Area, AreaFlags, AreaId, LadderId, LinkId, Mesh};
 use crate::movement::{Class, Stance};
 use crate::words;
 
@@ -16,6 +16,7 @@ use crate::words;
 const FORGET_MARKS: &str = "nav_clear_selected_set; nav_unmark";
 /// A longer selection would overrun the console's line.
 const MOST_SELECTED: usize = 5;
+const THEN_ANALYSE: &str = "Then run nav_analyze.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Mender {
@@ -58,10 +59,16 @@ impl Line {
         Self { purpose: format!("go to ladder {ladder}"), text }
     }
 
+    /// Looks straight down at an area, so that the editor's cursor rests on it.
+    fn aim_at(area: &Area) -> String {
+        let over = area.level(area.centre());
+        format!("setpos {}; setang 89 0 0; nav_corner_select", position(over.with_z(over.z.ceil())))
+    }
+
     fn on_areas(purpose: String, areas: &[AreaId], command: &str) -> Self {
         let select = |id| format!("nav_add_to_selected_set_by_id {id}; ");
         let selection: String = areas.iter().map(select).collect();
-        Self { purpose, text: format!("nav_clear_selected_set; {selection}{command}") }
+        Self { purpose, text: format!("{FORGET_MARKS}; {selection}{command}") }
     }
 }
 
@@ -76,6 +83,7 @@ impl Advice {
     pub fn on(site: &Site, mesh: &Mesh) -> Self {
         let mut advice = Self::default();
         advice.edits(site, mesh);
+        advice.finish();
         advice.rules(site, |diagnosis| &diagnosis.mended_by, "makes every trial clean");
         advice.rules(site, |diagnosis| &diagnosis.refused_by, "makes the planner refuse the link");
         advice
@@ -96,38 +104,37 @@ impl Advice {
         match site.lead.diagnosis.finding.evidence {
             Evidence::Low { clearance } if clearance <= Class::Recon.height(Stance::Ducked) => self
                 .add(Mesh, "cut the link, since no class fits.")
-                .cut(site)
+                .cut(site, mesh)
                 .add(Map, format!("raise the ceiling to over {tallest}.")),
             Evidence::Low { .. } => self.add(Map, format!("raise the ceiling to over {tallest}.")),
             Evidence::Narrow { .. } => {
-                self.add(Map, "widen the gap to over 32.").add(Mesh, "cut the link.").cut(site)
+                self.add(Map, "widen the gap to over 32.").add(Mesh, "cut the link.").cut(site, mesh)
             }
             Evidence::Upright { .. } => self.mark_crouch(site, mesh),
             Evidence::Breakable => self.add(Map, "take the breakable out, or put it where a standing bot meets it first."),
             Evidence::Door => {
-                self.add(Map, "have the door open by touch.").add(Mesh, "cut the link.").cut(site)
+                self.add(Map, "have the door open by touch.").add(Mesh, "cut the link.").cut(site, mesh)
             }
-            Evidence::FloorAtDrop => self.add(
-                Mesh,
+            Evidence::FloorAtDrop => self.add_reshaping(
                 format!("split area {from} and keep only the link that faces the opening; with no opening over 37 wide, cut it."),
             ),
             Evidence::Barrier { .. } => self
-                .add(Mesh, "cut the link and relink round it, or add an area on top.")
-                .cut(site)
+                .add_reshaping("cut the link and relink round it, or add an area on top.")
+                .cut(site, mesh)
                 .add(Map, "lower it to 18, or clip it into a ramp."),
-            Evidence::Ledge { .. } => self.add(Map, "clip it into a ramp, or add a step.").add(Mesh, "cut the upward link.").cut_one_way(link),
+            Evidence::Ledge { .. } => self.add(Map, "clip it into a ramp, or add a step.").add(Mesh, "cut the upward link.").cut_one_way(link, mesh),
  Evidence::Wall { .. } => {
-                self.add(Mesh, "cut the link.").cut(site).add(Map, "take it out, if bots should pass.")
+                self.add(Mesh, "cut the link.").cut(site, mesh).add(Map, "take it out, if bots should pass.")
             }
             Evidence::High { .. } => self
                 .add(Mesh, "cut the upward link.")
-                .cut_one_way(link)
+                .cut_one_way(link, mesh)
                 .add(Map, "add a step, or lower the ledge."),
             Evidence::Corner => self
-                .add(Mesh, "split the areas so that the portal matches the opening.")
+                .add_reshaping("split the areas so that the portal matches the opening.")
                 .add(Map, "clip the corner smooth."),
             Evidence::NoFace => self
-                .add(Mesh, format!("delete {ladder}, or rebuild it on the climbable face."))
+                .add_reshaping(format!("delete {ladder}, or rebuild it on the climbable face."))
                 .add(Map, "add a ladder brush there."),
             Evidence::FacesAway => self.add(Mesh, format!("flip {ladder} with nav_ladder_flip.")),
             Evidence::FootOutOfReach { .. } => self
@@ -135,21 +142,20 @@ impl Advice {
                 .add(Mesh, format!("disconnect area {from} from {ladder}.")),
             Evidence::WayBarred | Evidence::ShaftCovered => self
                 .add(Map, "clear a space over 32 square in front of the ladder, and the way to it.")
-                .add(Mesh, format!("connect {ladder} to an area with a clear way to it, or delete it.")),
-            Evidence::NeverCaught { .. } | Evidence::TurnedBack { .. } => self.add(
-                Mesh,
+                .add_reshaping(format!("connect {ladder} to an area with a clear way to it, or delete it.")),
+            Evidence::NeverCaught { .. } | Evidence::TurnedBack { .. } => self.add_reshaping(
                 format!("rebuild {ladder} to match its brush, or disconnect area {from} from it."),
             ),
             Evidence::Stalled { .. } | Evidence::Wedged => {
                 self.add(Map, "clear the shaft: a climber needs over 32 square all the way.")
             }
             Evidence::LowExit { .. } => self
-                .add(Mesh, format!("give {ladder} a top area that fits the opening's sill, since bots jump off at that area's height and toward its centre."))
+                .add_reshaping(format!("give {ladder} a top area that fits the opening's sill, since bots jump off at that area's height and toward its centre."))
 .add(Map, format!("keep the opening over {} high, for the ducked hull and so that the game does not block that area.", tallest.max(Class::Support.height(Stance::Ducked)))),
             Evidence::ExitBarred | Evidence::FellBack => self
                 .add(Mesh, format!("connect {ladder} to an area that one can step straight onto, in place of {to}."))
                 .add(Map, "clear the way off."),
-            Evidence::NoFloor => self.add(Mesh, format!("delete area {to}, and link to where bots do land.")),
+            Evidence::NoFloor => self.add_reshaping(format!("delete area {to}, and link to where bots do land.")),
             Evidence::LandedElsewhere { .. } => {
  let spot = site.lead.diagnosis.finding.spot;
  let landing = match Some(mesh[site.lead.diagnosis.area].id).filter(|id| ![from, to].contains(id)) {
@@ -158,7 +164,7 @@ impl Advice {
  };
  self.add(Mesh, format!("link area {from} to {landing}, in place of {to}."))
  }
-            Evidence::Nothing => self,
+            _ => self,
         };
     }
 
@@ -186,38 +192,67 @@ impl Advice {
         }
         if !marked.is_empty() {
             let ids = some_of(marked.iter().map(|area| area.id), MOST_SELECTED);
-            self.add(Mender::Mesh, format!("the CROUCH flag on {ids} takes no effect in time. Start it sooner, and split any stairs off, since the game clears their flags."));
+            self.add_reshaping(format!("the CROUCH flag on {ids} takes no effect in time. Start it sooner, and split any stairs off, since the game clears their flags."));
         }
         self
     }
 
     /// Cuts both directions only if both fail here.
-    fn cut(&mut self, site: &Site) -> &mut Self {
+    fn cut(&mut self, site: &Site, mesh: &Mesh) -> &mut Self {
         let link = site.lead.result.link.id;
         let back = LinkId { from: link.to, to: link.from, ..link };
         if link.ladder.is_some() {
             return self;
         } else if site.failures.iter().all(|failure| failure.result.link.id != back) {
-            return self.cut_one_way(link);
+            return self.cut_one_way(link, mesh);
         }
         let purpose = format!("cut {link} and {back}");
         self.lines.push(Line::on_areas(purpose, &[link.from, link.to], "nav_disconnect"));
         self
     }
 
-    fn cut_one_way(&mut self, link: LinkId) -> &mut Self {
-        let purpose =
-            format!("to cut {link}: this, then aim at area {} and type nav_disconnect", link.to);
-        self.lines.push(Line { purpose, text: format!("{FORGET_MARKS}; nav_mark {}", link.from) });
+    /// `nav_disconnect` always cuts both directions, so a way back must be made again.
+    fn cut_one_way(&mut self, link: LinkId, mesh: &Mesh) -> &mut Self {
+        let ends = [link.from, link.to];
+        let Ok(back) = mesh.link(LinkId { from: link.to, to: link.from, ..link }) else {
+            self.lines.push(Line::on_areas(format!("cut {link}"), &ends, "nav_disconnect"));
+            return self;
+        };
+        let purpose = format!("cut {link}, which cuts {} as well", back.id);
+        self.lines.push(Line::on_areas(purpose, &ends, "nav_disconnect"));
+        let aim = Line::aim_at(&mesh[back.to]);
+        self.lines.push(Line {
+            purpose: format!("in noclip, put {} back", back.id),
+            text: format!("{FORGET_MARKS}; {aim}; nav_mark {}; nav_connect", link.to),
+        });
         self
+    }
+
+    /// Splitting or deleting an area erases the mesh's visibility, and a new area has none.
+    fn add_reshaping(&mut self, what: impl Into<String>) -> &mut Self {
+        self.add(Mender::Mesh, format!("{} {THEN_ANALYSE}", what.into()))
+    }
+
+    /// The line that keeps the edits.
+    fn finish(&mut self) {
+        let (purpose, text) = if self.mends.iter().any(|mend| mend.what.ends_with(THEN_ANALYSE)) {
+            let purpose = "keep the edits; after a split, a delete or a new area, \
+                a plain save would leave the bots blind";
+            (purpose, "nav_edit 1; nav_analyze")
+        } else if self.mends.iter().any(|mend| mend.who == Mender::Mesh) {
+            ("keep the edits", "nav_save")
+        } else {
+            return;
+        };
+        self.lines.push(Line { purpose: purpose.to_owned(), text: text.to_owned() });
     }
 
     fn rules(&mut self, site: &Site, of: fn(&Diagnosis) -> &Vec<&'static str>, effect: &str) {
         let rules: BTreeSet<&str> =
-            site.failures.iter().flat_map(|f| of(f.diagnosis)).copied().collect();
+            site.failures.iter().flat_map(|f| of(&f.diagnosis)).copied().collect();
         for rule in rules {
             let helped: Vec<_> =
-                site.failures.iter().filter(|f| of(f.diagnosis).contains(&rule)).collect();
+                site.failures.iter().filter(|f| of(&f.diagnosis).contains(&rule)).collect();
             let classes: BTreeSet<Class> =
                 helped.iter().map(|failure| failure.result.class).collect();
             let classes = listing(classes.into_iter().map(Class::title));
