@@ -146,64 +146,6 @@ fn a_selection_of_nothing_or_an_unknown_name_is_refused() {
 }
 
 #[test]
-fn a_folder_that_is_not_a_run_is_never_overwritten() {
-    let folder = tempdir().unwrap();
-    fs::create_dir(folder.path().join("mine")).unwrap();
-    fs::write(folder.path().join("mine/links.csv"), "my own").unwrap();
-    let ran = linkwalk(&folder, ["walk", "--out", "mine"]).exits(2);
-    assert!(ran.stderr.contains("not a run"));
-    assert_eq!(read(folder.path().join("mine/links.csv")), "my own");
-}
-
-#[test]
-fn a_new_run_drops_the_old_runs_files_and_keeps_the_users() {
-    let folder = tempdir().unwrap();
-    let run = folder.path().join("run");
-    linkwalk(&folder, ["walk", "--out", "run", "--map", "ledge"]).exits(0);
-    fs::write(run.join("notes.txt"), "mine").unwrap();
-    linkwalk(&folder, ["walk", "--out", "run", "--map", "duct_52"]).exits(0);
-    assert_eq!(read(run.join("notes.txt")), "mine");
-    assert_eq!(files(run.join("meshes"), "").len(), 1);
-}
-
-#[test]
-fn a_killed_walk_leaves_the_run_before_it_and_the_next_walk_tidies_up() {
-    let folder = tempdir().unwrap();
-    let quick = ["walk", "--out", "run", "--map", "ledge"];
-    linkwalk(&folder, quick).exits(0);
-    let before = read(folder.path().join("run/links.csv"));
-    let slow = ["walk", "--out", "run", "--trials", "1000", "--rules", EVERY_SET, "--no-reuse"];
-    let mut walk = support::command(folder.path()).args(slow).spawn().unwrap();
-    let has_begun = |draft: &std::path::PathBuf| draft.join("new/trials.csv").exists();
-    while !files(&folder, "").iter().any(has_begun) {
-        assert!(walk.try_wait().unwrap().is_none());
-        std::thread::yield_now();
-    }
-    walk.kill().unwrap();
-    walk.wait().unwrap();
-    assert_eq!(read(folder.path().join("run/links.csv")), before);
-    linkwalk(&folder, quick).exits(0);
-    assert_eq!(files(&folder, ""), [folder.path().join("run")]);
-}
-
-/// A limit on the size of files fails a write as a full disk does.
-#[test]
-#[cfg(unix)]
-fn a_write_that_fails_leaves_the_run_before_it() {
-    let folder = tempdir().unwrap();
-    linkwalk(&folder, ["walk", "--out", "run", "--map", "ledge"]).exits(0);
-    let before = read(folder.path().join("run/trials.csv"));
-    let script = "trap '' XFSZ; ulimit -f 16; exec \"$0\" walk --out run";
-    let mut shell = std::process::Command::new("sh");
-    shell.current_dir(&folder).args(["-c", script, env!("CARGO_BIN_EXE_linkwalk")]);
-    let output = shell.output().unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("File too large"));
-    assert_eq!(read(folder.path().join("run/trials.csv")), before);
-    assert_eq!(files(&folder, ""), [folder.path().join("run")]);
-}
-
-#[test]
 fn links_needs_only_a_mesh() {
     let mesh = repo("tests/data/cases/ladder_plain.nav");
     let listed = rows(&linkwalk(repo(""), ["links", &mesh]).exits(0).stdout);

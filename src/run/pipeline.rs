@@ -1,7 +1,7 @@
 //! Carries a job through: loads each map, walks it, and writes the run.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Mutex;
 use std::time::Instant;
 
@@ -27,8 +27,6 @@ use crate::words;
 
 /// The steps of the progress bar for each map.
 const STEPS_A_MAP: u64 = 1000;
-/// What a shell reports for a program ended by Ctrl-C.
-const INTERRUPTED: i32 = 130;
 
 /// A run that has been written.
 pub struct Completed {
@@ -62,7 +60,6 @@ pub fn run(job: &Job, out: &Path) -> Result<Completed> {
     job.found.errors.iter().for_each(console::error);
     let loader = Loader::new(&job.game)?;
     let mut draft = Draft::begin(out)?;
-    remove_on_interrupt(draft.folder());
     draft.append("links.csv", links::HEADER.as_bytes())?;
     draft.append("trials.csv", trials::HEADER.as_bytes())?;
 
@@ -306,19 +303,5 @@ fn progress_bar(job: &Job) -> ProgressBar {
 
 /// Has Ctrl-C remove a folder before the program ends.
 pub fn remove_on_interrupt(folder: &Path) {
-    static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-    let Ok(mut folders) = FOLDERS.lock() else { return };
-    if folders.is_empty() {
-        let tidy_and_exit = || {
-            // A draft that holds the old run is in the middle of taking its place, and must stay.
-            for folder in FOLDERS.lock().iter().flat_map(|folders| folders.iter()) {
-                if !folder.join("old").exists() {
-                    std::fs::remove_dir_all(folder).ok();
-                }
-            }
-            std::process::exit(INTERRUPTED)
-        };
-        ctrlc::set_handler(tidy_and_exit).ok();
-    }
-    folders.push(folder.to_owned());
+    crate::store::interrupt::Uninterrupted::begin().remove_on_interrupt(folder);
 }

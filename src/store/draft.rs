@@ -1,57 +1,81 @@
-//! A run while it is being written. It lies in a hidden folder beside its destination and takes
-//! that place in one step, so an interruption or a full disk leaves the previous run as it was.
+//! A run while it is being written. It lies in a hidden folder and takes its place only when it is
+//! whole, so an interruption or a full disk leaves the previous run as it was.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::interrupt::Uninterrupted;
 use super::manifest::{self, Manifest};
+use super::placing::{self, NEW};
 
 /// Held locked inside a draft for as long as its writer lives.
 const LOCK_FILE: &str = ".writing";
+/// A draft's folder is named `.RUN.draft-` and then so many random characters.
+const DRAFT_MARK: &str = ".draft-";
+const RANDOM_CHARACTERS: usize = 6;
+/// A file system keeps this folder at its root, so a new volume is empty though it has one.
+const LOST_AND_FOUND: &str = "lost+found";
 
 pub struct Draft {
     destination: PathBuf,
-    /// Holds the lock, the new run, and for a moment the old one.
-    work: tempfile::TempDir,
+    /// Beside the destination or, where that cannot be replaced as a whole, inside it.
+    folder: PathBuf,
     lock: Option<File>,
     files: BTreeSet<String>,
 }
 
 impl Draft {
-    /// Refuses a destination that holds anything but a run.
+    /// Refuses a destination that holds anything but a run, or that another run is being written to.
     pub fn begin(destination: &Path) -> Result<Self> {
-        let begin = || {
-            let destination = resolve(destination)?;
-            let (Some(parent), Some(name)) = (destination.parent(), destination.file_name()) else {
-                bail!("a run needs a folder of its own");
-            };
-            let prefix = format!(".{}.draft-", name.to_string_lossy());
-            clear_abandoned(parent, &prefix, &destination);
-            previous_run(&destination)?;
-            let work = tempfile::Builder::new().prefix(&prefix).tempdir_in(parent)?;
-            let lock = File::create(work.path().join(LOCK_FILE))?;
-            lock.try_lock().ok();
-            fs::create_dir(work.path().join("new"))?;
-            Ok(Self { destination, work, lock: Some(lock), files: BTreeSet::new() })
-        };
-        begin().with_context(|| format!("{}: cannot write a run here", destination.display()))
+        Self::claim(destination)
+            .with_context(|| format!("{}: cannot write a run here", destination.display()))
     }
 
-    /// The hidden folder, for removal if the program is interrupted.
-    pub fn folder(&self) -> &Path {
-        self.work.path()
+    fn claim(destination: &Path) -> Result<Self> {
+        let mut held = Uninterrupted::begin();
+        let destination = resolve(destination)?;
+        let (Some(parent), Some(name)) = (destination.parent(), destination.file_name()) else {
+            bail!("a run needs a folder of its own");
+        };
+        let name = name.to_string_lossy();
+        let drafts = || drafts_in(parent).chain(drafts_in(&destination));
+        for (draft, run) in drafts_in(parent) {
+            // Another run's draft that is still empty may be about to take its lock.
+            if run == name || draft.join(NEW).exists() {
+                clear_if_dead(&draft, &parent.join(run));
+            }
+        }
+        drafts_in(&destination).for_each(|(draft, _)| clear_if_dead(&draft, &destination));
+        ensure!(!destination.is_file(), "it is a file");
+
+        let folder = make_folder(&destination, parent, &format!(".{name}{DRAFT_MARK}"))?;
+        held.remove_on_interrupt(&folder);
+        let lock = lock(&folder);
+        let is_rival = |(draft, run): (PathBuf, String)| {
+            draft != folder && run == name && matches!(self::lock(&draft), Ok(None))
+        };
+        let is_contested = drafts().any(is_rival);
+        let mut draft =
+            Self { destination: destination.clone(), folder, lock: None, files: BTreeSet::new() };
+        drop(held);
+        draft.lock = lock?.filter(|_| !is_contested);
+        ensure!(draft.lock.is_some(), "another linkwalk is writing to it");
+        previous_run(&destination)?;
+        fs::create_dir(draft.folder.join(NEW))?;
+        Ok(draft)
     }
 
     /// Adds to the end of a file of the run. `name` is relative, with forward slashes.
     pub fn append(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let shown = || self.destination.join(name).display().to_string();
         ensure!(stays_inside(name), "{}: not a name inside the run", shown());
-        let path = self.work.path().join("new").join(name);
+        let path = self.folder.join(NEW).join(name);
         let write = || {
+            let _held = Uninterrupted::begin();
             path.parent().map_or(Ok(()), fs::create_dir_all)?;
             OpenOptions::new().create(true).append(true).open(&path)?.write_all(bytes)
         };
@@ -60,28 +84,19 @@ impl Draft {
         Ok(())
     }
 
-    /// Writes `run.json` and puts the run in place. Files that the user added to the old one move over.
+    /// Writes `run.json` and puts the run in place. Files that the user added to the old one stay.
     pub fn commit(mut self, manifest: &mut Manifest) -> Result<()> {
         manifest.files = self.files.iter().cloned().collect();
         self.append(manifest::FILE, (serde_json::to_string_pretty(manifest)? + "\n").as_bytes())?;
-        let (new, old) = (self.work.path().join("new"), self.work.path().join("old"));
-        let place = || -> Result<()> {
-            match previous_run(&self.destination)? {
-                Some(previous) => {
-                    let own = previous.files.iter().map(String::as_str).chain([manifest::FILE]);
-                    copy_additions(
-                        &self.destination,
-                        &new,
-                        &own.map(Path::new).collect(),
-                        Path::new(""),
-                    )?;
-                    Ok(swap(&new, &self.destination, &old)?)
-                }
-                None => {
-                    fs::remove_dir(&self.destination).ok();
-                    Ok(fs::rename(&new, &self.destination)?)
-                }
+        let place = || {
+            let mut held = Uninterrupted::begin();
+            let previous = previous_run(&self.destination)?;
+            let placed =
+                placing::place(&self.folder, &self.destination, previous.as_ref(), manifest);
+            if placing::is_half_done(&self.folder, &self.destination) {
+                held.keep(&self.folder);
             }
+            placed
         };
         place()
             .with_context(|| format!("{}: cannot put the run in place", self.destination.display()))
@@ -89,9 +104,14 @@ impl Draft {
 }
 
 impl Drop for Draft {
-    /// Windows cannot remove a folder with an open file in it.
+    /// A draft that is half in place holds the only copy of some files. The next run finishes it.
     fn drop(&mut self) {
+        let _held = Uninterrupted::begin();
+        // Windows cannot remove a folder with an open file in it.
         self.lock = None;
+        if !placing::is_half_done(&self.folder, &self.destination) {
+            fs::remove_dir_all(&self.folder).ok();
+        }
     }
 }
 
@@ -109,62 +129,66 @@ pub(super) fn stays_inside(name: &str) -> bool {
     Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
 }
 
+/// A draft is made inside its destination and then moved out beside it. That move fails just where
+/// the destination could not be swapped: at a mount point, or under a folder that is read-only.
+fn make_folder(destination: &Path, parent: &Path, prefix: &str) -> io::Result<PathBuf> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(prefix).rand_bytes(RANDOM_CHARACTERS);
+    if !destination.exists() {
+        return Ok(builder.tempdir_in(parent)?.keep());
+    }
+    let inside = builder.tempdir_in(destination)?.keep();
+    let beside = parent.join(inside.file_name().unwrap_or_default());
+    // Swapping the current folder would leave the user's shell in one that is deleted.
+    let is_current = std::env::current_dir().is_ok_and(|here| here.starts_with(destination));
+    Ok(if !is_current && fs::rename(&inside, &beside).is_ok() { beside } else { inside })
+}
+
+/// The lock of a draft, or None if a living writer has it.
+fn lock(draft: &Path) -> io::Result<Option<File>> {
+    let file = OpenOptions::new().create(true).append(true).open(draft.join(LOCK_FILE))?;
+    Ok((!matches!(file.try_lock(), Err(TryLockError::WouldBlock))).then_some(file))
+}
+
+/// The name of the run that a folder is the draft of, if it is a draft.
+fn run_of_draft(folder: &Path) -> Option<String> {
+    let name = folder.file_name()?.to_string_lossy();
+    let (run, random) = name.strip_prefix('.')?.rsplit_once(DRAFT_MARK)?;
+    let is_random = random.len() == RANDOM_CHARACTERS && random.chars().all(char::is_alphanumeric);
+    let is_ours = |entry: fs::DirEntry| {
+        placing::PARTS.iter().chain([&LOCK_FILE]).any(|part| entry.file_name() == *part)
+    };
+    (is_random && fs::read_dir(folder).ok()?.flatten().all(is_ours)).then(|| run.to_owned())
+}
+
+/// Each draft in a folder, with the name of its run.
+fn drafts_in(folder: &Path) -> impl Iterator<Item = (PathBuf, String)> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter_map(|path| Some((run_of_draft(&path)?, path))).map(|(run, path)| (path, run))
+}
+
+/// Removes the draft of a writer that was killed, first making its destination whole.
+fn clear_if_dead(draft: &Path, destination: &Path) {
+    if let Ok(Some(lock)) = lock(draft)
+        && placing::recover(draft, destination).is_ok()
+    {
+        drop(lock);
+        fs::remove_dir_all(draft).ok();
+    }
+}
+
 /// The run at a destination, or None if there is nothing or an empty folder.
 fn previous_run(destination: &Path) -> Result<Option<Manifest>> {
     if !destination.exists() {
         return Ok(None);
     }
-    ensure!(destination.is_dir(), "it is a file");
-    if fs::read_dir(destination)?.next().is_none() {
-        return Ok(None);
+    if destination.join(manifest::FILE).is_file() {
+        return Manifest::read(destination).map(Some);
     }
-    ensure!(destination.join(manifest::FILE).is_file(), "the folder is not empty and is not a run");
-    Manifest::read(destination).map(Some)
-}
-
-/// Removes the drafts of writers that were killed, first restoring an old run that one had moved aside.
-fn clear_abandoned(parent: &Path, prefix: &str, destination: &Path) {
-    let entries = fs::read_dir(parent).into_iter().flatten().flatten();
-    for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(prefix)) {
-        let draft = entry.path();
-        if File::open(draft.join(LOCK_FILE)).is_ok_and(|lock| lock.try_lock().is_ok()) {
-            if !destination.exists() {
-                fs::rename(draft.join("old"), destination).ok();
-            }
-            fs::remove_dir_all(draft).ok();
-        }
+    for entry in fs::read_dir(destination)? {
+        let path = entry?.path();
+        let is_no_content = path.ends_with(LOST_AND_FOUND) || run_of_draft(&path).is_some();
+        ensure!(is_no_content, "the folder is not empty and is not a run");
     }
-}
-
-/// Gives the new run each file of the old one that is not that run's `own`.
-fn copy_additions(old: &Path, new: &Path, own: &BTreeSet<&Path>, within: &Path) -> Result<()> {
-    for entry in fs::read_dir(old.join(within))? {
-        let entry = entry?;
-        let name = within.join(entry.file_name());
-        if entry.file_type()?.is_dir() {
-            copy_additions(old, new, own, &name)?;
-        } else if !own.contains(name.as_path()) {
-            let copy = new.join(&name);
-            ensure!(!copy.exists(), "the run would overwrite your file {}", name.display());
-            fs::create_dir_all(new.join(within))?;
-            fs::hard_link(entry.path(), &copy)
-                .or_else(|_| fs::copy(entry.path(), &copy).map(drop))?;
-        }
-    }
-    Ok(())
-}
-
-/// Exchanges two folders at once where the system can, and otherwise by way of `aside`.
-fn swap(new: &Path, destination: &Path, aside: &Path) -> io::Result<()> {
-    #[cfg(target_os = "linux")]
-    {
-        use rustix::fs::{CWD, RenameFlags, renameat_with};
-        if renameat_with(CWD, new, CWD, destination, RenameFlags::EXCHANGE).is_ok() {
-            return Ok(());
-        }
-    }
-    fs::rename(destination, aside)?;
-    fs::rename(new, destination).inspect_err(|_| {
-        fs::rename(aside, destination).ok();
-    })
+    Ok(None)
 }
