@@ -5,7 +5,9 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 
+use crate::load::Discovery;
 use crate::report::escape;
+use crate::run::pipeline::NothingWalked;
 
 /// A reader that has gone away, as `head` does, is no error.
 pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
@@ -28,6 +30,16 @@ pub fn warn(message: impl Display) {
     note(format_args!("warning: {message}"));
 }
 
+/// What was skipped or is wrong among a command's inputs.
+pub fn problems(found: &Discovery) {
+    found.skipped.iter().for_each(skipped);
+    found.errors.iter().for_each(error);
+}
+
 pub fn error(error: &anyhow::Error) {
+    if let Some(nothing) = error.downcast_ref::<NothingWalked>() {
+        nothing.skipped.iter().for_each(skipped);
+        nothing.earlier_errors.iter().for_each(|error| note(format_args!("error: {error}")));
+    }
     note(format_args!("error: {error:#}"));
 }

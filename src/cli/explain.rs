@@ -135,6 +135,7 @@ fn plan(args: &Args, manifest: &Manifest) -> Result<Plan> {
         trials,
         seed: settings.seed,
         reuses_trials: false,
+        ..Plan::default()
     })
 }
 

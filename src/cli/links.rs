@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Status, console};
+use super::{Status, console, options};
 use crate::formats::rows::{Fixed, Rows};
 use crate::load::{self, Need};
 use crate::mesh::{Kinds, Mesh};
-use crate::run::job;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let (found, _) = job::choose_maps(&args.inputs, &args.only, Need::MeshOnly)?;
+    let (found, _) = options::choose_maps(&args.inputs, &args.only, Need::MeshOnly)?;
     let kinds = args.kinds.into_iter().reduce(Kinds::union).unwrap_or(Kinds::USUAL);
     let mut status = if found.errors.is_empty() { Status::Done } else { Status::Incomplete };
     console::print("map,link,kinds,from,to,ladder,x,y,z,rise\n")?;

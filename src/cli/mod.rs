@@ -10,7 +10,9 @@ mod links;
 mod lint;
 mod models;
 mod nightly;
+pub(crate) mod options;
 mod premerge;
+pub(crate) mod progress;
 mod replay;
 mod walk;
 

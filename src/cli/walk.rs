@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Status, console};
+use super::options::WalkFlags;
+use super::{Status, console, progress};
 use crate::report::escape;
 use crate::report::text::verdicts;
-use crate::run::job::{Defaults, Job, Options};
-use crate::run::pipeline::{self, Completed};
+use crate::run::job::{Defaults, Job};
+use crate::run::pipeline::Completed;
 use crate::words;
 
 #[derive(clap::Args)]
@@ -19,7 +20,7 @@ pub struct Args {
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     #[command(flatten)]
-    options: Options,
+    flags: WalkFlags,
     /// The run's folder [default: out/<name of the walk>]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -34,14 +35,12 @@ enum FailOn {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let job = Job::new(&args.inputs, &args.options, Defaults::default())?;
+    let job = Job::new(&args.inputs, &args.flags.into(), Defaults::default())?;
     let out = args.out.unwrap_or_else(|| Path::new("out").join(&job.name));
-    let completed = pipeline::run(&job, &out)?;
+    let (completed, status) = progress::walk(&job, &out)?;
     console::print(closing_text(&job, &completed, &out))?;
     let has_failures = completed.tally.totals(|_| true).failing() > 0;
-    Ok(completed
-        .status
-        .max(Status::found_if(args.fail_on == Some(FailOn::Failing) && has_failures)))
+    Ok(status.max(Status::found_if(args.fail_on == Some(FailOn::Failing) && has_failures)))
 }
 
 fn closing_text(job: &Job, completed: &Completed, out: &Path) -> String {

@@ -3,11 +3,10 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use globset::{GlobBuilder, GlobSetBuilder};
 
 use super::walk_file::WalkFile;
-use crate::cli::console;
 use crate::load::{self, Discovery, MapSource, Need};
 use crate::mesh::{Kinds, LinkId};
 use crate::movement::Class;
@@ -85,34 +84,70 @@ pub struct Job {
     pub writes_reports: bool,
 }
 
-impl Job {
-    /// Maps among the inputs take the place of the walk file's. With neither, the built-in maps are walked.
-    pub fn new(inputs: &[PathBuf], options: &Options, mut defaults: Defaults) -> Result<Self> {
+/// A command's inputs: at most one walk file, and any maps or folders, which take the place of its maps.
+pub struct Inputs {
+    /// After the walk file or the first input.
+    name: String,
+    /// Empty if there is none.
+    pub file: WalkFile,
+    given: Vec<PathBuf>,
+}
+
+impl Inputs {
+    pub fn read(inputs: &[PathBuf]) -> Result<Self> {
         let (files, given): (Vec<_>, Vec<_>) =
             inputs.iter().cloned().partition(|path| WalkFile::is_named_by(path));
         let file = match &files[..] {
             [] => WalkFile::default(),
             [path] => WalkFile::read(&load::local_path(path))?,
             [_, second, ..] => {
-                bail!("{}: only one walk file can be walked at a time", second.display())
+                bail!("{}: only one walk file can be given at a time", second.display())
             }
         };
-        let paths = or(&given, &file.maps);
-        let mut found = find_maps(paths, Need::Geometry);
-        if paths.is_empty() || !options.links.is_empty() {
+        let first = files.first().or(given.first());
+        Ok(Self { name: first.map_or(BUILT_IN_NAME.to_owned(), |path| name_of(path)), file, given })
+    }
+
+    /// With none, the built-in maps are meant.
+    fn paths(&self) -> &[PathBuf] {
+        or(&self.given, &self.file.maps)
+    }
+
+    /// The one way in which a command chooses maps. Any `patterns` take the place of the walk file's.
+    pub fn choose(&self, patterns: &[String], need: Need) -> Result<Discovery> {
+        let mut found = find_maps(self.paths(), need);
+        keep_matching(&mut found.maps, or(patterns, &self.file.only))?;
+        Ok(found)
+    }
+}
+
+impl Job {
+    pub fn new(inputs: &[PathBuf], options: &Options, mut defaults: Defaults) -> Result<Self> {
+        let inputs = Inputs::read(inputs)?;
+        if inputs.paths().is_empty() {
             defaults.kinds = Kinds::all();
         }
-        let only = or(&options.only, &file.only).to_vec();
+        Self::of_maps(inputs.choose(&options.only, Need::Geometry)?, &inputs, options, defaults)
+    }
+
+    /// For maps that the caller has found. The inputs lend only their settings and their name.
+    pub fn of_maps(
+        mut found: Discovery,
+        inputs: &Inputs,
+        options: &Options,
+        mut defaults: Defaults,
+    ) -> Result<Self> {
+        if !options.links.is_empty() {
+            defaults.kinds = Kinds::all();
+        }
+        let only = or(&options.only, &inputs.file.only).to_vec();
         keep_matching(&mut found.maps, &only)?;
         Ok(Self {
-            name: files
-                .first()
-                .or(given.first())
-                .map_or(BUILT_IN_NAME.to_owned(), |path| name_of(path)),
-            plan: plan(options, &file, defaults)?,
+            name: inputs.name.clone(),
+            plan: plan(options, &inputs.file, defaults)?,
             found,
             only,
-            game: [&options.game[..], &file.game].concat(),
+            game: [&options.game[..], &inputs.file.game].concat(),
             jobs: threads(options.jobs),
             is_strict: options.strict,
             writes_reports: !options.no_report,
@@ -136,6 +171,7 @@ fn plan(options: &Options, file: &WalkFile, defaults: Defaults) -> Result<Plan> 
         trials: options.trials.or(file.trials).unwrap_or(defaults.trials),
         seed: options.seed.or(file.seed).unwrap_or(usual.seed),
         reuses_trials: !options.no_reuse,
+        ..Plan::default()
     })
 }
 
@@ -152,31 +188,12 @@ fn or<'a, T>(preferred: &'a [T], otherwise: &'a [T]) -> &'a [T] {
 /// The maps at some paths or, with no path, the built-in ones.
 pub fn find_maps(paths: &[PathBuf], need: Need) -> Discovery {
     if paths.is_empty() {
-        return Discovery { maps: load::builtin_maps(), skipped: Vec::new(), errors: Vec::new() };
+        return Discovery { maps: load::builtin_maps(), ..Discovery::default() };
     }
     load::discover(paths, need)
 }
 
-/// For a command that does not walk: the maps that inputs name and patterns choose, and the game
-/// paths of a walk file among the inputs. What was skipped or is wrong goes to stderr.
-pub fn choose_maps(
-    inputs: &[PathBuf],
-    patterns: &[String],
-    need: Need,
-) -> Result<(Discovery, Vec<PathBuf>)> {
-    let (files, given): (Vec<_>, Vec<_>) =
-        inputs.iter().cloned().partition(|path| WalkFile::is_named_by(path));
-    let file = files.first().map(|path| WalkFile::read(&load::local_path(path))).transpose()?;
-    let file = file.unwrap_or_default();
-    let mut found = find_maps(or(&given, &file.maps), need);
-    keep_matching(&mut found.maps, &file.only)?;
-    keep_matching(&mut found.maps, patterns)?;
-    found.skipped.iter().for_each(console::skipped);
-    found.errors.iter().for_each(console::error);
-    let wanted = if matches!(need, Need::MeshOnly) { "mesh" } else { "map" };
-    ensure!(!found.maps.is_empty() || !found.errors.is_empty(), "no {wanted} was found or chosen");
-    Ok((found, file.game))
-}
+pub(crate) use crate::cli::options::choose_maps;
 
 /// With any patterns, keeps the maps whose name matches one, in any letter case.
 pub fn keep_matching(maps: &mut Vec<MapSource>, patterns: &[String]) -> Result<()> {

@@ -3,6 +3,7 @@
 pub mod job;
 pub mod mend;
 pub mod pipeline;
+pub mod progress;
 pub mod records;
 pub mod replay;
 pub mod reports;

@@ -2,38 +2,44 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Mutex;
 use std::time::Instant;
 
-use anyhow::{Result, anyhow, bail};
-use indicatif::{ProgressBar, ProgressStyle};
+use anyhow::{Result, bail};
 
 use super::job::Job;
+use super::progress::{Progress, STEPS_A_MAP, Stage};
 use super::records;
 use super::reports::{self, MapReport};
 use crate::audit::lint;
 use crate::audit::tally::Tally;
 use crate::bot::Terrain;
-use crate::cli::{Status, console};
+use crate::cli::Status;
 use crate::formats::rows::Rows;
 use crate::load::{Loader, Map, MapSource};
 use crate::pool::Pool;
-use crate::rules::Stage;
 use crate::store::draft::Draft;
-use crate::store::manifest::{self, Input, Manifest, Settings, StoredRuleSet, Unread, WalkedMap};
-use crate::store::{links, trials};
+use crate::store::links::{self, LinkRow};
+use crate::store::manifest::{self, Input, Manifest, Settings, Unread, WalkedMap};
+use crate::store::trials;
 use crate::walk::{Doubts, LinkResult, MapResults, Plan, Walker};
 use crate::words;
-
-/// The steps of the progress bar for each map.
-const STEPS_A_MAP: u64 = 1000;
 
 /// A run that has been written.
 pub struct Completed {
     pub manifest: Manifest,
     pub tally: Tally,
-    /// `Done`, or `Incomplete` if a map could not be read or `--strict` missed a model.
+    /// Why it is not the whole job: inputs that could not be read, and models that `--strict` misses.
+    pub errors: Vec<String>,
     pub status: Status,
+}
+
+/// No map could be walked, so nothing was written.
+#[derive(Debug, thiserror::Error)]
+#[error("{last_error}")]
+pub struct NothingWalked {
+    pub skipped: Vec<String>,
+    pub earlier_errors: Vec<String>,
+    last_error: String,
 }
 
 /// All that is kept of a map once it has been walked.
@@ -49,35 +55,35 @@ struct MapOutput {
     digest: Option<reports::Digest>,
 }
 
-/// Walks a job's maps into the folder `out`. Errors and warnings about single maps go to stderr.
-/// If no map can be walked, that is an error and `out` stays as it was.
 pub fn run(job: &Job, out: &Path) -> Result<Completed> {
-    let began = Instant::now();
-    job.found.skipped.iter().for_each(console::skipped);
-    if job.found.maps.is_empty() {
-        return Err(nothing_to_walk(job));
-    }
-    job.found.errors.iter().for_each(console::error);
-    let loader = Loader::new(&job.game)?;
-    let mut draft = Draft::begin(out)?;
-    draft.append("links.csv", links::HEADER.as_bytes())?;
-    draft.append("trials.csv", trials::HEADER.as_bytes())?;
+    crate::cli::progress::walk(job, out)
+        .map(|(completed, status)| Completed { status, ..completed })
+}
 
-    let (mut manifest, mut tally, mut digests) =
-        (blank_manifest(job), Tally::default(), Vec::new());
-    let (pool, bar) = (Pool::new(job.jobs), progress_bar(job));
-    let mut last_error = None;
+/// Walks a job's maps into the folder `out`. If no map can be walked, the error is
+/// [`NothingWalked`] and `out` stays as it was.
+pub fn walk(job: &Job, out: &Path, progress: &dyn Progress) -> Result<Completed> {
+    let (began, mut manifest) = (Instant::now(), blank_manifest(job));
+    if job.found.maps.is_empty() {
+        return Err(nothing_walked(job, manifest).into());
+    }
+    let (loader, pool) = (Loader::new(&job.game)?, Pool::new(job.jobs));
+    let mut draft = Draft::begin(out)?;
+    draft.append(links::FILE, links::HEADER.as_bytes())?;
+    draft.append(trials::FILE, trials::HEADER.as_bytes())?;
+
+    let (mut tally, mut digests) = (Tally::default(), Vec::new());
     let work = |source: &MapSource| {
-        bar.set_message(crate::report::escape::line(source.name()));
-        (
-            source.name().to_owned(),
-            loader.load(source).map(|map| walk_map(job, &map, out, &pool, &bar)),
-        )
+        progress.begin_map(source.name());
+        let output = loader.load(source).map(|map| walk_map(job, &map, out, &pool, progress));
+        output.map_err(|error| Unread {
+            map: Some(source.name().to_owned()),
+            error: format!("{error:#}"),
+        })
     };
-    let streamed = pool.stream(&job.found.maps, work, |(name, output)| {
+    pool.stream(&job.found.maps, work, |output| {
         match output {
             Ok(output) => {
-                bar.suspend(|| output.warnings.iter().for_each(console::warn));
                 output.files.iter().try_for_each(|(name, bytes)| draft.append(name, bytes))?;
                 tally.add(&output.tally);
                 digests.extend(output.digest);
@@ -87,24 +93,15 @@ pub fn run(job: &Job, out: &Path) -> Result<Completed> {
                 manifest.trials += output.trials;
                 manifest.ticks += output.ticks;
             }
-            Err(error) => {
-                bar.inc(STEPS_A_MAP);
-                manifest.unread.push(Unread { map: Some(name), error: format!("{error:#}") });
-                if job.found.maps.len() > 1 {
-                    bar.suspend(|| console::error(&error));
-                } else {
-                    last_error = Some(error);
-                }
+            Err(unread) => {
+                progress.advance(STEPS_A_MAP);
+                manifest.unread.push(unread);
             }
         }
         anyhow::Ok(())
-    });
-    bar.finish_and_clear();
-    streamed?;
+    })?;
     if manifest.maps.is_empty() {
-        return Err(
-            last_error.unwrap_or_else(|| anyhow!("no map could be read, so nothing was written"))
-        );
+        return Err(nothing_walked(job, manifest).into());
     }
     if !job.plan.links.is_empty() && manifest.maps.iter().all(|map| map.links == 0) {
         let ids: Vec<String> = job.plan.links.iter().map(|id| id.for_shell()).collect();
@@ -115,44 +112,33 @@ pub fn run(job: &Job, out: &Path) -> Result<Completed> {
     }
     manifest.seconds = (began.elapsed().as_secs_f64() * 1000.0).round() / 1000.0;
     draft.commit(&mut manifest)?;
-    Ok(Completed { status: status_of(job, &manifest), manifest, tally })
+    Ok(Completed { errors: errors(job, &manifest), manifest, tally, status: Status::Done })
 }
 
-/// Prints all the errors but the last, and returns that one.
-fn nothing_to_walk(job: &Job) -> anyhow::Error {
-    match job.found.errors.split_last() {
-        Some((last, others)) => {
-            others.iter().for_each(console::error);
-            anyhow!("{last:#}")
-        }
-        None if job.only.is_empty() => anyhow!("{}: there is no map to walk", job.name),
-        None => anyhow!("no map matches {}", job.only.join(" or ")),
+fn nothing_walked(job: &Job, manifest: Manifest) -> NothingWalked {
+    let mut errors: Vec<String> = manifest.unread.into_iter().map(|unread| unread.error).collect();
+    if job.found.maps.len() > 1 {
+        errors.push("no map could be read, so nothing was written".to_owned());
     }
+    let last_error = errors.pop().unwrap_or_else(|| match &job.only[..] {
+        [] => format!("{}: there is no map to walk", job.name),
+        patterns => format!("no map matches {}", patterns.join(" or ")),
+    });
+    NothingWalked { skipped: manifest.skipped, earlier_errors: errors, last_error }
 }
 
-fn status_of(job: &Job, manifest: &Manifest) -> Status {
+fn errors(job: &Job, manifest: &Manifest) -> Vec<String> {
     let lacking = manifest.maps.iter().filter(|map| !map.missing_models.is_empty()).count();
-    let fails_strict = job.is_strict && lacking > 0;
-    if fails_strict {
-        console::error(&anyhow!(
-            "--strict: solid models are missing on {}",
-            words::count(lacking, "map")
-        ));
-    }
-    if fails_strict || !manifest.unread.is_empty() { Status::Incomplete } else { Status::Done }
+    let strict = (job.is_strict && lacking > 0)
+        .then(|| format!("--strict: solid models are missing on {}", words::count(lacking, "map")));
+    manifest.unread.iter().map(|unread| unread.error.clone()).chain(strict).collect()
 }
 
-fn walk_map(job: &Job, map: &Map, out: &Path, pool: &Pool, bar: &ProgressBar) -> MapOutput {
+fn walk_map(job: &Job, map: &Map, out: &Path, pool: &Pool, progress: &dyn Progress) -> MapOutput {
     let terrain = Terrain::new(map);
     let walker = Walker::new(&terrain, &job.plan);
-    let (links, done) = (walker.links.len() as u64, Mutex::new(0));
-    let advance = || {
-        if let (false, Ok(mut done)) = (bar.is_hidden(), done.lock()) {
-            bar.inc((*done + 1) * STEPS_A_MAP / links - *done * STEPS_A_MAP / links);
-            *done += 1;
-        }
-    };
-    let results = walker.walk(pool, advance);
+    let stage = Stage::new(progress, STEPS_A_MAP, walker.links.len());
+    let results = walker.walk(pool, || stage.finish_task());
     let faults = job.writes_reports.then(|| lint::of_map(&terrain, pool));
     let report =
         faults.as_ref().map(|faults| reports::for_map(&walker, &results, faults, out, pool));
@@ -171,6 +157,7 @@ fn walk_map(job: &Job, map: &Map, out: &Path, pool: &Pool, bar: &ProgressBar) ->
         record: WalkedMap {
             name: map.name.clone(),
             links: walker.links.len(),
+            routes: 0,
             missing_models: map
                 .level
                 .missing_models
@@ -206,19 +193,14 @@ fn csv_files(
             let (mut links, mut trials) = (Rows::new(""), Rows::new(""));
             for (index, result) in (part * RESULTS_A_PART..).zip(results) {
                 let rules = &walker.plan.roster.set(result.set).name;
-                links::write(
-                    &mut links,
-                    map,
-                    rules,
-                    result,
-                    report.and_then(|report| report.why.get(index)?.as_ref()),
-                );
+                let why = report.and_then(|report| report.why.get(index)?.as_ref());
+                LinkRow::of(map, rules, result, why).write(&mut links);
                 let subject = (result.link.id, result.class);
                 trials::write(&mut trials, map, rules, subject, result.goal, &result.trials);
             }
             [
-                ("links.csv".to_owned(), links.into_bytes()),
-                ("trials.csv".to_owned(), trials.into_bytes()),
+                (links::FILE.to_owned(), links.into_bytes()),
+                (trials::FILE.to_owned(), trials.into_bytes()),
             ]
         },
     );
@@ -228,8 +210,10 @@ fn csv_files(
 fn acted(plan: &Plan, results: &[LinkResult]) -> BTreeMap<String, BTreeMap<String, u64>> {
     let counts = |set| {
         let rules = plan.roster.set(set).settings.iter().map(|setting| setting.definition());
-        let mut counts: BTreeMap<&str, u64> =
-            rules.filter(|rule| rule.stage == Stage::Trial).map(|rule| (rule.name, 0)).collect();
+        let mut counts: BTreeMap<&str, u64> = rules
+            .filter(|rule| rule.stage == crate::rules::Stage::Trial)
+            .map(|rule| (rule.name, 0))
+            .collect();
         let trials =
             results.iter().filter(|result| result.set == set).flat_map(|result| &result.trials);
         for name in trials.flat_map(|trial| plan.roster.names_in(set, trial.acted)) {
@@ -251,26 +235,12 @@ fn warnings(map: &Map, results: &[LinkResult]) -> Vec<String> {
 }
 
 fn blank_manifest(job: &Job) -> Manifest {
-    let plan = &job.plan;
-    let sets = plan.roster.indices().map(|index| plan.roster.set(index));
+    let game = job.game.iter().map(|path| absolute(path)).collect();
     Manifest {
         format: manifest::FORMAT,
         tool: manifest::TOOL.to_owned(),
         version: manifest::VERSION.to_owned(),
-        settings: Settings {
-            name: job.name.clone(),
-            kinds: plan.kinds.names().map(str::to_owned).collect(),
-            classes: plan.classes.iter().map(ToString::to_string).collect(),
-            rule_sets: sets
-                .map(|set| StoredRuleSet { name: set.name.clone(), rules: set.choices() })
-                .collect(),
-            trials: plan.trials,
-            seed: plan.seed,
-            only: job.only.clone(),
-            links: plan.links.iter().map(ToString::to_string).collect(),
-            game: job.game.iter().map(|path| absolute(path)).collect(),
-            report: job.writes_reports,
-        },
+        settings: Settings::new(&job.name, &job.plan, job.only.clone(), game, job.writes_reports),
         inputs: Vec::new(),
         maps: Vec::new(),
         unread: job
@@ -292,13 +262,6 @@ fn blank_manifest(job: &Job) -> Manifest {
 fn absolute(path: &Path) -> String {
     let whole = std::path::absolute(path).ok().filter(|whole| whole.exists());
     whole.unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// It shows only when stderr is a terminal.
-fn progress_bar(job: &Job) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:32} {percent:>3}% {elapsed} {wide_msg}");
-    ProgressBar::new(job.found.maps.len() as u64 * STEPS_A_MAP)
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
 /// Has Ctrl-C remove a folder before the program ends.

@@ -7,7 +7,10 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::load;
+use crate::mesh::{Kinds, LinkId};
+use crate::movement::Class;
 use crate::rules::{Choices, RuleSet};
+use crate::walk::Plan;
 
 pub const FILE: &str = "run.json";
 /// The version of the whole run folder's layout.
@@ -46,6 +49,9 @@ pub struct Settings {
     pub classes: Vec<String>,
     pub rule_sets: Vec<StoredRuleSet>,
     pub trials: u32,
+    /// For each map, class and rule set.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub routes: u32,
     pub seed: u64,
     /// The patterns that chose the maps, if any.
     pub only: Vec<String>,
@@ -55,6 +61,46 @@ pub struct Settings {
     pub game: Vec<String>,
     /// False for `--no-report`: no causes, lint or reports.
     pub report: bool,
+}
+
+impl Settings {
+    pub fn new(
+        name: &str,
+        plan: &Plan,
+        only: Vec<String>,
+        game: Vec<String>,
+        report: bool,
+    ) -> Self {
+        let sets = plan.roster.indices().map(|index| plan.roster.set(index));
+        Self {
+            name: name.to_owned(),
+            kinds: plan.kinds.names().map(str::to_owned).collect(),
+            classes: plan.classes.iter().map(ToString::to_string).collect(),
+            rule_sets: sets
+                .map(|set| StoredRuleSet { name: set.name.clone(), rules: set.choices() })
+                .collect(),
+            trials: plan.trials,
+            routes: 0,
+            seed: plan.seed,
+            only,
+            links: plan.links.iter().map(ToString::to_string).collect(),
+            game,
+            report,
+        }
+    }
+
+    pub fn kinds(&self) -> Kinds {
+        self.kinds.iter().flat_map(|name| name.parse::<Kinds>()).collect()
+    }
+
+    pub fn classes(&self) -> Vec<Class> {
+        self.classes.iter().flat_map(|name| name.parse()).collect()
+    }
+
+    /// The links that alone were walked, if any.
+    pub fn links(&self) -> Vec<LinkId> {
+        self.links.iter().flat_map(|name| name.parse()).collect()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,6 +122,9 @@ pub struct Input {
 pub struct WalkedMap {
     pub name: String,
     pub links: usize,
+    /// Its rows in `routes.csv`, under all rule sets together.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub routes: u32,
     /// Solid models that were not found, sorted.
     pub missing_models: Vec<String>,
     /// Where they were sought.
@@ -89,6 +138,10 @@ pub struct Unread {
     /// None when the input named no single map.
     pub map: Option<String>,
     pub error: String,
+}
+
+fn is_zero(count: &u32) -> bool {
+    *count == 0
 }
 
 /// What every version of the file starts with.

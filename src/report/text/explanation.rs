@@ -152,7 +152,7 @@ impl Explanation<'_> {
             }
             Outcome::Fell => format!("It has fallen too far to get back after {when}"),
             Outcome::Stuck => format!("Time runs out after {when} and {stuck}"),
-            Outcome::Timeout => format!("Time runs out after {when}, though it was never stuck"),
+            _ => format!("Time runs out after {when}, though it was never stuck"),
         };
         let last = thinks.iter().rev().find_map(|think| think.bump);
         let last =
