@@ -2,16 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::{Status, console};
-use crate::compare::waivers::{Waiver, Waivers};
-use crate::compare::{Comparison, Effect};
-use crate::gate::pairing::{self, Allowances};
+use crate::compare::Comparison;
+use crate::gate::check::Policy;
+use crate::gate::pairing::Sides;
 use crate::gate::waiver_file;
 use crate::report::markdown::comparison as report;
-use crate::store::manifest::StoredRuleSet;
-use crate::store::run::Run;
 
 const LEAST_BYTES: u64 = 4096;
 
@@ -38,29 +36,11 @@ enum Format {
     Csv,
 }
 
-/// One side of a comparison.
-pub struct RunSide<'a> {
-    pub title: String,
-    /// None when the side has no map at all.
-    pub run: Option<(&'a Run, &'a StoredRuleSet)>,
-}
-
-pub struct Gate {
-    format: Format,
-    max_bytes: usize,
-    pub waivers: Vec<Waiver>,
-    pub allowances: Allowances,
-}
-
-impl Gate {
-    /// Reads the waivers now, so that a mistake in them does not cost a walk.
-    pub fn new(flags: Flags) -> Result<Self> {
-        Ok(Self {
-            format: flags.format,
-            max_bytes: usize::try_from(flags.max_bytes).unwrap_or(usize::MAX),
-            waivers: flags.waivers.as_deref().map_or(Ok(Vec::new()), waiver_file::read)?,
-            allowances: Allowances { removed_maps: flags.allow_removed, found_models: false },
-        })
+impl Flags {
+    /// Call this before walking, so that a mistake in the waivers does not cost a walk.
+    pub fn policy(&self) -> Result<Policy> {
+        let waivers = self.waivers.as_deref().map_or(Ok(Vec::new()), waiver_file::read)?;
+        Ok(Policy { waivers, allows_removed_maps: self.allow_removed, ..Policy::default() })
     }
 
     /// Says why there was nothing to compare.
@@ -72,61 +52,22 @@ impl Gate {
         console::print(crate::report::escape::markdown(sentence) + "\n")
     }
 
-    /// Compares two runs under each rule set that they share or, if each has just one, under those.
-    pub fn check_runs(self, runs: [(&str, Option<&Run>); 2]) -> Result<Status> {
-        let [base, head] =
-            runs.map(|(_, run)| run.map_or(&[][..], |r| &r.manifest.settings.rule_sets));
-        let namesake = |set: &StoredRuleSet| base.iter().find(|other| other.name == set.name);
-        let pairs: Vec<[Option<&StoredRuleSet>; 2]> = match (base, head) {
-            ([] | [_], [] | [_]) | (_, []) => vec![[base.first(), head.first()]],
-            ([], _) => head.iter().map(|set| [None, Some(set)]).collect(),
-            _ => head.iter().filter_map(|set| Some([Some(namesake(set)?), Some(set)])).collect(),
-        };
-        ensure!(!pairs.is_empty(), "{} and {} have no rule set in common", runs[0].0, runs[1].0);
-        if pairs.len() < head.len() {
-            for set in head.iter().filter(|set| namesake(set).is_none()) {
-                console::warn(format_args!(
-                    "the rule set {} is new, so it is not compared",
-                    set.name
-                ));
-            }
+    pub fn check(&self, policy: &Policy, sides: &Sides) -> Result<Status> {
+        for set in &sides.unpaired {
+            console::warn(format_args!("the rule set {set} is new, so it is not compared"));
         }
-        let is_all_stock = base.iter().chain(head).all(|set| set.rules.is_empty());
-        let parties = pairs.into_iter().map(|sets| {
-            [0, 1].map(|side| {
-                let (title, run) = runs[side];
-                let set = sets[side].filter(|_| !is_all_stock);
-                let title = set.map_or(title.to_owned(), |set| format!("{title} ({})", set.name));
-                RunSide { title, run: run.zip(sets[side]) }
-            })
-        });
-        self.check(&parties.collect::<Vec<_>>())
+        self.report(&policy.check(sides)?)
     }
 
-    /// Compares each pair of base and head, and prints the results.
-    pub fn check(mut self, pairs: &[[RunSide; 2]]) -> Result<Status> {
-        let mut waivers = Waivers::new(std::mem::take(&mut self.waivers));
-        let compare = |pair| pairing::parties(pair, self.allowances, &mut waivers);
-        let mut comparisons: Vec<Comparison> = pairs.iter().map(compare).collect::<Result<_>>()?;
-        if let Some(last) = comparisons.last_mut() {
-            last.unused_waivers = waivers.into_unused();
-        }
+    fn report(&self, comparisons: &[Comparison]) -> Result<Status> {
         match self.format {
             Format::Markdown => {
-                let share = self.max_bytes / pairs.len().max(1) - 1;
-                let pages: Vec<_> =
-                    comparisons.iter().map(|c| report::markdown(c, share)).collect();
-                console::print(pages.join("\n"))?;
+                let most_bytes = usize::try_from(self.max_bytes).unwrap_or(usize::MAX);
+                console::print(report::markdown(comparisons, waiver_file::lines, most_bytes))?;
             }
             Format::Csv => {
-                console::print(report::CSV_HEADER)?;
-                for (comparison, [_, head]) in comparisons.iter().zip(pairs) {
-                    console::print(report::csv(
-                        comparison,
-                        head.run.map_or("", |(_, set)| &set.name),
-                    ))?;
-                    note_what_rows_cannot_say(comparison);
-                }
+                console::print(report::csv(comparisons))?;
+                comparisons.iter().for_each(note_what_rows_cannot_say);
             }
         }
         Ok(comparisons.iter().map(conclude).max().unwrap_or(Status::Done))
@@ -139,7 +80,7 @@ fn note_what_rows_cannot_say(comparison: &Comparison) {
         console::note(format_args!("added: {}, with {failures}", map.name));
     }
     comparison.removed.iter().for_each(|map| console::note(format_args!("removed: {map}")));
-    let lines = report::waiver_lines(comparison);
+    let lines = waiver_file::lines(comparison);
     if !lines.is_empty() {
         console::note(
             "To accept this harm, add these lines to the waiver file, with your reasons:",
@@ -158,5 +99,5 @@ fn conclude(comparison: &Comparison) -> Status {
     if !comparison.gaps.is_empty() {
         return Status::Incomplete;
     }
-    Status::found_if(comparison.changes(Effect::Harm).next().is_some())
+    Status::found_if(comparison.has_harm())
 }

@@ -1,23 +1,19 @@
 //! `linkwalk nightly`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::gate::{Flags, Gate};
+use super::gate::Flags;
 use super::{Status, console};
-use crate::load::{self, Need};
+use crate::gate::check::Policy;
+use crate::gate::nightly::{self, Baseline, Nights};
 use crate::mesh::Kinds;
 use crate::report::escape;
 use crate::run::job::{Defaults, Job, Options};
 use crate::run::pipeline;
 use crate::store::run::Run;
 use crate::words;
-
-const NAME: &str = "nightly";
-const USUAL_WALK_FILE: &str = "walks/nightly.toml";
-const TONIGHT: &str = "tonight";
-const ACCEPTED: &str = "accepted";
 
 #[derive(clap::Args)]
 #[command(
@@ -40,76 +36,58 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let gate = Gate::new(args.flags)?;
-    let inputs = if args.inputs.is_empty() { usual_inputs() } else { args.inputs };
+    let (flags, policy) = (&args.flags, args.flags.policy()?);
+    let inputs = if args.inputs.is_empty() { nightly::usual_inputs() } else { args.inputs };
     let job =
         Job::new(&inputs, &args.options, Defaults { kinds: Kinds::all(), ..Defaults::default() })?;
-    let name = if job.name == NAME { NAME.to_owned() } else { format!("{NAME}-{}", job.name) };
-    let out = args.out.unwrap_or_else(|| Path::new("out").join(name));
-    let (folder, accepted) = (out.join(TONIGHT), out.join(ACCEPTED));
-    let completed = pipeline::run(&job, &folder)?;
-    let tonight = Run { folder, manifest: completed.manifest };
+    let nights = Nights::new(args.out, &job.name);
+    let completed = pipeline::run(&job, &nights.tonight)?;
+    let tonight = Run { folder: nights.tonight.clone(), manifest: completed.manifest };
     let is_whole = completed.status == Status::Done;
     console::note(format_args!("Tonight's run: {}", tonight.folder.display()));
 
-    let is_first_night = !accepted.read_dir().is_ok_and(|mut entries| entries.next().is_some());
-    if is_first_night && is_whole {
-        tonight.copy_to(&accepted)?;
-        gate.say(&format!(
+    if nights.is_first() && is_whole {
+        nights.accept(&tonight, is_whole)?;
+        flags.say(&format!(
             "This is the first night. Its run, of {} with {}, is recorded as the accepted one.",
             words::count(tonight.manifest.maps.len(), "map"),
             words::count(completed.tally.totals(|_| true).failing(), "failure"),
         ))?;
         return Ok(Status::Done);
     }
-    if is_first_night {
-        gate.say(
+    if nights.is_first() {
+        flags.say(
             "There is no accepted run yet, and tonight's is incomplete, so it is not recorded.",
         )?;
         return Ok(Status::Incomplete);
     }
-    let checked = check(gate, &accepted, &tonight);
+    let checked = check(flags, &policy, &nights, &tonight);
     if !args.accept {
         return Ok(checked?.max(completed.status));
     }
     if let Err(error) = checked {
         console::warn(format_args!("tonight's run was not compared: {error:#}"));
     }
-    if !is_whole {
-        console::note("error: tonight's run is incomplete, so the accepted run stays as it was");
-        return Ok(Status::Incomplete);
-    }
-    tonight.copy_to(&accepted)?;
-    console::note(format_args!("Accepted: tonight's run is now {}", accepted.display()));
+    nights.accept(&tonight, is_whole)?;
+    console::note(format_args!("Accepted: tonight's run is now {}", nights.accepted.display()));
     Ok(Status::Done)
 }
 
-/// With no walk file and no map here, that is none, which means the built-in maps.
-fn usual_inputs() -> Vec<PathBuf> {
-    let (file, here) = (load::local_path(Path::new(USUAL_WALK_FILE)), vec![PathBuf::from(".")]);
-    if file.is_file() {
-        return vec![file];
-    }
-    let found = load::discover(&here, Need::Geometry);
-    if found.maps.is_empty() && found.skipped.is_empty() { Vec::new() } else { here }
-}
-
-fn check(gate: Gate, accepted: &Path, tonight: &Run) -> Result<Status> {
-    let accepted = Run::open(accepted)?;
-    let (then, now) = (&accepted.manifest.version, &tonight.manifest.version);
-    if then == now {
-        return gate
-            .check_runs([("the accepted run", Some(&accepted)), ("tonight", Some(tonight))]);
-    }
+fn check(flags: &Flags, policy: &Policy, nights: &Nights, tonight: &Run) -> Result<Status> {
+    let then = match nights.baseline(tonight)? {
+        Baseline::Comparable(sides) => return flags.check(policy, &sides),
+        Baseline::OtherVersion(version) => version,
+    };
     let [base, head] =
-        [&accepted, tonight].map(|run| escape::argument(&run.folder.to_string_lossy()));
+        [&nights.accepted, &nights.tonight].map(|run| escape::argument(&run.to_string_lossy()));
     console::note(format_args!(
         "To see the difference all the same: linkwalk compare {base} {head}"
     ));
-    gate.say(&format!(
-        "The accepted run came from another version of linkwalk: {then}, and this is {now}. \
+    flags.say(&format!(
+        "The accepted run came from another version of linkwalk: {then}, and this is {}. \
          A difference could be the tool's and not a map's, so the runs are not compared. \
-         Run nightly with --accept to start again from tonight."
+         Run nightly with --accept to start again from tonight.",
+        tonight.manifest.version
     ))?;
     Ok(Status::Incomplete)
 }

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::gate::{Flags, Gate};
+use super::gate::Flags;
 use super::{Status, console};
+use crate::gate::pairing::Sides;
 use crate::gate::selection::{self, Selection};
 use crate::run::job::{Job, Options};
 use crate::run::pipeline;
@@ -34,17 +35,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let mut gate = Gate::new(args.flags)?;
+    let mut policy = args.flags.policy()?;
     let scratch = tempfile::Builder::new().prefix("linkwalk-").tempdir();
     let scratch = scratch.context("cannot make a temporary folder")?;
     pipeline::remove_on_interrupt(scratch.path());
     let old_files = scratch.path().join("at-base");
     let selection = selection::select(&args.reference, &args.inputs, &args.options, &old_files)?;
+    selection.warnings.iter().for_each(console::warn);
     let Selection { base, head, .. } = &selection;
     let title = format!("{} at {}", args.reference, selection.commit);
     let unchecked = report_unchecked(&selection);
     if base.found.maps.is_empty() && head.found.maps.is_empty() {
-        gate.say(&match unchecked {
+        args.flags.say(&match unchecked {
             Status::Done => format!("Nothing to check: no map changed since {title}."),
             _ => format!("What changed since {title} could not be checked; the log says why."),
         })?;
@@ -56,10 +58,10 @@ pub fn run(args: Args) -> Result<Status> {
     let out = args.out.unwrap_or_else(|| scratch.path().to_owned());
     let (head_run, head_status) = walk(head, "the working tree", &out.join("head"))?;
     let (base_run, _) = walk(base, &title, &out.join("base"))?;
-    gate.waivers.retain(|waiver| !selection.unchanged.iter().any(|map| waiver.is_for(map)));
-    gate.allowances.found_models = selection.has_changed_models;
-    let runs = [(&*title, base_run.as_ref()), ("the working tree", head_run.as_ref())];
-    Ok(gate.check_runs(runs)?.max(head_status).max(unchecked))
+    policy.waivers.retain(|waiver| !selection.unchanged.iter().any(|map| waiver.is_for(map)));
+    policy.allows_found_models = selection.has_changed_models;
+    let sides = Sides::of_runs([&title, "the working tree"], [base_run, head_run])?;
+    Ok(args.flags.check(&policy, &sides)?.max(head_status).max(unchecked))
 }
 
 /// Tells of the changed files that no walk will cover.

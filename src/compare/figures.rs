@@ -26,7 +26,7 @@ impl Figures {
             [&links.base, &links.head].map(|states| states.iter().map(count).sum())
         };
         let mut figures = Self {
-            walked_links: sum(|state| state.finding().is_some().into()),
+            walked_links: sum(|state| state.record().is_some().into()),
             failing_links: sum(|state| state.is_failing().into()),
             failing_trials: sum(failing_trials),
             ..Self::default()
@@ -36,7 +36,7 @@ impl Figures {
             if *base == State::Absent || base.is_refused() == head.is_refused() {
                 continue;
             }
-            *match base.finding().filter(|base| base.counts.trials > 0) {
+            *match base.record().filter(|base| base.counts.trials > 0) {
                 _ if base.is_refused() => &mut figures.newly_allowed,
                 None => &mut figures.refused_untried,
                 Some(base) if base.verdict == Verdict::Crossed => &mut figures.refused_crossed,
@@ -68,6 +68,6 @@ impl Figures {
 }
 
 fn failing_trials(state: &State) -> usize {
-    let failing = state.finding().filter(|finding| finding.verdict.is_failing());
-    failing.map_or(0, |finding| (finding.counts.trials - finding.counts.clean) as usize)
+    let failing = state.record().filter(|record| record.verdict.is_failing());
+    failing.map_or(0, |record| (record.counts.trials - record.counts.clean) as usize)
 }

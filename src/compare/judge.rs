@@ -63,7 +63,7 @@ fn newly_refused(base: &LinkRecord) -> Option<Effect> {
 
 /// Whether a link that no bot gets through now may have been as bad before, for all the base shows.
 pub fn may_have_been_as_bad(base: &State, head: &LinkRecord, chance: Chance) -> bool {
-    let Some(tried) = base.finding().filter(|base| base.counts.trials > 0) else {
+    let Some(tried) = base.record().filter(|base| base.counts.trials > 0) else {
         return base.is_passable();
     };
     base.is_passable()

@@ -16,18 +16,18 @@ pub(super) struct Links<'a> {
     /// For each link of that side's mesh.
     pub base: Vec<State>,
     pub head: Vec<State>,
-    kinship: &'a LinkOrigins,
+    origins: &'a LinkOrigins,
     base_failures: Locator,
 }
 
 impl<'a> Links<'a> {
-    pub fn new(pair: &'a Pair<'a>, kinship: &'a LinkOrigins, class: Class) -> Self {
+    pub fn new(pair: &'a Pair<'a>, origins: &'a LinkOrigins, class: Class) -> Self {
         let (old, new) = (pair.matching.forward().links(), pair.matching.backward().links());
         let base: Vec<State> = old.iter().map(|link| pair.base.state(link.id, class)).collect();
         let head = new.iter().map(|link| pair.head.state(link.id, class)).collect();
         let failing = old.iter().zip(&base).filter(|(_, state)| state.is_failing());
         let base_failures = Locator::of_points(failing.map(|(link, _)| link.point));
-        Self { pair, class, base, head, kinship, base_failures }
+        Self { pair, class, base, head, origins, base_failures }
     }
 
     fn forward(&self) -> View<'a> {
@@ -40,12 +40,12 @@ impl<'a> Links<'a> {
 
     /// What the base had in the place of a link of the head.
     pub fn before(&self, link: LinkIndex) -> &State {
-        self.kinship.origins[link].link().map_or(&State::Absent, |old| &self.base[old])
+        self.origins.of_head[link].link().map_or(&State::Absent, |old| &self.base[old])
     }
 
     pub fn changes(&self) -> impl Iterator<Item = Change> {
         let present = (0..self.head.len()).filter_map(|link| self.change_of(link));
-        present.chain(self.kinship.gone.iter().filter_map(|&old| self.change_of_gone(old)))
+        present.chain(self.origins.gone.iter().filter_map(|&old| self.change_of_gone(old)))
     }
 
     fn change_of(&self, index: LinkIndex) -> Option<Change> {
@@ -53,7 +53,7 @@ impl<'a> Links<'a> {
         let effect = judge::effect(base, head, self.pair.terms.chance)?;
         let link = &self.backward().links()[index];
         let mut change = self.change(effect, link, base, head);
-        let origin = self.kinship.origins[index];
+        let origin = self.origins.of_head[index];
         let excuse = match (effect, origin) {
             (_, Origin::Twin(_)) => None,
             (_, Origin::Nudged(_)) => {
@@ -77,7 +77,7 @@ impl<'a> Links<'a> {
         let (link, base) = (&self.forward().links()[old], &self.base[old]);
         let effect = judge::effect(base, &State::Absent, self.pair.terms.chance)?;
         let was_cut = self.forward().fate(link) == Fate::Absent;
-        let is_twin = |new: LinkIndex| matches!(self.kinship.origins[new], Origin::Twin(_));
+        let is_twin = |new: LinkIndex| matches!(self.origins.of_head[new], Origin::Twin(_));
         let lives_on =
             || self.matches_of(old).any(|new| self.head[new].is_failing() && !is_twin(new));
         (was_cut || !lives_on()).then(|| self.change(effect, link, base, &State::Absent))
@@ -98,7 +98,7 @@ impl<'a> Links<'a> {
         let link = &self.backward().links()[index];
         let failed_before =
             || self.backward().matches(link).iter().any(|&old| self.base[old].is_failing());
-        match self.kinship.origins[index] {
+        match self.origins.of_head[index] {
             Origin::Twin(_) | Origin::Nudged(_) | Origin::Split(_) => None,
             Origin::Seam => Some("it lies inside what was one area, where no trial went before"),
             Origin::Redrawn(_) => {
@@ -122,14 +122,14 @@ impl<'a> Links<'a> {
     }
 
     fn has_failing_heir(&self, old: LinkIndex) -> bool {
-        let is_heir = |&new: &LinkIndex| self.kinship.origins[new].link() == Some(old);
+        let is_heir = |&new: &LinkIndex| self.origins.of_head[new].link() == Some(old);
         self.matches_of(old).filter(is_heir).any(|new| self.head[new].is_failing())
     }
 
     /// Whether routes may use a link of the head. Splitting an area bars no way unless the planner
     /// says so, and the base took the inside of each area on trust.
     pub fn is_passable(&self, link: LinkIndex) -> bool {
-        let was_open = match self.kinship.origins[link] {
+        let was_open = match self.origins.of_head[link] {
             Origin::Seam => true,
             Origin::Split(old) => self.base[old].is_passable(),
             _ => false,
@@ -140,8 +140,8 @@ impl<'a> Links<'a> {
     /// Whether a link of the head may be no less passable than it was, whatever its verdict says.
     pub fn is_in_doubt(&self, link: LinkIndex) -> bool {
         let (base, head) = (self.before(link), &self.head[link]);
-        let failure = head.finding().filter(|head| head.verdict.is_failing());
-        match self.kinship.origins[link] {
+        let failure = head.record().filter(|head| head.verdict.is_failing());
+        match self.origins.of_head[link] {
             Origin::Nudged(_) => base.is_passable(),
             _ => failure
                 .is_some_and(|f| judge::may_have_been_as_bad(base, f, self.pair.terms.chance)),

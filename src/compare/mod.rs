@@ -12,11 +12,13 @@ mod places;
 pub mod reach;
 mod side;
 pub mod waivers;
+mod walked;
 
 pub use chance::Chance;
 pub use figures::Figures;
 pub use outcome::{AddedMap, Amounts, ComparedMap, Comparison, Edit};
 pub use side::{LinkRecord, LinkRecords, Side, State};
+pub use walked::{fingerprint, refused_among};
 
 use std::cmp::Reverse;
 
@@ -93,14 +95,22 @@ struct Pair<'a> {
     terms: Terms<'a>,
 }
 
+/// What would fail the check of one map, when both sides were walked by the same bot.
+pub fn harms(base: &Side, head: &Side, classes: &[Class]) -> Vec<Change> {
+    let terms = Terms { classes, chance: Chance::among(head.links.len()), is_same_bot: true };
+    let mut changes = sides("", base, head, terms).0.changes;
+    changes.retain(|change| change.effect == Effect::Harm);
+    changes
+}
+
 /// One map's changes, and the figures of each class in `terms`.
 pub fn sides(name: &str, base: &Side, head: &Side, terms: Terms) -> (ComparedMap, Vec<Figures>) {
-    let matching = Matching::new(&base.mesh, &head.mesh);
+    let matching = Matching::new(base.mesh, head.mesh);
     let pair = Pair { base, head, matching: &matching, terms };
-    let kinship = origins::LinkOrigins::of(&pair);
+    let origins = origins::LinkOrigins::of(&pair);
     let (mut changes, mut figures) = (Vec::new(), Vec::new());
     for &class in terms.classes {
-        let links = links::Links::new(&pair, &kinship, class);
+        let links = links::Links::new(&pair, &origins, class);
         changes.extend(places::lost(&links));
         changes.extend(links.changes());
         figures.push(Figures::of(&links));
@@ -121,11 +131,11 @@ fn order(what: &ChangeKind) -> (u8, Reverse<usize>, Option<LinkId>) {
 }
 
 fn fault_changes(base: &Side, head: &Side) -> Vec<Change> {
-    let (Some(base_faults), Some(head_faults)) = (&base.faults, &head.faults) else {
+    let (Some(base_faults), Some(head_faults)) = (base.faults, head.faults) else {
         return Vec::new();
     };
-    let before = Linted { mesh: &base.mesh, faults: base_faults };
-    let after = Linted { mesh: &head.mesh, faults: head_faults };
+    let before = Linted { mesh: base.mesh, faults: base_faults };
+    let after = Linted { mesh: head.mesh, faults: head_faults };
     let changes = |effect, this, other| {
         let change = move |fault: &Fault| Change {
             effect,

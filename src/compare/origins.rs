@@ -36,10 +36,10 @@ impl Origin {
     }
 }
 
-/// It is the same for every class.
+/// The origins of a map's links, which are the same for every class.
 pub struct LinkOrigins {
     /// For each link of the head.
-    pub origins: Vec<Origin>,
+    pub of_head: Vec<Origin>,
     /// The links of the base that no link of the head comes from.
     pub gone: Vec<LinkIndex>,
 }
@@ -60,7 +60,7 @@ impl LinkOrigins {
         demote_partial_splits(&mut origins, backward);
         let mut has_heir = vec![false; forward.links().len()];
         origins.iter().filter_map(|origin| origin.link()).for_each(|old| has_heir[old] = true);
-        Self { origins, gone: (0..has_heir.len()).filter(|&old| !has_heir[old]).collect() }
+        Self { of_head: origins, gone: (0..has_heir.len()).filter(|&old| !has_heir[old]).collect() }
     }
 }
 

@@ -7,10 +7,12 @@ use crate::geometry::Vec3;
 use crate::mesh::{Kinds, LinkId};
 use crate::movement::Class;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Comparison {
     /// What the user calls the base and the head.
     pub titles: [String; 2],
+    /// The name of the head's rule set.
+    pub rules: String,
     /// Why the check could not be done in full. Each is a sentence with no full stop.
     pub gaps: Vec<String>,
     /// What may make it say less than it seems to. Likewise.
@@ -28,6 +30,10 @@ pub struct Comparison {
 }
 
 impl Comparison {
+    pub fn has_harm(&self) -> bool {
+        self.changes(Effect::Harm).next().is_some()
+    }
+
     /// The changes with one effect, each with its map's name.
     pub fn changes(&self, effect: Effect) -> impl Iterator<Item = (&str, &Change)> {
         self.maps.iter().flat_map(move |map| {
@@ -37,6 +43,7 @@ impl Comparison {
     }
 }
 
+#[derive(Clone)]
 pub struct ComparedMap {
     pub name: String,
     pub edit: Edit,
@@ -79,35 +86,37 @@ impl Amounts {
 }
 
 /// A map that only the head has. Nothing in it is harm.
+#[derive(Clone)]
 pub struct AddedMap {
     pub name: String,
     pub failures: Vec<Failure>,
     pub faults: usize,
 }
 
+#[derive(Clone)]
 pub struct Failure {
     pub link: LinkId,
     pub kinds: Kinds,
     pub position: Vec3,
     pub class: Class,
-    pub finding: LinkRecord,
+    pub record: LinkRecord,
 }
 
 impl AddedMap {
     pub fn new(name: &str, side: &Side, classes: &[Class]) -> Self {
         let failures = side.mesh.links().flat_map(|link| {
             classes.iter().filter_map(move |&class| {
-                let finding = side.findings.get(&(link.id, class))?;
-                finding.verdict.is_failing().then(|| Failure {
+                let record = side.links.get(&(link.id, class))?;
+                record.verdict.is_failing().then(|| Failure {
                     link: link.id,
                     kinds: link.kinds,
                     position: link.point,
                     class,
-                    finding: finding.clone(),
+                    record: record.clone(),
                 })
             })
         });
-        let faults = side.faults.as_ref().map_or(0, Vec::len);
+        let faults = side.faults.map_or(0, <[_]>::len);
         Self { name: name.to_owned(), failures: failures.collect(), faults }
     }
 }

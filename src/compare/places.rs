@@ -52,7 +52,6 @@ fn those(links: &[Link], is_wanted: impl Fn(LinkIndex) -> bool) -> Vec<&Link> {
 
 /// The area and the entity class of each spawn and objective.
 fn landmarks<'a>(side: &'a Side) -> Vec<(AreaIndex, &'a str)> {
-    let all = side.spawns.iter().chain(&side.objectives);
-    all.filter_map(|mark| Some((area_of(&side.mesh, mark.position)?, mark.class.as_str())))
-        .collect()
+    let all = side.spawns.iter().chain(side.objectives);
+    all.filter_map(|mark| Some((area_of(side.mesh, mark.position)?, mark.class.as_str()))).collect()
 }

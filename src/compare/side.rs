@@ -12,15 +12,15 @@ use crate::walk::{Counts, Doubts, Verdict};
 pub type LinkRecords = HashMap<(LinkId, Class), LinkRecord>;
 
 pub struct Side<'a> {
-    pub mesh: Mesh,
+    pub mesh: &'a Mesh,
     /// The same number for the same solids.
     pub world: u64,
-    pub spawns: Vec<Landmark>,
-    pub objectives: Vec<Landmark>,
+    pub spawns: &'a [Landmark],
+    pub objectives: &'a [Landmark],
     /// None if the mesh was not linted.
-    pub faults: Option<Vec<Fault>>,
+    pub faults: Option<&'a [Fault]>,
     /// For the links that were walked.
-    pub findings: &'a LinkRecords,
+    pub links: LinkRecords,
     /// Of the links that were not walked, those that the planner refuses.
     pub refused: HashSet<(LinkId, Class)>,
 }
@@ -58,23 +58,23 @@ pub enum State {
 
 impl Side<'_> {
     pub(super) fn state(&self, link: LinkId, class: Class) -> State {
-        match self.findings.get(&(link, class)) {
-            Some(finding) => State::Walked(finding.clone()),
+        match self.links.get(&(link, class)) {
+            Some(record) => State::Walked(record.clone()),
             None => State::Unwalked { is_refused: self.refused.contains(&(link, class)) },
         }
     }
 }
 
 impl State {
-    pub fn finding(&self) -> Option<&LinkRecord> {
+    pub fn record(&self) -> Option<&LinkRecord> {
         match self {
-            Self::Walked(finding) => Some(finding),
+            Self::Walked(record) => Some(record),
             Self::Absent | Self::Unwalked { .. } => None,
         }
     }
 
     pub fn verdict(&self) -> Option<Verdict> {
-        self.finding().map(|finding| finding.verdict)
+        self.record().map(|record| record.verdict)
     }
 
     pub fn name(&self) -> &'static str {
@@ -82,7 +82,7 @@ impl State {
             Self::Absent => "absent",
             Self::Unwalked { is_refused: true } => Verdict::Refused.name(),
             Self::Unwalked { is_refused: false } => "not-walked",
-            Self::Walked(finding) => finding.verdict.name(),
+            Self::Walked(record) => record.verdict.name(),
         }
     }
 
@@ -104,7 +104,7 @@ impl State {
         match self {
             Self::Absent => false,
             Self::Unwalked { is_refused } => !is_refused,
-            Self::Walked(finding) => finding.verdict.is_passable(finding.counts),
+            Self::Walked(record) => record.verdict.is_passable(record.counts),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::{Change, Effect, SAME_PLACE};
 use crate::geometry::Vec3;
+use crate::mesh::locator::Locator;
 use crate::movement::Class;
 
 /// Whose harm a waiver accepts.
@@ -48,39 +49,44 @@ impl Waiver {
         self.map.to_lowercase() == map.to_lowercase()
     }
 
-    fn covers(&self, change: &Change) -> bool {
-        [Scope::All, Scope::of(change)].contains(&self.scope)
-            && self.position.distance(change.position) <= SAME_PLACE
+    /// Whether it is for a change's map and class, wherever the change is.
+    fn covers(&self, map: &str, change: &Change) -> bool {
+        [Scope::All, Scope::of(change)].contains(&self.scope) && self.is_for(map)
     }
 }
 
 /// Waivers, and which of them have matched a harm.
-#[derive(Default)]
-pub struct Waivers(Vec<(Waiver, bool)>);
+pub struct Waivers<'a> {
+    all: &'a [Waiver],
+    is_used: Vec<bool>,
+    places: Locator,
+}
 
-impl Waivers {
-    pub fn new(waivers: Vec<Waiver>) -> Self {
-        Self(waivers.into_iter().map(|waiver| (waiver, false)).collect())
+impl<'a> Waivers<'a> {
+    pub fn new(all: &'a [Waiver]) -> Self {
+        let places = Locator::of_points(all.iter().map(|waiver| waiver.position));
+        Self { all, is_used: vec![false; all.len()], places }
     }
 
     /// Marks the harms that are covered as waived, each with the reason of the nearest waiver.
     pub fn apply(&mut self, map: &str, changes: &mut [Change]) {
-        let mut own: Vec<_> = self.0.iter_mut().filter(|(waiver, _)| waiver.is_for(map)).collect();
         for change in changes.iter_mut().filter(|change| change.effect == Effect::Harm) {
-            let mut nearest = f32::INFINITY;
-            for (waiver, is_used) in own.iter_mut().map(|entry| &mut **entry) {
-                let distance = waiver.position.distance(change.position);
-                *is_used |= waiver.covers(change);
-                if waiver.covers(change) && distance < nearest {
-                    nearest = distance;
-                    (change.effect, change.excuse) = (Effect::Waived, Some(waiver.reason.clone()));
-                }
+            let covers = |&index: &usize| self.all[index].covers(map, change);
+            let near = self.places.near(change.position, SAME_PLACE).filter(covers);
+            let distance = |index: usize| self.all[index].position.distance(change.position);
+            let nearest = near
+                .inspect(|&index| self.is_used[index] = true)
+                .min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+            if let Some(index) = nearest {
+                change.effect = Effect::Waived;
+                change.excuse = Some(self.all[index].reason.clone());
             }
         }
     }
 
-    pub fn into_unused(self) -> Vec<Waiver> {
-        self.0.into_iter().filter(|(_, is_used)| !is_used).map(|(waiver, _)| waiver).collect()
+    pub fn unused(&self) -> Vec<Waiver> {
+        let unused = self.all.iter().zip(&self.is_used).filter(|(_, is_used)| !**is_used);
+        unused.map(|(waiver, _)| waiver.clone()).collect()
     }
 }
 

@@ -7,8 +7,6 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::cli::console;
-
 const SYMBOLIC_LINK_MODE: &str = "120000";
 const SUBMODULE_MODE: &str = "160000";
 /// So many paths fit on any system's command line.
@@ -23,6 +21,8 @@ pub struct Repository {
 /// A commit, and what it holds.
 pub struct Revision {
     id: String,
+    /// False if the history is too shallow to show where HEAD parted from the ref.
+    pub is_fork_point: bool,
     pub files: BTreeMap<PathBuf, Entry>,
 }
 
@@ -65,17 +65,15 @@ impl Repository {
             let hint = if is_shallow { "; this clone is shallow, so fetch it first" } else { "" };
             bail!("{reference}: git knows no such commit{hint}");
         };
-        let id = self.text(["merge-base", &tip, "HEAD"]).unwrap_or_else(|_| {
-console::warn(format_args!("this clone does not show where HEAD parted from {reference}, so the base is its tip"));
-tip
-});
+        let fork = self.text(["merge-base", &tip, "HEAD"]).ok();
+        let (is_fork_point, id) = (fork.is_some(), fork.unwrap_or(tip));
         let entry = |line: &String| {
             let (facts, path) = line.split_once('\t')?;
             let [mode, _, id] = facts.split(' ').collect::<Vec<_>>()[..] else { return None };
             Some((path.into(), Entry { mode: mode.to_owned(), id: id.to_owned() }))
         };
         let files = self.list(["ls-tree", "-r", "-z", &id])?.iter().filter_map(entry).collect();
-        Ok(Revision { id, files })
+        Ok(Revision { id, is_fork_point, files })
     }
 
     /// The wanted paths whose contents in the working tree are not the revision's, staged or not,

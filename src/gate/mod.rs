@@ -1,8 +1,11 @@
 //! From two runs to a verdict. It returns warnings and prints nothing.
 
-pub mod checkout;
-pub mod files;
-pub mod git;
+mod alike;
+pub mod check;
+mod checkout;
+mod files;
+mod git;
+pub mod nightly;
 pub mod pairing;
 pub mod selection;
 pub mod waiver_file;

@@ -8,7 +8,6 @@ use anyhow::{Context, Result, ensure};
 use super::checkout::History;
 use super::files::{self, settled};
 use super::git::Repository;
-use crate::cli::console;
 use crate::load::{self, Discovery, MapSource, Need};
 use crate::mesh::Kinds;
 use crate::rules::RuleSet;
@@ -32,6 +31,7 @@ pub struct Selection {
     pub orphans: Vec<PathBuf>,
     /// The names of the head's other maps.
     pub unchanged: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 /// What the user asked for, with every path settled.
@@ -82,7 +82,7 @@ pub fn select(
 ) -> Result<Selection> {
     let repository = Repository::here()?;
     let request = Request::new(&repository.root, inputs, options)?;
-    let history = history(repository, reference, &request)?;
+    let (history, warnings) = history(repository, reference, &request)?;
     let selects_all = history.changed.iter().find(|name| files::map_of(name).is_none()).cloned();
     let has_changed_models = history.changed.iter().any(|name| files::is_model(name));
     let places = places(&history, &request)?;
@@ -117,7 +117,16 @@ pub fn select(
     }
     let orphans = keep_what_concerns_the_change(&mut head.found, &history, selects_all.is_some());
     let commit = history.base.short_id().to_owned();
-    Ok(Selection { base, head, commit, selects_all, has_changed_models, orphans, unchanged })
+    Ok(Selection {
+        base,
+        head,
+        commit,
+        selects_all,
+        has_changed_models,
+        orphans,
+        unchanged,
+        warnings,
+    })
 }
 
 fn key(map: &MapSource) -> String {
@@ -125,7 +134,11 @@ fn key(map: &MapSource) -> String {
 }
 
 /// Its changed files are only those that matter to a walk.
-fn history(repository: Repository, reference: &str, request: &Request) -> Result<History> {
+fn history(
+    repository: Repository,
+    reference: &str,
+    request: &Request,
+) -> Result<(History, Vec<String>)> {
     let base = repository.base(reference)?;
     let mut history = History { repository, base, changed: BTreeSet::new() };
     // Models that a CI job has fetched into the working tree are no part of the change.
@@ -144,14 +157,17 @@ fn history(repository: Repository, reference: &str, request: &Request) -> Result
     let changed = history.repository.changed(&history.base, matters)?;
     let (submodules, changed): (BTreeSet<_>, _) =
         changed.into_iter().partition(|n| is_submodule(n));
-    for name in submodules {
-        console::warn(format_args!(
-            "{}: changes inside a submodule are not checked",
-            name.display()
+    let mut warnings = Vec::new();
+    if !history.base.is_fork_point {
+        warnings.push(format!(
+            "this clone does not show where HEAD parted from {reference}, so the base is its tip"
         ));
     }
+    for name in submodules {
+        warnings.push(format!("{}: changes inside a submodule are not checked", name.display()));
+    }
     history.changed = changed;
-    Ok(history)
+    Ok((history, warnings))
 }
 
 /// The maps and folders to look in. Some may exist only at the base.

@@ -7,10 +7,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::compare::waivers::{Scope, Waiver};
+use crate::compare::Comparison;
+use crate::compare::waivers::{Scope, Waiver, harms_to_waive};
 use crate::formats::rows;
 use crate::geometry::Vec3;
 use crate::load;
+use crate::report::escape;
+use crate::report::markdown::comparison::wording;
+use crate::report::wording::position;
 use crate::words;
 
 const FORMAT: u32 = 1;
@@ -21,7 +25,7 @@ const MAP_ENDINGS: [&str; 4] = [".bz2", ".bsp", ".nav", ".scene.toml"];
 
 /// Which cell of a line holds each of [`COLUMNS`].
 struct Layout {
-    places: [usize; 6],
+    indices: [usize; 6],
     width: usize,
 }
 
@@ -30,8 +34,28 @@ pub fn read(path: &Path) -> Result<Vec<Waiver>> {
     parse(&load::read_text(&path)?).with_context(|| path.display().to_string())
 }
 
+/// The lines that would accept every harm.
+pub fn lines(comparison: &Comparison) -> Vec<String> {
+    let lines = comparison.maps.iter().flat_map(|map| {
+        harms_to_waive(&map.changes).into_iter().map(move |change| {
+            let (scope, at) =
+                (Scope::of(change).name(), position(change.position).replace(' ', ","));
+            // A line that starts with # is a comment, but a map may be given as a path.
+            let name = if map.name.starts_with('#') { "./" } else { "" }.to_owned() + &map.name;
+            format!("{},{scope},{at},{}", quoted(&name), quoted(&wording::brief(change)))
+        })
+    });
+    lines.collect()
+}
+
+fn quoted(text: &str) -> String {
+    let text = escape::line(&rows::cell(text));
+    let is_plain = |c: char| c.is_alphanumeric() || " _-.:>".contains(c);
+    if text.chars().all(is_plain) { text } else { format!("\"{}\"", text.replace('"', "\"\"")) }
+}
+
 fn parse(text: &str) -> Result<Vec<Waiver>> {
-    let mut layout = Layout { places: [0, 1, 2, 3, 4, 5], width: COLUMNS.len() };
+    let mut layout = Layout { indices: [0, 1, 2, 3, 4, 5], width: COLUMNS.len() };
     let mut waivers = Vec::new();
     for (number, line) in logical_lines(text) {
         let mut take = || {
@@ -103,21 +127,21 @@ fn delimiter_of(line: &str) -> char {
 
 impl Layout {
     fn of_header(cells: &[String]) -> Result<Option<Self>> {
-        let place = |name: &str| cells.iter().position(|c| bare(c).eq_ignore_ascii_case(name));
-        if COLUMNS.iter().filter_map(|name| place(name)).count() <= COLUMNS.len() / 2 {
+        let index = |name: &str| cells.iter().position(|c| bare(c).eq_ignore_ascii_case(name));
+        if COLUMNS.iter().filter_map(|name| index(name)).count() <= COLUMNS.len() / 2 {
             return Ok(None);
         }
-        let mut places = [0; 6];
-        for (slot, name) in places.iter_mut().zip(COLUMNS) {
-            *slot = place(name).with_context(|| format!("the header has no column {name:?}"))?;
+        let mut indices = [0; 6];
+        for (slot, name) in indices.iter_mut().zip(COLUMNS) {
+            *slot = index(name).with_context(|| format!("the header has no column {name:?}"))?;
         }
         let width = cells.iter().rposition(|cell| !bare(cell).is_empty()).unwrap_or(0) + 1;
-        Ok(Some(Self { places, width }))
+        Ok(Some(Self { indices, width }))
     }
 
     fn waiver(&self, cells: &[String], delimiter: char, line: usize) -> Result<Waiver> {
         let [map, class, x, y, z, reason] =
-            self.places.map(|place| cells.get(place).map_or("", |cell| bare(cell)));
+            self.indices.map(|index| cells.get(index).map_or("", |cell| bare(cell)));
         if [map, class, x, y, z].contains(&"") {
             bail!("expected {}; start a comment with #", COLUMNS.join(","));
         }
@@ -128,7 +152,7 @@ impl Layout {
         let mut reason = reason.to_owned();
         if used > self.width {
             // A reason in the last column may hold the delimiter, unquoted.
-            let first = self.places[5];
+            let first = self.indices[5];
             ensure!(
                 first + 1 == self.width && number("reason", &reason).is_err(),
                 "it has {used} values, not {}; write decimals with a point, or quote the values",

@@ -7,18 +7,19 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::audit::lint::Fault;
-use crate::compare::{LinkRecords, Side};
+use crate::compare::{self, LinkRecords, Side};
 use crate::formats::in_range;
 use crate::formats::nav::{NavArea, NavFile, NavLadder};
 use crate::geometry::{Bounds, Vec3};
-use crate::load::{self, Landmark, Map};
-use crate::mesh::{Area, AreaIndex, Direction, Ladder, LadderIndex, Mesh};
-use crate::world::World;
+use crate::load::{self, Landmark};
+use crate::mesh::{Area, AreaIndex, Direction, Ladder, LadderIndex, Link, Mesh};
+use crate::pool::Pool;
+use crate::walk::Walker;
 
 const FORMAT: u32 = 1;
 
 /// Link ids, by rule set and then by class.
-pub type Refused = BTreeMap<String, BTreeMap<String, Vec<String>>>;
+type Refused = BTreeMap<String, BTreeMap<String, Vec<String>>>;
 
 #[derive(Serialize, Deserialize)]
 pub struct MeshRecord {
@@ -87,19 +88,21 @@ impl MeshRecord {
         format!("meshes/{map}.json")
     }
 
-    pub fn new(map: &Map, refused: Refused, faults: Option<&[Fault]>) -> Self {
+    /// `faults` is None if the map was not linted.
+    pub fn of_walk(walker: &Walker, faults: Option<&[Fault]>, pool: &Pool) -> Self {
+        let map = walker.terrain.map;
         let mesh = &map.mesh;
         let landmarks = |all: &[Landmark]| {
             all.iter().map(|l| StoredLandmark { class: l.class.clone(), at: l.position }).collect()
         };
         Self {
             format: FORMAT,
-            world: format!("{:016x}", fingerprint(&map.level.world)),
+            world: format!("{:016x}", compare::fingerprint(&map.level.world)),
             areas: mesh.areas().iter().map(|area| StoredArea::new(mesh, area)).collect(),
             ladders: mesh.ladders().iter().map(|ladder| StoredLadder::new(mesh, ladder)).collect(),
             spawns: landmarks(&map.level.features.spawns),
             objectives: landmarks(&map.level.features.objectives),
-            refused,
+            refused: refused_by_name(walker, pool),
             faults: faults.map(|faults| faults.iter().map(StoredFault::new).collect()),
         }
     }
@@ -111,26 +114,51 @@ impl MeshRecord {
         bytes
     }
 
-    /// Reads one, and joins it with the findings of one of its run's rule sets.
-    pub fn read<'a>(path: &Path, rules: &str, findings: &'a LinkRecords) -> Result<Side<'a>> {
+    pub fn read(path: &Path) -> Result<StoredMap> {
         let text = load::read_text(path)?;
-        let side = || {
+        let open = || {
             let Stamp { format } = serde_json::from_str(&text).context("not a mesh record")?;
             ensure!(
                 format <= FORMAT,
                 "format {format} is newer than this linkwalk reads ({FORMAT})"
             );
-            serde_json::from_str::<Self>(&text)?.into_side(rules, findings)
+            serde_json::from_str::<Self>(&text)?.open()
         };
-        side().with_context(|| path.display().to_string())
+        open().with_context(|| path.display().to_string())
     }
 
-    fn into_side<'a>(self, rules: &str, findings: &'a LinkRecords) -> Result<Side<'a>> {
+    fn open(self) -> Result<StoredMap> {
         let file = NavFile {
             bsp_size: 0,
             areas: each(self.areas, StoredArea::into_nav)?,
             ladders: each(self.ladders, StoredLadder::into_nav)?,
         };
+        let landmark =
+            |StoredLandmark { class, at }| Ok(Landmark { class, position: in_range(at)? });
+        Ok(StoredMap {
+            mesh: Mesh::new(&file)?,
+            world: u64::from_str_radix(&self.world, 16).context("its world is not hexadecimal")?,
+            spawns: each(self.spawns, landmark)?,
+            objectives: each(self.objectives, landmark)?,
+            faults: self.faults.map(|faults| each(faults, StoredFault::into_fault)).transpose()?,
+            refused: self.refused,
+        })
+    }
+}
+
+/// A record that has been read and checked.
+pub struct StoredMap {
+    mesh: Mesh,
+    world: u64,
+    spawns: Vec<Landmark>,
+    objectives: Vec<Landmark>,
+    faults: Option<Vec<Fault>>,
+    refused: Refused,
+}
+
+impl StoredMap {
+    /// The map under one of its run's rule sets, whose results `links` are.
+    pub fn side(&self, rules: &str, links: LinkRecords) -> Result<Side<'_>> {
         let mut refused = HashSet::new();
         let by_class = self.refused.get(rules);
         for (class, links) in by_class.with_context(|| format!("it has no rule set {rules:?}"))? {
@@ -138,18 +166,30 @@ impl MeshRecord {
                 refused.insert((link.parse()?, class.parse()?));
             }
         }
-        let landmark =
-            |StoredLandmark { class, at }| Ok(Landmark { class, position: in_range(at)? });
         Ok(Side {
-            mesh: Mesh::new(&file)?,
-            world: u64::from_str_radix(&self.world, 16).context("its world is not hexadecimal")?,
-            spawns: each(self.spawns, landmark)?,
-            objectives: each(self.objectives, landmark)?,
-            faults: self.faults.map(|faults| each(faults, StoredFault::into_fault)).transpose()?,
-            findings,
+            mesh: &self.mesh,
+            world: self.world,
+            spawns: &self.spawns,
+            objectives: &self.objectives,
+            faults: self.faults.as_deref(),
+            links,
             refused,
         })
     }
+}
+
+/// Reach rests on the planner's verdict on every link, so those that were not walked need one too.
+fn refused_by_name(walker: &Walker, pool: &Pool) -> Refused {
+    let plan = walker.plan;
+    let unwalked: Vec<Link> = walker.terrain.mesh.links().filter(|l| !plan.selects(l)).collect();
+    let of_set = |set| {
+        let refused = compare::refused_among(&unwalked, walker, set, pool).into_iter();
+        let names = refused.map(|(class, links)| {
+            (class.to_string(), links.iter().map(ToString::to_string).collect())
+        });
+        (plan.roster.set(set).name.clone(), names.collect())
+    };
+    plan.roster.indices().map(of_set).collect()
 }
 
 fn each<T, U>(stored: Vec<T>, convert: impl Fn(T) -> Result<U>) -> Result<Vec<U>> {
@@ -244,26 +284,4 @@ impl StoredFault {
             extent: self.extent.iter().map(|&[a, b]| Bounds::between(a, b)).collect(),
         })
     }
-}
-
-/// A hash of every solid's shape and contents, by the steps of FNV-1a on 32-bit words.
-fn fingerprint(world: &World) -> u64 {
-    const START: u64 = 0xCBF2_9CE4_8422_2325;
-    const PRIME: u64 = 0x0100_0000_01B3;
-    let mut hash = START;
-    let mut add = |point: Vec3, extra: u32| {
-        for word in point.to_array().map(f32::to_bits).into_iter().chain([extra]) {
-            hash = (hash ^ u64::from(word)).wrapping_mul(PRIME);
-        }
-    };
-    for id in world.solids() {
-        let solid = world.solid(id);
-        add(Vec3::ZERO, solid.contents.bits());
-        add(Vec3::ZERO, solid.traits.bits().into());
-        match world.triangle(id) {
-            Some(corners) => corners.into_iter().for_each(|corner| add(corner, 0)),
-            None => world.planes(id).iter().for_each(|p| add(p.normal, p.distance.to_bits())),
-        }
-    }
-    hash
 }

@@ -10,7 +10,7 @@ use csv::StringRecord;
 
 use super::draft::{Draft, stays_inside};
 use super::manifest::{Manifest, StoredRuleSet, WalkedMap};
-use super::mesh_record::MeshRecord;
+use super::mesh_record::{MeshRecord, StoredMap};
 use super::verdicts;
 use crate::compare::{LinkRecord, LinkRecords, Side};
 use crate::formats::rows;
@@ -22,17 +22,24 @@ use crate::words;
 const LINKS_FILE: &str = "links.csv";
 const COPY_CHUNK_BYTES: u64 = 4 << 20;
 
+#[derive(Clone)]
 pub struct Run {
     pub folder: PathBuf,
     pub manifest: Manifest,
 }
 
-/// A run's results under one of its rule sets.
+/// A run's results under some of its rule sets.
 pub struct Results<'a> {
-    pub run: &'a Run,
-    pub rules: &'a StoredRuleSet,
-    /// By map.
-    findings: HashMap<String, LinkRecords>,
+    run: &'a Run,
+    /// By map, then by rule set.
+    links: HashMap<&'a str, HashMap<&'a str, LinkRecords>>,
+}
+
+/// The results of one map, with its mesh.
+pub struct MapResults<'a> {
+    path: PathBuf,
+    stored: StoredMap,
+    links: &'a HashMap<&'a str, LinkRecords>,
 }
 
 impl Run {
@@ -58,35 +65,15 @@ impl Run {
         found.ok_or_else(|| words::unknown("rule set", name, names()).context(folder.to_string()))
     }
 
-    pub fn results<'a>(&'a self, rules: &'a StoredRuleSet) -> Result<Results<'a>> {
-        let path = self.folder.join(LINKS_FILE);
-        let findings = self.findings(&path, &rules.name);
-        let findings = findings.with_context(|| path.display().to_string())?;
-        Ok(Results { run: self, rules, findings })
-    }
-
-    fn findings(&self, path: &Path, rules: &str) -> Result<HashMap<String, LinkRecords>> {
-        let maps = &self.manifest.maps;
-        let mut findings: HashMap<_, _> =
-            maps.iter().map(|map| (map.name.clone(), LinkRecords::new())).collect();
-        let mut reader = csv::Reader::from_path(path)?;
-        let columns = Columns::of(reader.headers()?)?;
-        let mut record = StringRecord::new();
-        while reader.read_record(&mut record)? {
-            let map = findings.get_mut(rows::uncell(&record[columns.map]));
-            if let Some(map) = map.filter(|_| rows::uncell(&record[columns.rules]) == rules) {
-                let line = || format!("line {}", record.position().map_or(0, csv::Position::line));
-                let (key, finding) = columns.read(&record).with_context(line)?;
-                map.insert(key, finding);
-            }
-        }
-        for map in maps {
-            let held = findings[&map.name].len();
-            let expected = map.links.saturating_mul(self.manifest.settings.classes.len());
-            let name = &map.name;
-            ensure!(held == expected, "it has {held} rows for {name}, but the run made {expected}");
-        }
-        Ok(findings)
+    pub fn results<'a>(
+        &'a self,
+        sets: impl Iterator<Item = &'a StoredRuleSet>,
+    ) -> Result<Results<'a>> {
+        let blank: HashMap<_, _> = sets.map(|set| (&*set.name, LinkRecords::new())).collect();
+        let links = self.manifest.maps.iter().map(|map| (&*map.name, blank.clone())).collect();
+        let (mut results, path) = (Results { run: self, links }, self.folder.join(LINKS_FILE));
+        results.read_links(&path).with_context(|| path.display().to_string())?;
+        Ok(results)
     }
 
     /// Puts a copy of the run at `destination`, whole or not at all.
@@ -119,10 +106,43 @@ impl Run {
 }
 
 impl Results<'_> {
+    fn read_links(&mut self, path: &Path) -> Result<()> {
+        let mut reader = csv::Reader::from_path(path)?;
+        let columns = Columns::of(reader.headers()?)?;
+        let mut row = StringRecord::new();
+        while reader.read_record(&mut row)? {
+            let map = self.links.get_mut(rows::uncell(&row[columns.map]));
+            if let Some(links) = map.and_then(|map| map.get_mut(rows::uncell(&row[columns.rules])))
+            {
+                let line = || format!("line {}", row.position().map_or(0, csv::Position::line));
+                let (key, record) = columns.read(&row).with_context(line)?;
+                links.insert(key, record);
+            }
+        }
+        for WalkedMap { name, links, .. } in &self.run.manifest.maps {
+            let expected = links.saturating_mul(self.run.manifest.settings.classes.len());
+            for held in self.links[&**name].values().map(LinkRecords::len) {
+                ensure!(
+                    held == expected,
+                    "it has {held} rows for {name}, but the run made {expected}"
+                );
+            }
+        }
+        Ok(())
+    }
+
     /// `map` is one of the run's own.
-    pub fn side(&self, map: &WalkedMap) -> Result<Side<'_>> {
+    pub fn map(&self, map: &WalkedMap) -> Result<MapResults<'_>> {
         let path = self.run.path_of(&MeshRecord::file_name(&map.name))?;
-        MeshRecord::read(&path, &self.rules.name, &self.findings[&map.name])
+        Ok(MapResults { stored: MeshRecord::read(&path)?, path, links: &self.links[&*map.name] })
+    }
+}
+
+impl MapResults<'_> {
+    /// `rules` is one of the sets that were read.
+    pub fn side(&self, rules: &StoredRuleSet) -> Result<Side<'_>> {
+        let side = self.stored.side(&rules.name, self.links[&*rules.name].clone());
+        side.with_context(|| self.path.display().to_string())
     }
 }
 
@@ -163,13 +183,13 @@ impl Columns {
             counts.clean.max(counts.arrived) <= counts.trials && counts.trials <= MOST_TRIALS,
             "its counts of trials do not add up"
         );
-        let finding = LinkRecord {
+        let record = LinkRecord {
             verdict: row[self.verdict].parse()?,
             counts,
             confidence: row[self.confidence].parse()?,
             why: self.why(row).map(String::into_boxed_str),
         };
-        Ok(((row[self.key[0]].parse()?, row[self.key[1]].parse()?), finding))
+        Ok(((row[self.key[0]].parse()?, row[self.key[1]].parse()?), record))
     }
 
     fn why(&self, row: &StringRecord) -> Option<String> {

@@ -22,7 +22,7 @@ pub const PIECE_SLACK: f32 = 1.0;
 /// Two areas stand on the same floor when they share this much of the smaller.
 const LEAST_SHARED_FLOOR: f64 = 0.25;
 
-/// A link's place among its mesh's links.
+/// A link's index among its mesh's links.
 pub type LinkIndex = usize;
 
 pub struct Matching<'m> {

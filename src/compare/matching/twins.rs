@@ -48,14 +48,14 @@ fn pair<I: Copy>([old, new]: [Vec<Marks<I>>; 2]) -> Twins<I> {
     let (mut of_old, mut of_new) = (vec![None; old.len()], vec![None; new.len()]);
     for heeds_setting in [true, false] {
         let mut free: HashMap<_, VecDeque<usize>> = HashMap::new();
-        for (place, marks) in new.iter().enumerate().filter(|&(place, _)| of_new[place].is_none()) {
+        for (index, marks) in new.iter().enumerate().filter(|&(index, _)| of_new[index].is_none()) {
             let key = (&marks.shape, heeds_setting.then_some(&marks.setting));
-            free.entry(key).or_default().push_back(place);
+            free.entry(key).or_default().push_back(index);
         }
         for (marks, twin) in old.iter().zip(&mut of_old).filter(|(_, twin)| twin.is_none()) {
             let key = (&marks.shape, heeds_setting.then_some(&marks.setting));
-            if let Some(place) = free.get_mut(&key).and_then(VecDeque::pop_front) {
-                (*twin, of_new[place]) = (Some(new[place].index), Some(marks.index));
+            if let Some(index) = free.get_mut(&key).and_then(VecDeque::pop_front) {
+                (*twin, of_new[index]) = (Some(new[index].index), Some(marks.index));
             }
         }
     }

@@ -1,11 +1,11 @@
 //! A comparison as Markdown for a pull request, and as CSV.
 
 mod page;
-mod wording;
+pub mod wording;
 
-use crate::compare::waivers::{Scope, Waiver, harms_to_waive};
+use crate::compare::waivers::Waiver;
 use crate::compare::{Amounts, Change, ChangeKind, Comparison, Edit, Effect, Figures, State};
-use crate::formats::rows::{self, Rows};
+use crate::formats::rows::Rows;
 use crate::mesh::Kinds;
 use crate::report::escape;
 use crate::report::table::Table;
@@ -18,9 +18,13 @@ pub const STEP_SUMMARY_BYTES: usize = 1 << 20;
 pub const CSV_HEADER: &str = "map,link,class,change,base,head,x,y,z,what,rules,detail\n";
 const EFFECTS: [Effect; 4] = [Effect::Harm, Effect::Waived, Effect::Unsure, Effect::Mended];
 
-/// `rules` names the head's rule set.
-pub fn csv(comparison: &Comparison, rules: &str) -> Vec<u8> {
-    let mut rows = Rows::new("");
+pub fn csv(comparisons: &[Comparison]) -> Vec<u8> {
+    let mut rows = Rows::new(CSV_HEADER);
+    comparisons.iter().for_each(|comparison| write_rows(&mut rows, comparison));
+    rows.into_bytes()
+}
+
+fn write_rows(rows: &mut Rows, comparison: &Comparison) {
     for (map, change) in EFFECTS.into_iter().flat_map(|effect| comparison.changes(effect)) {
         let (what, subject, [base, head]) = match &change.what {
             ChangeKind::Link { id, base, head, .. } => {
@@ -37,28 +41,8 @@ pub fn csv(comparison: &Comparison, rules: &str) -> Vec<u8> {
         };
         rows.text(map).text(&subject).optional(change.class).value(change.effect.name());
         rows.value(base).value(head).point(change.position);
-        rows.value(what).text(rules).text(&wording::detail(change)).end_row();
+        rows.value(what).text(&comparison.rules).text(&wording::detail(change)).end_row();
     }
-    rows.into_bytes()
-}
-
-/// Lines for a waiver file that accept every harm.
-pub fn waiver_lines(comparison: &Comparison) -> Vec<String> {
-    let quoted = |text: &str| {
-        let text = escape::line(&rows::cell(text));
-        let is_plain = |c: char| c.is_alphanumeric() || " _-.:>".contains(c);
-        if text.chars().all(is_plain) { text } else { format!("\"{}\"", text.replace('"', "\"\"")) }
-    };
-    let lines = comparison.maps.iter().flat_map(|map| {
-        harms_to_waive(&map.changes).into_iter().map(move |change| {
-            let (scope, at) =
-                (Scope::of(change).name(), position(change.position).replace(' ', ","));
-            // A line that starts with # is a comment, but a map may be given as a path.
-            let name = if map.name.starts_with('#') { "./" } else { "" }.to_owned() + &map.name;
-            format!("{},{scope},{at},{}", quoted(&name), quoted(&wording::brief(change)))
-        })
-    });
-    lines.collect()
 }
 
 pub fn unused_waiver(waiver: &Waiver) -> String {
@@ -66,8 +50,19 @@ pub fn unused_waiver(waiver: &Waiver) -> String {
     format!("line {line}: {map}, {}, at {}: {reason}", scope.name(), position(*at))
 }
 
+/// A page for each comparison. `waiver_lines` gives the lines that would accept one's harm.
+pub fn markdown(
+    comparisons: &[Comparison],
+    waiver_lines: fn(&Comparison) -> Vec<String>,
+    most_bytes: usize,
+) -> String {
+    let share = most_bytes / comparisons.len().max(1) - 1;
+    let pages: Vec<_> = comparisons.iter().map(|c| page(c, &waiver_lines(c), share)).collect();
+    pages.join("\n")
+}
+
 /// At most `most_bytes` long, if that leaves room for the verdict. Harm is the last to be cut.
-pub fn markdown(comparison: &Comparison, most_bytes: usize) -> String {
+fn page(comparison: &Comparison, waivers: &[String], most_bytes: usize) -> String {
     let mut page = Page::new(most_bytes, opening(comparison));
     page.list("Why the check is incomplete", &comparison.gaps);
     page.list("Warnings", &comparison.warnings);
@@ -75,12 +70,11 @@ pub fn markdown(comparison: &Comparison, most_bytes: usize) -> String {
         page.paragraph(&by_class(comparison).markdown());
         page.paragraph(&coverage(comparison));
     }
-    let waivers = waiver_lines(comparison);
-    page.harm_table("Harm", &changes(comparison, Effect::Harm), &waivers);
+    page.harm_table("Harm", &changes(comparison, Effect::Harm), waivers);
     page.code(
         "To accept this harm",
         "Add these lines to the file that `--waivers` names, and put your reason at the end of each.",
-        &waivers,
+        waivers,
     );
     let unused: Vec<String> = comparison.unused_waivers.iter().map(unused_waiver).collect();
     page.list("Waivers that match nothing", &unused);
@@ -216,7 +210,7 @@ fn added_failures(comparison: &Comparison) -> Table {
     let mut table = Table::new(heading, heading.len());
     for map in &comparison.added {
         for failure in &map.failures {
-            let state = State::Walked(failure.finding.clone());
+            let state = State::Walked(failure.record.clone());
             table.push([
                 map.name.clone(),
                 wording::link(failure.link, failure.kinds),

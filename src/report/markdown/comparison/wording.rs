@@ -34,9 +34,9 @@ pub fn sides(change: &Change) -> [String; 2] {
 }
 
 pub fn state(state: &State) -> String {
-    match state.finding() {
-        Some(finding) if finding.verdict == Verdict::Flaky => {
-            format!("flaky, {} of {} clean", finding.counts.clean, finding.counts.trials)
+    match state.record() {
+        Some(record) if record.verdict == Verdict::Flaky => {
+            format!("flaky, {} of {} clean", record.counts.clean, record.counts.trials)
         }
         _ => state.name().to_owned(),
     }
@@ -44,18 +44,18 @@ pub fn state(state: &State) -> String {
 
 /// The cause or the refusal, then any reason to doubt the result.
 pub fn why(state: &State) -> Vec<String> {
-    let Some(finding) = state.finding() else { return Vec::new() };
-    let doubt = Some(finding.confidence).filter(|confidence| !confidence.is_full());
+    let Some(record) = state.record() else { return Vec::new() };
+    let doubt = Some(record.confidence).filter(|confidence| !confidence.is_full());
     let doubt = doubt.map(|confidence| format!("in doubt: {confidence}"));
-    finding.why.as_deref().map(str::to_owned).into_iter().chain(doubt).collect()
+    record.why.as_deref().map(str::to_owned).into_iter().chain(doubt).collect()
 }
 
 pub fn detail(change: &Change) -> String {
     let mut parts = match &change.what {
         ChangeKind::Link { base, head, .. }
-            if head.finding().is_none_or(|head| head.why.is_none()) =>
+            if head.record().is_none_or(|head| head.why.is_none()) =>
         {
-            let cause = base.finding().and_then(|base| base.why.as_deref());
+            let cause = base.record().and_then(|base| base.why.as_deref());
             cause.map(|cause| format!("was {cause}")).into_iter().chain(why(head)).collect()
         }
         ChangeKind::Link { head, .. } => why(head),
@@ -77,7 +77,7 @@ fn of_place(place: &LostPlace) -> Vec<String> {
     parts
 }
 
-/// A few words, to stand as a waiver's reason until a person writes one.
+/// A few words, such as "drop link 1>2: failed".
 pub fn brief(change: &Change) -> String {
     let now = match &change.what {
         ChangeKind::Link { head, .. } => head.name(),

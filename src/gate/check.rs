@@ -1,0 +1,169 @@
+//! Compares two runs, map by map, and applies the waivers.
+
+use anyhow::Result;
+
+use super::alike;
+use super::pairing::{Entry, MapPairs, RunSide, Sides};
+use crate::compare::waivers::{Waiver, Waivers};
+use crate::compare::{self, AddedMap, Chance, Comparison, Figures, Terms};
+use crate::mesh::Kinds;
+use crate::movement::Class;
+use crate::store::manifest::{Manifest, StoredRuleSet};
+use crate::store::run::{Results, Run};
+
+/// What a check accepts that would otherwise fail it.
+#[derive(Default)]
+pub struct Policy {
+    pub waivers: Vec<Waiver>,
+    pub allows_removed_maps: bool,
+    /// The head may have models that the base lacked, because adding them is the edit under test.
+    pub allows_found_models: bool,
+}
+
+impl Policy {
+    /// A comparison for each pair of rule sets. Each file of the runs is read once for them all.
+    pub fn check(&self, sides: &Sides) -> Result<Vec<Comparison>> {
+        let read = |side: usize| {
+            let sets = sides.pairs.iter().filter_map(|pair| pair[side].rules.as_ref());
+            sides.runs[side].as_ref().map(|run| Run::results(run, sets)).transpose()
+        };
+        let (base, head) = (read(0)?, read(1)?);
+        let manifests = sides.runs.each_ref().map(|run| run.as_ref().map(|run| &run.manifest));
+        let mut maps = MapPairs::new(manifests);
+        let common = self.what_all_share(manifests, &mut maps)?;
+        let classes: Vec<Class> = common.figures.iter().map(|&(class, _)| class).collect();
+        let begin = |[base, head]: &[RunSide; 2]| Comparison {
+            titles: [base.title.clone(), head.title.clone()],
+            rules: head.rules.as_ref().map_or(String::new(), |set| set.name.clone()),
+            ..common.clone()
+        };
+        let comparisons = sides.pairs.iter().map(begin).collect();
+        let mut check = Check { sides, classes, comparisons, waivers: Waivers::new(&self.waivers) };
+        if let Some((base, head)) = base.as_ref().zip(head.as_ref()) {
+            check.compare_maps([base, head], &maps.pairs)?;
+        }
+        if let Some(head) = &head {
+            maps.added.iter().try_for_each(|&map| check.list_added(head, map))?;
+        }
+        Ok(check.finish(&maps.pairs))
+    }
+
+    /// The part of a comparison that holds under every rule set. Maps that cannot be compared are
+    /// taken out of `maps`.
+    fn what_all_share(
+        &self,
+        manifests: [Option<&Manifest>; 2],
+        maps: &mut MapPairs,
+    ) -> Result<Comparison> {
+        let mut common = Comparison { removed: maps.removed.clone(), ..Comparison::default() };
+        if let [Some(base), Some(head)] = manifests {
+            alike::require(&base.settings, &head.settings)?;
+            common.warnings = alike::differences(base, head);
+            common.trials = [base.settings.trials, head.settings.trials];
+            common.kinds = Some(head.settings.kinds.join("+").parse::<Kinds>()?);
+        }
+        for class in manifests[1].iter().flat_map(|manifest| &manifest.settings.classes) {
+            common.figures.push((class.parse()?, Figures::default()));
+        }
+        for (side, manifest) in ["base", "head"].into_iter().zip(manifests) {
+            let unread = manifest.iter().flat_map(|manifest| &manifest.unread);
+            common
+                .gaps
+                .extend(unread.map(|map| format!("the {side} could not read {}", map.error)));
+        }
+        for name in maps.removed.iter().filter(|_| !self.allows_removed_maps) {
+            common
+                .gaps
+                .push(format!("the head lacks the map {name}; --allow-removed accepts that"));
+        }
+        maps.pairs.retain(|&pair| {
+            let gap = alike::model_gap(pair, self.allows_found_models);
+            common.gaps.extend(gap.clone());
+            gap.is_none()
+        });
+        Ok(common)
+    }
+}
+
+/// A check in progress.
+struct Check<'a> {
+    sides: &'a Sides,
+    classes: Vec<Class>,
+    /// One for each pair of `sides`.
+    comparisons: Vec<Comparison>,
+    waivers: Waivers<'a>,
+}
+
+impl Check<'_> {
+    fn compare_maps(&mut self, [base, head]: [&Results; 2], maps: &[[Entry; 2]]) -> Result<()> {
+        let links: usize = maps.iter().map(|[_, new]| new.map.links).sum();
+        let chance = Chance::among(links * self.classes.len());
+        for [old, new] in maps {
+            let (before, after) = (base.map(old.map)?, head.map(new.map)?);
+            for (pair, comparison) in self.sides.pairs.iter().zip(&mut self.comparisons) {
+                let Some([old_set, new_set]) = both_sets(pair) else { continue };
+                let is_same_bot = old_set.rules == new_set.rules;
+                let terms = Terms { classes: &self.classes, chance, is_same_bot };
+                let (base, head) = (before.side(old_set)?, after.side(new_set)?);
+                let (mut map, figures) = compare::sides(&new.map.name, &base, &head, terms);
+                self.waivers.apply(&map.name, &mut map.changes);
+                comparison.maps.push(map);
+                let sums = comparison.figures.iter_mut();
+                sums.zip(&figures).for_each(|((_, sum), more)| sum.add(more));
+            }
+        }
+        Ok(())
+    }
+
+    fn list_added(&mut self, head: &Results, Entry { map, .. }: Entry) -> Result<()> {
+        let stored = head.map(map)?;
+        for ([_, head], comparison) in self.sides.pairs.iter().zip(&mut self.comparisons) {
+            let Some(set) = &head.rules else { continue };
+            comparison.added.push(AddedMap::new(&map.name, &stored.side(set)?, &self.classes));
+        }
+        Ok(())
+    }
+
+    fn finish(mut self, maps: &[[Entry; 2]]) -> Vec<Comparison> {
+        for (pair, comparison) in self.sides.pairs.iter().zip(&mut self.comparisons) {
+            let idle = both_sets(pair).map(|sets| idle_rules(sets, maps, comparison));
+            comparison.warnings.extend(idle.unwrap_or_default());
+        }
+        if let Some(last) = self.comparisons.last_mut() {
+            last.unused_waivers = self.waivers.unused();
+        }
+        self.comparisons
+    }
+}
+
+fn both_sets([base, head]: &[RunSide; 2]) -> Option<[&StoredRuleSet; 2]> {
+    Some([base.rules.as_ref()?, head.rules.as_ref()?])
+}
+
+/// A rule that sets the sides apart and never came into play has not been tested.
+fn idle_rules(
+    sets: [&StoredRuleSet; 2],
+    maps: &[[Entry; 2]],
+    comparison: &Comparison,
+) -> Vec<String> {
+    if maps.is_empty() {
+        return Vec::new();
+    }
+    let has_replanned = comparison.figures.iter().any(|(_, f)| f.planning_changes() > 0);
+    let mut warnings = Vec::new();
+    for (own, other) in [(1, 0), (0, 1)] {
+        let differing =
+            sets[own].rules.iter().filter(|(r, v)| sets[other].rules.get(*r) != Some(v));
+        for (rule, _) in differing {
+            let acts = maps.iter().map(|pair| pair[own].map.acted.get(&sets[own].name)?.get(rule));
+            let idleness = match acts.sum::<Option<u64>>() {
+                Some(0) => "acted in no trial",
+                None if !has_replanned => "acted in no trial and changed no verdict of the planner",
+                _ => continue,
+            };
+            warnings.push(format!("the rule {rule} {idleness}, so this says nothing about it"));
+        }
+    }
+    warnings.dedup();
+    warnings
+}
