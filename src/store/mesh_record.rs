@@ -129,9 +129,9 @@ impl MeshRecord {
 
     fn open(self) -> Result<StoredMap> {
         let file = NavFile {
-            bsp_size: 0,
             areas: each(self.areas, StoredArea::into_nav)?,
             ladders: each(self.ladders, StoredLadder::into_nav)?,
+            ..Default::default()
         };
         let landmark =
             |StoredLandmark { class, at }| Ok(Landmark { class, position: in_range(at)? });
@@ -225,6 +225,7 @@ impl StoredArea {
             links: self.links,
             ladders_up: self.up,
             ladders_down: self.down,
+            ..Default::default()
         })
     }
 }
@@ -258,6 +259,7 @@ impl StoredLadder {
             top_right,
             top_behind,
             bottom_area,
+            ..Default::default()
         })
     }
 }
