@@ -19,7 +19,7 @@ use crate::walk::Walker;
 const FORMAT: u32 = 1;
 
 /// Link ids, by rule set and then by class.
-type Refused = BTreeMap<String, BTreeMap<String, Vec<String>>>;
+pub type Refused = BTreeMap<String, BTreeMap<String, Vec<String>>>;
 
 #[derive(Serialize, Deserialize)]
 pub struct MeshRecord {
@@ -88,9 +88,26 @@ impl MeshRecord {
         format!("meshes/{map}.json")
     }
 
-    /// `faults` is None if the map was not linted.
-    pub fn of_walk(walker: &Walker, faults: Option<&[Fault]>, pool: &Pool) -> Self {
-        let map = walker.terrain.map;
+    /// `faults` is None if the map was not linted, and `word` puts one into words.
+    pub fn of_walk(
+        walker: &Walker,
+        faults: Option<&[Fault]>,
+        word: fn(&Fault) -> String,
+        pool: &Pool,
+    ) -> Self {
+        Self::worded(walker.terrain.map, refused_by_name(walker, pool), faults, word)
+    }
+
+    pub fn new(map: &load::Map, refused: Refused, faults: Option<&[Fault]>) -> Self {
+        Self::worded(map, refused, faults, crate::report::text::faults::message)
+    }
+
+    fn worded(
+        map: &load::Map,
+        refused: Refused,
+        faults: Option<&[Fault]>,
+        word: fn(&Fault) -> String,
+    ) -> Self {
         let mesh = &map.mesh;
         let landmarks = |all: &[Landmark]| {
             all.iter().map(|l| StoredLandmark { class: l.class.clone(), at: l.position }).collect()
@@ -102,8 +119,9 @@ impl MeshRecord {
             ladders: mesh.ladders().iter().map(|ladder| StoredLadder::new(mesh, ladder)).collect(),
             spawns: landmarks(&map.level.features.spawns),
             objectives: landmarks(&map.level.features.objectives),
-            refused: refused_by_name(walker, pool),
-            faults: faults.map(|faults| faults.iter().map(StoredFault::new).collect()),
+            refused,
+            faults: faults
+                .map(|faults| faults.iter().map(|f| StoredFault::new(f, word(f))).collect()),
         }
     }
 
@@ -265,12 +283,12 @@ impl StoredLadder {
 }
 
 impl StoredFault {
-    fn new(fault: &Fault) -> Self {
+    fn new(fault: &Fault, message: String) -> Self {
         Self {
             check: fault.check.to_string(),
             subject: fault.subject.to_string(),
             at: fault.position,
-            message: fault.message.clone(),
+            message,
             extent: fault.extent.iter().map(|bounds| [bounds.min, bounds.max]).collect(),
         }
     }
@@ -278,12 +296,8 @@ impl StoredFault {
     fn into_fault(self) -> Result<Fault> {
         let mut points = self.extent.iter().flatten().chain([&self.at]);
         ensure!(points.all(|point| point.is_finite()), "a fault's place is not finite");
-        Ok(Fault {
-            check: self.check.parse()?,
-            subject: self.subject.as_str().into(),
-            position: self.at,
-            message: self.message,
-            extent: self.extent.iter().map(|&[a, b]| Bounds::between(a, b)).collect(),
-        })
+        let extent = self.extent.iter().map(|&[a, b]| Bounds::between(a, b)).collect();
+        let kind = (self.check.parse()?, None, Vec::new());
+        Ok(Fault::recorded(kind, self.subject.as_str().into(), self.at, extent, self.message))
     }
 }

@@ -143,7 +143,7 @@ fn fault_entries(consequences: &Consequences) -> Vec<Entry> {
         change,
         id: faults::subject(&fault.subject),
         position: fault.position,
-        detail: format!("{}: {}", fault.check, fault.message),
+        detail: format!("{}: {}", fault.check, faults::message(fault)),
     };
     let new = consequences.new_faults.iter().map(|fault| entry("new", fault));
     new.chain(consequences.mended_faults.iter().map(|fault| entry("mended", fault))).collect()

@@ -60,7 +60,7 @@ pub fn detail(change: &Change) -> String {
         }
         ChangeKind::Link { head, .. } => why(head),
         ChangeKind::Reach(place) => of_place(place),
-        ChangeKind::Fault(fault) => vec![fault.message.clone()],
+        ChangeKind::Fault(fault) => vec![faults::message(fault)],
     };
     parts.extend(change.excuse.clone());
     parts.join("; ")
