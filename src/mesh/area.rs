@@ -17,7 +17,7 @@ impl fmt::Display for AreaId {
     }
 }
 
-/// An area's place in its mesh.
+/// An area's index in its mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AreaIndex(pub(super) u32);
 

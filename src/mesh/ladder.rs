@@ -15,7 +15,7 @@ impl fmt::Display for LadderId {
     }
 }
 
-/// A ladder's place in its mesh.
+/// A ladder's index in its mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LadderIndex(pub(super) u32);
 

@@ -1,17 +1,13 @@
 //! Links: the directed steps of a mesh, their kinds and their names.
 
-use std::collections::HashSet;
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use bitflags::bitflags;
 
-use super::{Area, AreaFlags, AreaId, AreaIndex, Direction, Ladder, LadderId, LadderIndex, Mesh};
+use super::{AreaId, AreaIndex, Direction, LadderId, LadderIndex};
 use crate::geometry::Vec3;
-
-/// A floor link that rises or falls by more than this, in units, is a climb or a drop.
-const LEVEL_RISE: f32 = 18.01;
 
 bitflags! {
     /// The kinds of one link, or a choice of kinds. Prints as `crouch+drop`.
@@ -116,8 +112,19 @@ impl Way {
     }
 }
 
+/// A link's index in its mesh.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LinkIndex(pub(super) u32);
+
+impl LinkIndex {
+    pub fn get(self) -> usize {
+        self.0 as usize
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Link {
+    pub index: LinkIndex,
     pub id: LinkId,
     pub from: AreaIndex,
     pub to: AreaIndex,
@@ -127,70 +134,4 @@ pub struct Link {
     pub point: Vec3,
     /// The height gained, in units: between the two portals, or the ladder's two ends.
     pub rise: f32,
-}
-
-impl Mesh {
-    /// Every link, area by area in file order.
-    pub fn links(&self) -> impl Iterator<Item = Link> {
-        self.areas().iter().flat_map(|area| self.links_from(area))
-    }
-
-    /// An area's links: north, east, south, west, up ladders, down ladders.
-    pub fn links_from(&self, from: &Area) -> Vec<Link> {
-        let floor = Direction::ALL.into_iter().flat_map(|direction| {
-            let neighbours = from.neighbours(direction).iter();
-            neighbours.map(move |&to| floor_link(from, &self[to], direction))
-        });
-        let up = from.ladders_up.iter().map(|&ladder| &self[ladder]).flat_map(|ladder| {
-            let goes_down =
-                |to| from.ladders_down.contains(&ladder.index) && ladder.bottom_area == to;
-            let exits = ladder.exits().filter(move |&to| !goes_down(Some(to)));
-            exits.map(|to| ladder_link(from, &self[to], ladder, Way::Up(ladder.index)))
-        });
-        let down = from.ladders_down.iter().map(|&ladder| &self[ladder]).filter_map(|ladder| {
-            Some(ladder_link(from, &self[ladder.bottom_area?], ladder, Way::Down(ladder.index)))
-        });
-        let mut seen = HashSet::new();
-        floor.chain(up).chain(down).filter(|link| seen.insert(link.id)).collect()
-    }
-
-    pub fn link(&self, id: LinkId) -> Result<Link> {
-        let from = self.area_by_id(id.from).with_context(|| format!("no area {}", id.from))?;
-        let link = self.links_from(from).into_iter().find(|link| link.id == id);
-        link.with_context(|| format!("no link {id}"))
-    }
-}
-
-fn floor_link(from: &Area, to: &Area, direction: Direction) -> Link {
-    let rise = from.rise(to, direction);
-    let mut kinds = Kinds::empty();
-    kinds.set(Kinds::CROUCH, (from.flags | to.flags).contains(AreaFlags::CROUCH));
-    kinds.set(Kinds::DROP, rise < -LEVEL_RISE);
-    kinds.set(Kinds::CLIMB, rise > LEVEL_RISE);
-    kinds.set(Kinds::WALK, kinds.is_empty());
-    Link {
-        id: LinkId { from: from.id, to: to.id, ladder: None },
-        from: from.index,
-        to: to.index,
-        way: Way::Floor(direction),
-        kinds,
-        point: from.portal(to, direction).middle,
-        rise,
-    }
-}
-
-fn ladder_link(from: &Area, to: &Area, ladder: &Ladder, way: Way) -> Link {
-    let (entry, exit) = match way {
-        Way::Down(_) => (ladder.top, ladder.bottom),
-        _ => (ladder.bottom, ladder.top),
-    };
-    Link {
-        id: LinkId { from: from.id, to: to.id, ladder: Some(ladder.id) },
-        from: from.index,
-        to: to.index,
-        way,
-        kinds: Kinds::LADDER,
-        point: entry,
-        rise: exit.z - entry.z,
-    }
 }

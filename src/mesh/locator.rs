@@ -21,7 +21,7 @@ impl Locator {
         Self::new(points.into_iter().map(|point| Bounds::between(point, point)))
     }
 
-    /// The places, in the order given, of the boxes that touch a region.
+    /// The indices, in the order given, of the boxes that touch a region.
     pub fn touching(&self, region: Bounds) -> Vec<usize> {
         let region = Aabb::new(region.min, region.max);
         let mut found: Vec<usize> = self.tree.intersect_aabb(&region).map(|i| i as usize).collect();

@@ -2,11 +2,16 @@
 
 mod area;
 pub mod edit;
+mod graph;
 mod grid;
 mod ladder;
 mod link;
+mod locate;
 pub mod locator;
 pub mod regions;
+mod search;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 use std::ops::Index;
@@ -15,13 +20,15 @@ use anyhow::{Result, bail};
 
 pub use area::{Area, AreaFlags, AreaId, AreaIndex, Direction};
 pub use ladder::{Ladder, LadderId, LadderIndex};
-pub use link::{Kinds, Link, LinkId, Way};
+pub use link::{Kinds, Link, LinkId, LinkIndex, Way};
+pub use search::Search;
 
 use crate::formats::nav::{NavArea, NavFile, NavLadder};
 use crate::geometry::{Bounds, Vec3};
+use graph::Graph;
 use grid::Grid;
 
-/// A reference in the file to something that the file does not hold.
+/// A reference in the file to something that the file does not hold. In an area's lists, 0 is one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dangling {
     AreaToArea(AreaIndex, AreaId),
@@ -35,6 +42,7 @@ pub struct Mesh {
     dangling: Vec<Dangling>,
     by_id: HashMap<AreaId, AreaIndex>,
     grid: Grid,
+    graph: Graph,
 }
 
 impl Mesh {
@@ -43,20 +51,20 @@ impl Mesh {
         let mut resolver = Resolver::new(file)?;
         let areas: Vec<Area> =
             (0..).zip(&file.areas).map(|(i, area)| resolver.area(AreaIndex(i), area)).collect();
-        let ladders = (0..)
+        let ladders: Vec<Ladder> = (0..)
             .zip(&file.ladders)
             .map(|(i, ladder)| resolver.ladder(LadderIndex(i), ladder))
             .collect();
-        let grid = Grid::new(&areas);
-        Ok(Self { areas, ladders, dangling: resolver.dangling, by_id: resolver.areas, grid })
+        let (grid, graph) = (Grid::new(&areas), Graph::new(&areas, &ladders));
+        Ok(Self { areas, ladders, dangling: resolver.dangling, by_id: resolver.areas, grid, graph })
     }
 
-    /// In file order, so an area's place here is its index.
+    /// In file order, which [`AreaIndex`] counts.
     pub fn areas(&self) -> &[Area] {
         &self.areas
     }
 
-    /// In file order, so a ladder's place here is its index.
+    /// In file order, which [`LadderIndex`] counts.
     pub fn ladders(&self) -> &[Ladder] {
         &self.ladders
     }
@@ -138,7 +146,8 @@ impl Resolver {
     }
 
     fn ladder(&mut self, index: LadderIndex, ladder: &NavLadder) -> Ladder {
-        let mut find = |id| self.find_area(id, |id| Dangling::LadderToArea(index, id));
+        let fault = |id| Dangling::LadderToArea(index, id);
+        let mut find = |id| if id == 0 { None } else { self.find_area(id, fault) };
         Ladder {
             index,
             id: LadderId(ladder.id),
@@ -156,10 +165,7 @@ impl Resolver {
     }
 
     fn find_area(&mut self, id: u32, fault: impl Fn(AreaId) -> Dangling) -> Option<AreaIndex> {
-        if id == 0 {
-            return None;
-        }
-        let found = self.areas.get(&AreaId(id)).copied();
+        let found = self.areas.get(&AreaId(id)).copied().filter(|_| id != 0);
         if found.is_none() {
             self.dangling.push(fault(AreaId(id)));
         }
@@ -171,7 +177,6 @@ impl Resolver {
         for &id in ids {
             match self.ladders.get(&LadderId(id)) {
                 Some(&ladder) => found.push(ladder),
-                None if id == 0 => {}
                 None => self.dangling.push(Dangling::AreaToLadder(area, LadderId(id))),
             }
         }

@@ -6,9 +6,13 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use super::{Area, AreaIndex, Link, Mesh};
 use crate::geometry::Vec3;
 
+/// The part of a mesh's graph that some of its links make.
+#[derive(Clone)]
 pub struct Network<'m> {
     mesh: &'m Mesh,
-    graph: DiGraph<(), ()>,
+    /// By link index: whether it may be taken.
+    open: Vec<bool>,
+    is_reversed: bool,
 }
 
 /// Some of a mesh's areas.
@@ -31,66 +35,76 @@ pub struct Regions {
 }
 
 impl Regions {
-    /// The place in `members` of an area's region.
+    /// Each step leads from its first area to its second.
+    fn new(mesh: &Mesh, steps: impl Iterator<Item = (AreaIndex, AreaIndex)>) -> Self {
+        let mut graph = DiGraph::<(), ()>::with_capacity(mesh.areas().len(), 0);
+        for _ in mesh.areas() {
+            graph.add_node(());
+        }
+        graph.extend_with_edges(steps.map(|(from, to)| (from.0, to.0)));
+        let area = |node: NodeIndex| mesh.areas()[node.index()].index;
+        let groups = kosaraju_scc(&graph).into_iter();
+        let members: Vec<Vec<_>> = groups.map(|g| g.into_iter().map(area).collect()).collect();
+        let mut numbers = vec![0; mesh.areas().len()];
+        for (number, region) in members.iter().enumerate() {
+            region.iter().for_each(|area| numbers[area.get()] = number);
+        }
+        Self { members, numbers }
+    }
+
+    /// The index in `members` of an area's region.
     pub fn of(&self, area: AreaIndex) -> usize {
         self.numbers[area.get()]
     }
 }
 
 impl<'m> Network<'m> {
+    /// `links` are the mesh's own.
     pub fn new<'l>(mesh: &'m Mesh, links: impl IntoIterator<Item = &'l Link>) -> Self {
-        Self::of_steps(mesh, links.into_iter().map(|link| (link.from, link.to)))
+        let mut open = vec![false; mesh.all_links().len()];
+        links.into_iter().for_each(|link| open[link.index.get()] = true);
+        Self { mesh, open, is_reversed: false }
     }
 
-    /// Each step leads from its first area to its second.
-    pub fn of_steps(mesh: &'m Mesh, steps: impl Iterator<Item = (AreaIndex, AreaIndex)>) -> Self {
-        let mut graph = DiGraph::with_capacity(mesh.areas().len(), steps.size_hint().0);
-        for _ in mesh.areas() {
-            graph.add_node(());
-        }
-        graph.extend_with_edges(steps.map(|(from, to)| (node(from), node(to))));
-        Self { mesh, graph }
+    /// The network of the links that pass a test.
+    pub fn of(mesh: &'m Mesh, is_open: impl FnMut(&Link) -> bool) -> Self {
+        Self { mesh, open: mesh.all_links().iter().map(is_open).collect(), is_reversed: false }
     }
 
     /// The same areas, with every step turned round.
     pub fn reversed(&self) -> Self {
-        let mut graph = self.graph.clone();
-        graph.reverse();
-        Self { mesh: self.mesh, graph }
+        Self { is_reversed: !self.is_reversed, ..self.clone() }
     }
 
     /// The areas that can be got to from any of `origins`, and those themselves.
     pub fn reach(&self, origins: impl IntoIterator<Item = AreaIndex>) -> AreaSet {
-        let mut reached = vec![false; self.graph.node_count()];
-        let mut open: Vec<NodeIndex> = origins.into_iter().map(node).collect();
-        while let Some(next) = open.pop() {
-            if !std::mem::replace(&mut reached[next.index()], true) {
-                open.extend(self.graph.neighbors(next));
+        let mut reached = vec![false; self.mesh.areas().len()];
+        let mut waiting: Vec<AreaIndex> = origins.into_iter().collect();
+        let is_open = |link: &&Link| self.open[link.index.get()];
+        while let Some(area) = waiting.pop() {
+            if std::mem::replace(&mut reached[area.get()], true) {
+                continue;
+            }
+            if self.is_reversed {
+                waiting.extend(self.mesh.links_into(area).filter(is_open).map(|link| link.from));
+            } else {
+                let leaving = self.mesh.links_from(&self.mesh[area]).iter();
+                waiting.extend(leaving.filter(is_open).map(|link| link.to));
             }
         }
         AreaSet(reached)
     }
 
     pub fn regions(&self) -> Regions {
-        let area = |node: NodeIndex| self.mesh.areas()[node.index()].index;
-        let groups = kosaraju_scc(&self.graph).into_iter();
-        let members: Vec<Vec<_>> = groups.map(|g| g.into_iter().map(area).collect()).collect();
-        let mut numbers = vec![0; self.graph.node_count()];
-        for (number, region) in members.iter().enumerate() {
-            region.iter().for_each(|area| numbers[area.get()] = number);
-        }
-        Regions { members, numbers }
+        let open = self.mesh.all_links().iter().filter(|link| self.open[link.index.get()]);
+        Regions::new(self.mesh, open.map(|link| (link.from, link.to)))
     }
-}
-
-fn node(area: AreaIndex) -> NodeIndex {
-    NodeIndex::new(area.get())
 }
 
 /// The areas of a set in patches: those that links within the set join, whichever way they run.
 pub fn patches(mesh: &Mesh, links: &[Link], set: &AreaSet) -> Regions {
     let inner = links.iter().filter(|link| set.has(link.from) && set.has(link.to));
-    Network::of_steps(mesh, inner.flat_map(|l| [(l.from, l.to), (l.to, l.from)])).regions()
+    Regions::new(mesh, inner.flat_map(|link| [(link.from, link.to), (link.to, link.from)]))
 }
 
 /// An order of points that does not depend on ids or on a file's order.
