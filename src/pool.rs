@@ -1,51 +1,34 @@
 //! Keeps a fixed number of threads at work, across maps and within them.
 //!
-//! A thread works only while it holds a token. Each map in flight has a thread of its own, and any
-//! token that those leave free goes to a helper on a map that still has links to walk.
+//! All work runs on one set of lasting threads, so `--jobs` is a true cap. A thread with no map of
+//! its own helps on another's links.
 
+use std::collections::VecDeque;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crossbeam::channel::{self, Receiver, Sender, select};
 use crossbeam::thread;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// More maps than this are never in memory at once, however many threads there are.
 const MOST_IN_FLIGHT: usize = 8;
+/// A thread that waits for its helpers takes up other work on top of its own.
+const STACK_BYTES: usize = 16 << 20;
 
 pub struct Pool {
-    jobs: usize,
-    free: Receiver<()>,
-    give_back: Sender<()>,
-}
-
-/// The right to work, which goes back to the pool when it is dropped.
-struct Token<'a>(&'a Pool);
-
-impl Drop for Token<'_> {
-    fn drop(&mut self) {
-        self.0.give_back.send(()).ok();
-    }
+    /// With one job, or if the system grants no threads, the caller does the work itself.
+    threads: Option<ThreadPool>,
 }
 
 impl Pool {
     pub fn new(jobs: usize) -> Self {
-        let jobs = jobs.max(1);
-        let (give_back, free) = channel::unbounded();
-        let pool = Self { jobs, free, give_back };
-        (0..jobs).for_each(|_| drop(Token(&pool)));
-        pool
+        let start = || ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES).build();
+        Self { threads: (jobs > 1).then(start).and_then(Result::ok) }
     }
 
-    /// Waits for a token, unless `over` is closed first.
-    fn token(&self, over: &Receiver<()>) -> Option<Token<'_>> {
-        select! {
-            recv(self.free) -> _ => Some(Token(self)),
-            recv(over) -> _ => None,
-        }
-    }
-
-    /// Does `work` on each item and returns the results in order. The calling thread takes part.
-    /// `prepare` makes whatever one thread needs for itself.
+    /// Does `work` on each item and returns the results in order. `prepare` makes whatever one
+    /// thread needs for itself. Do not call it while holding a lock or filling a `OnceLock`.
     pub fn map<T: Sync, S, R: Send>(
         &self,
         items: &[T],
@@ -54,23 +37,18 @@ impl Pool {
     ) -> Vec<R> {
         let next = AtomicUsize::new(0);
         let share = || {
-            let mut state = prepare();
+            let mut state = None;
             let claim = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&i| i < items.len());
-            std::iter::from_fn(claim).map(|i| (i, work(&mut state, &items[i]))).collect::<Vec<_>>()
+            let result = |i| (i, work(state.get_or_insert_with(&prepare), &items[i]));
+            std::iter::from_fn(claim).map(result).collect::<Vec<_>>()
         };
-        let (still_open, over) = channel::bounded::<()>(0);
-        let outcome = thread::scope(|scope| {
-            let help = |_: &thread::Scope| self.token(&over).map_or_else(Vec::new, |_held| share());
-            let helpers: Vec<_> =
-                (1..self.jobs.min(items.len())).map(|_| scope.spawn(help)).collect();
-            let mut done = share();
-            drop(still_open);
-            for helper in helpers {
-                done.extend(helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
-            }
-            done
-        });
-        let mut done = outcome.unwrap_or_else(|panic| resume_unwind(panic));
+        let mut done = match &self.threads {
+            Some(threads) => threads.install(|| {
+                let shares = (0..threads.current_num_threads().min(items.len())).into_par_iter();
+                shares.with_max_len(1).flat_map_iter(|_| share()).collect()
+            }),
+            None => share(),
+        };
         done.sort_by_key(|&(index, _)| index);
         done.into_iter().map(|(_, result)| result).collect()
     }
@@ -83,22 +61,17 @@ impl Pool {
         work: impl Fn(&T) -> R + Sync,
         mut finish: impl FnMut(R) -> Result<(), E>,
     ) -> Result<(), E> {
-        if self.jobs == 1 {
+        let Some(threads) = &self.threads else {
             return items.iter().try_for_each(|item| finish(work(item)));
-        }
-        let in_flight = (self.jobs + 1).min(MOST_IN_FLIGHT);
-        let (work, never) = (&work, &channel::never());
+        };
+        let (work, in_flight) = (&work, (threads.current_num_threads() + 1).min(MOST_IN_FLIGHT));
         let outcome = thread::scope(|scope| {
             let mut waiting = items.iter();
             let mut begin_next = || {
                 let item = waiting.next()?;
-                Some(scope.spawn(move |_| {
-                    let _held = self.token(never);
-                    work(item)
-                }))
+                Some(scope.spawn(move |_| threads.install(|| work(item))))
             };
-            let mut running: std::collections::VecDeque<_> =
-                (0..in_flight).map_while(|_| begin_next()).collect();
+            let mut running: VecDeque<_> = (0..in_flight).map_while(|_| begin_next()).collect();
             while let Some(oldest) = running.pop_front() {
                 let result = oldest.join().unwrap_or_else(|panic| resume_unwind(panic));
                 running.extend(begin_next());

@@ -15,6 +15,7 @@ pub mod phy;
 pub mod settings;
 pub mod table;
 pub mod text;
+pub mod version;
 pub mod vpk;
 
 pub use bytes::in_range;

@@ -8,6 +8,7 @@ mod files;
 mod game;
 mod loader;
 mod map;
+pub mod names;
 mod paths;
 mod scene;
 mod source;
