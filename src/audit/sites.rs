@@ -1,11 +1,13 @@
 //! Gathers failures at one place with one cause, across links, directions and classes.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::causes::{Cause, Diagnosis, Evidence};
+use super::impact::Impact;
 use crate::geometry::Vec3;
-use crate::mesh::{AreaId, LadderId};
-use crate::walk::LinkResult;
+use crate::mesh::{AreaId, LadderId, Link};
+use crate::movement::Class;
+use crate::walk::{Doubts, LinkResult, SetIndex};
 use crate::world::{BodyId, World};
 
 // Distances, in units.
@@ -18,10 +20,11 @@ const WIDEST_SITE: f32 = 256.0;
 /// A failure this near an earlier one of its site brings no new ground to it.
 const SAME_ANCHOR: f32 = 8.0;
 
-#[derive(Clone, Copy)]
+/// A failing link, for one class under one rule set.
+#[derive(Clone)]
 pub struct Failure<'a> {
     pub result: &'a LinkResult,
-    pub diagnosis: &'a Diagnosis,
+    pub diagnosis: Diagnosis,
 }
 
 impl Failure<'_> {
@@ -37,6 +40,70 @@ impl Failure<'_> {
     pub fn rate(&self) -> f32 {
         let counts = self.result.counts();
         (counts.trials - counts.clean) as f32 / counts.trials.max(1) as f32
+    }
+}
+
+/// The trial or the route that stands for a site.
+#[derive(Clone)]
+pub struct Witness {
+    pub class: Class,
+    pub set: SetIndex,
+    pub diagnosis: Diagnosis,
+    /// The link that the bot was taking, if it is known.
+    pub link: Option<Link>,
+    /// Where to mend it.
+    pub position: Vec3,
+    pub doubts: Doubts,
+}
+
+impl Witness {
+    pub(super) fn of(failure: &Failure) -> Self {
+        let result = failure.result;
+        Self {
+            class: result.class,
+            set: result.set,
+            diagnosis: failure.diagnosis.clone(),
+            link: Some(result.link),
+            position: failure.position(),
+            doubts: result.confidence,
+        }
+    }
+}
+
+/// One place where bots fail, with one cause.
+pub struct Site<'a> {
+    /// Its rank on its map, from 1.
+    pub number: usize,
+    /// By link, class and rule set. There are none at a site that only routes show.
+    pub failures: Vec<Failure<'a>>,
+    pub lead: Failure<'a>,
+    pub(super) witness: Witness,
+    /// Under the witness's rule set.
+    pub impact: Impact,
+}
+
+impl Site<'_> {
+    /// It is of the first rule set under which bots fail here.
+    pub fn witness(&self) -> &Witness {
+        &self.witness
+    }
+
+    pub fn cause(&self) -> Cause {
+        self.witness().diagnosis.cause()
+    }
+
+    pub fn position(&self) -> Vec3 {
+        self.witness().position
+    }
+
+    /// Nothing is known to be missing from the geometry here.
+    pub fn is_sure(&self) -> bool {
+        self.witness().doubts.is_full()
+    }
+
+    /// Those that fail here under any rule set.
+    pub fn classes(&self) -> BTreeSet<Class> {
+        self.failures.iter().map(|failure| failure.result.class).collect()
     }
 }
 
@@ -59,10 +126,10 @@ impl Anchor {
 }
 
 /// Each site's failures keep their order, and the sites are in the order of their first ones.
-pub fn gather<'a>(failures: &[Failure<'a>], world: &World) -> Vec<Vec<Failure<'a>>> {
+pub fn gather<'a>(failures: Vec<Failure<'a>>, world: &World) -> Vec<Vec<Failure<'a>>> {
     let mut sites: Vec<Vec<Failure>> = Vec::new();
     let mut cells: HashMap<(Kind, i32, i32), Vec<Anchor>> = HashMap::new();
-    for &failure in failures {
+    for failure in failures {
         let (id, position) = (failure.result.link.id, failure.position());
         let kind = (failure.diagnosis.cause(), failure.result.confidence.is_full());
         let mut anchor = Anchor {

@@ -47,7 +47,7 @@ fn whole_units<S: serde::Serializer>(point: &Vec3, serializer: S) -> Result<S::O
 
 /// A map's entries.
 pub struct Entries<'a> {
-    /// In the order of the findings' sites: the sure ones first.
+    /// In the order of the audit' sites: the sure ones first.
     pub sites: Vec<Entry<'a>>,
     pub refused: Vec<Entry<'a>>,
     pub faults: Vec<Entry<'a>>,
@@ -55,25 +55,25 @@ pub struct Entries<'a> {
 
 impl<'a> Entries<'a> {
     /// `run` is the run's folder as the user gave it.
-    pub fn new(findings: &MapAudit<'a>, run: &Path) -> Self {
-        let writer = Writer { findings, run };
+    pub fn new(audit: &MapAudit<'a>, run: &Path) -> Self {
+        let writer = Writer { audit, run };
         Self {
-            sites: findings.sites.iter().map(|site| writer.site(site)).collect(),
-            refused: findings.lost_ways.iter().map(|way| writer.lost_way(way)).collect(),
-            faults: findings.faults.iter().map(fault).collect(),
+            sites: audit.sites.iter().map(|site| writer.site(site)).collect(),
+            refused: audit.lost_ways.iter().map(|way| writer.lost_way(way)).collect(),
+            faults: audit.faults.iter().map(fault).collect(),
         }
     }
 }
 
 /// What a failing hull hit, as a mapper would look it up. It may be empty.
-pub fn blocker(findings: &MapAudit, failure: Failure) -> String {
-    let world = &findings.walker.terrain.map.level.world;
+pub fn blocker(audit: &MapAudit, failure: &Failure) -> String {
+    let world = &audit.walker.terrain.map.level.world;
     let solid = failure.diagnosis.finding.blocker;
     solid.map_or(String::new(), |solid| world.body_of(solid).source.to_string())
 }
 
 struct Writer<'w, 'a> {
-    findings: &'w MapAudit<'a>,
+    audit: &'w MapAudit<'a>,
     run: &'w Path,
 }
 
@@ -81,12 +81,12 @@ impl<'a> Writer<'_, 'a> {
     fn site(&self, site: &Site<'a>) -> Entry<'a> {
         let (result, finding) = (site.lead.result, &site.lead.diagnosis.finding);
         let results: Vec<_> = site.failures.iter().map(|failure| failure.result).collect();
-        let Advice { mends, lines } = Advice::on(site, self.findings.walker.terrain.mesh);
+        let Advice { mends, lines } = Advice::on(site, self.audit.walker.terrain.mesh);
         let stand = witness(result).map(|trial| Line::stand_at(trial.start.feet, trial.start.yaw));
         let id = result.link.id;
         let mark = id.ladder.map_or_else(|| Line::mark_area(id.from), Line::mark_ladder);
         let doubts: Doubts = results.iter().map(|result| result.confidence).collect();
-        let blocker = blocker(self.findings, site.lead);
+        let blocker = blocker(self.audit, &site.lead);
         Entry {
             title: site.cause().to_string(),
             position: site.lead.position(),
@@ -103,7 +103,7 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn lost_way(&self, way: &LostWay<'a>) -> Entry<'a> {
-        let (first, mesh) = (way.results[0], self.findings.walker.terrain.mesh);
+        let (first, mesh) = (way.results[0], self.audit.walker.terrain.mesh);
         let (link, area) = (&first.link, &mesh[way.blocked.unwrap_or(first.link.from)]);
         let (finding, mend) = match way.refusal {
             Refusal::BlockedArea => (
@@ -155,8 +155,7 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn explain(&self, result: &LinkResult) -> String {
-        let (roster, map) =
-            (&self.findings.walker.plan.roster, &self.findings.walker.terrain.map.name);
+        let (roster, map) = (&self.audit.walker.plan.roster, &self.audit.walker.terrain.map.name);
         let mut command = format!(
             "linkwalk explain {} {} {} --class {}",
             escape::argument(&self.run.to_string_lossy()),

@@ -16,8 +16,8 @@ use crate::words;
 /// A case's text names so many failures, those of the highest sites.
 const MOST_LINES: usize = 20;
 
-pub fn suite(findings: &MapAudit) -> TestSuite {
-    let (plan, map) = (findings.walker.plan, escape::line(&findings.walker.terrain.map.name));
+pub fn suite(audit: &MapAudit) -> TestSuite {
+    let (plan, map) = (audit.walker.plan, escape::line(&audit.walker.terrain.map.name));
     let mut suite = TestSuite::new(&map);
     for (set, &class) in
         plan.roster.indices().flat_map(|set| plan.classes.iter().map(move |c| (set, c)))
@@ -25,10 +25,10 @@ pub fn suite(findings: &MapAudit) -> TestSuite {
         for kind in plan.kinds.iter() {
             let is_here =
                 |r: &LinkResult| r.set == set && r.class == class && r.link.kinds.contains(kind);
-            let links = findings.results.iter().filter(|result| is_here(result)).count();
+            let links = audit.results.iter().filter(|result| is_here(result)).count();
             if links > 0 {
                 let name = format!("{class} {kind} links under {}", plan.roster.set(set).name);
-                let mut case = TestCase::new(name, status(findings, is_here, links));
+                let mut case = TestCase::new(name, status(audit, is_here, links));
                 case.set_classname(&map);
                 suite.add_test_case(case);
             }
@@ -37,20 +37,16 @@ pub fn suite(findings: &MapAudit) -> TestSuite {
     suite
 }
 
-fn status(
-    findings: &MapAudit,
-    is_here: impl Fn(&LinkResult) -> bool,
-    links: usize,
-) -> TestCaseStatus {
-    let sites = (1..).zip(&findings.sites);
-    let failures = sites.flat_map(|(rank, site)| site.failures.iter().map(move |&f| (rank, f)));
-    let failures: Vec<(usize, Failure)> = failures.filter(|(_, f)| is_here(f.result)).collect();
+fn status(audit: &MapAudit, is_here: impl Fn(&LinkResult) -> bool, links: usize) -> TestCaseStatus {
+    let sites = (1..).zip(&audit.sites);
+    let failures = sites.flat_map(|(rank, site)| site.failures.iter().map(move |f| (rank, f)));
+    let failures: Vec<(usize, &Failure)> = failures.filter(|(_, f)| is_here(f.result)).collect();
     if failures.is_empty() {
         return TestCaseStatus::success();
     }
-    let line = |&(rank, failure): &(usize, Failure)| {
+    let line = |&(rank, failure): &(usize, &Failure)| {
         let (result, evidence) = (failure.result, failure.diagnosis.finding.evidence);
-        let why = measurement(evidence, result.class, &blocker(findings, failure));
+        let why = measurement(evidence, result.class, &blocker(audit, failure));
         let (id, verdict, cause) = (result.link.id, result.verdict(), evidence.cause());
         escape::line(&format!("{id} {verdict}, site {rank}, {cause}: {why}")) + "\n"
     };

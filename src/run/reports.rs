@@ -6,7 +6,6 @@ use anyhow::Result;
 use quick_junit::TestSuite;
 
 use super::job::Job;
-use crate::audit::causes::{Diagnoser, Remedies};
 use crate::audit::lint::Fault;
 use crate::audit::map_audit::MapAudit;
 use crate::audit::picture::Picture;
@@ -45,33 +44,29 @@ pub fn for_map(
     out: &Path,
     pool: &Pool,
 ) -> MapReport {
-    let (name, results) = (&walker.terrain.map.name, &results.links[..]);
-    let remedies = Remedies::new(walker.plan);
-    let diagnoser = Diagnoser::new(walker, &remedies);
-    let diagnoses = diagnoser.diagnose(results, pool);
-    let findings = MapAudit::new(&diagnoser, results, &diagnoses, faults, pool);
-    let mut why = vec![None; results.len()];
-    for (index, diagnosis) in &diagnoses {
-        let failure = Failure { result: &results[*index], diagnosis };
-        let (have, need) = diagnosis.finding.evidence.sizes(failure.result.class).unzip();
-        let (cause, blocker) = (diagnosis.cause().name(), entry::blocker(&findings, failure));
-        why[*index] = Some(Why { cause, blocker, have, need });
-    }
-    let pictured = &findings.sites[..findings.sites.len().min(html::MOST_PICTURES)];
+    let name = &walker.terrain.map.name;
+    let audit = MapAudit::new(walker, results, faults, None, pool);
+    let why = |failure: &Failure| {
+        let (have, need) = failure.diagnosis.finding.evidence.sizes(failure.result.class).unzip();
+        let (cause, blocker) = (failure.diagnosis.cause().name(), entry::blocker(&audit, failure));
+        Why { cause, blocker, have, need }
+    };
+    let why = audit.failures_by_result().into_iter().map(|failure| failure.map(why)).collect();
+    let pictured = &audit.sites[..audit.sites.len().min(html::MOST_PICTURES)];
     let pictures = pool.map(
         pictured,
         || walker.tracer(),
-        |tracer, site| Picture::of(walker, tracer, site.lead),
+        |tracer, site| Picture::of(walker, tracer, &site.lead),
     );
-    let entries = Entries::new(&findings, out);
+    let entries = Entries::new(&audit, out);
     let files = vec![
-        (format!("maps/{name}.md"), list::render(&findings, &entries).into_bytes()),
-        (format!("maps/{name}.stuck.log"), stuck_log::render(&findings.sites).into_bytes()),
+        (format!("maps/{name}.md"), list::render(&audit, &entries).into_bytes()),
+        (format!("maps/{name}.stuck.log"), stuck_log::render(&audit.sites).into_bytes()),
     ];
     let digest = Digest {
-        overview: Overview::of(&findings, &entries),
-        suite: junit::suite(&findings),
-        chapter: Chapter::new(&findings, &entries, &pictures),
+        overview: Overview::of(&audit, &entries),
+        suite: junit::suite(&audit),
+        chapter: Chapter::new(&audit, &entries, &pictures),
     };
     MapReport { why, files, digest }
 }

@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 
 pub use roads::Detour;
 
-use super::causes::Cause;
-use super::sites::Failure;
+pub use super::sites::Site;
+use super::sites::{Failure, Witness};
 use crate::movement::Class;
 use crate::pool::Pool;
 use crate::walk::{LinkResult, SetIndex, Walker};
@@ -22,27 +22,6 @@ use traffic::{Hazards, Load, Traffic};
 const SEEDED_WEIGHT: f32 = 0.25;
 /// A trap costs as much as failing this share of a class's routes.
 const TRAP_COST: f32 = 0.02;
-
-/// Failures at one place with one cause.
-pub struct Site<'a> {
-    /// By link, class and rule set.
-    pub failures: Vec<Failure<'a>>,
-    /// The one that stands for them: on the busiest link, under the first rule set that has any.
-    pub lead: Failure<'a>,
-    /// Under the lead's rule set.
-    pub impact: Impact,
-}
-
-impl Site<'_> {
-    pub fn cause(&self) -> Cause {
-        self.lead.diagnosis.cause()
-    }
-
-    /// Nothing is known to be missing from the geometry here.
-    pub fn is_sure(&self) -> bool {
-        self.lead.result.confidence.is_full()
-    }
-}
 
 /// Shares are those of the class that meets the site most.
 #[derive(Clone, Debug, PartialEq)]
@@ -111,6 +90,7 @@ pub fn rank<'a>(
         let cuts_off = !site.impact.cuts_off.is_empty();
         Reverse((site.is_sure(), cuts_off, site.impact.cost.to_bits(), failing.to_bits()))
     });
+    (1..).zip(&mut ranked).for_each(|(number, site)| site.number = number);
     ranked
 }
 
@@ -150,7 +130,7 @@ impl ClassGraphs<'_> {
     fn assess<'a>(&self, site: usize, failures: &[Failure<'a>]) -> Option<Site<'a>> {
         let place = |failure: &Failure| self.links.place(&failure.result.link);
         let uses = |failure: &Failure| place(failure).map(|place| self.of(failure).1.uses[place]);
-        let lead = *under_first_set(failures).min_by_key(|failure| {
+        let lead = under_first_set(failures).min_by_key(|failure| {
             let is_used = uses(failure) > Some(0);
             let is_fatal = place(failure).is_some_and(|place| self.of(failure).1.is_fatal(place));
             let telling =
@@ -161,7 +141,7 @@ impl ClassGraphs<'_> {
         for failure in under_first_set(failures) {
             by_class.entry(failure.result.class).or_default().extend(place(failure));
         }
-        let detour = self.of(&lead).0.detour(&lead.result.link, &by_class[&lead.result.class]);
+        let detour = self.of(lead).0.detour(&lead.result.link, &by_class[&lead.result.class]);
         let mut impact = Impact {
             play_share: None,
             seeded_share: 0.0,
@@ -181,7 +161,13 @@ impl ClassGraphs<'_> {
         let way_round =
             if let Detour::Extra(extra) = detour { extra / LONGEST_DETOUR } else { 1.0 };
         impact.cost = impact.cost * (1.0 + way_round) + TRAP_COST * impact.traps.len() as f32;
-        Some(Site { failures: failures.to_vec(), lead, impact })
+        Some(Site {
+            number: 0,
+            failures: failures.to_vec(),
+            lead: lead.clone(),
+            witness: Witness::of(lead),
+            impact,
+        })
     }
 }
 

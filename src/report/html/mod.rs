@@ -42,12 +42,12 @@ pub struct Chapter {
 
 impl Chapter {
     /// `pictures` are those of the first sites.
-    pub fn new(findings: &MapAudit, entries: &Entries, pictures: &[Picture]) -> Self {
-        let (map, plan) = (findings.walker.terrain.map, findings.walker.plan);
+    pub fn new(audit: &MapAudit, entries: &Entries, pictures: &[Picture]) -> Self {
+        let (map, plan) = (audit.walker.terrain.map, audit.walker.plan);
         let list =
             |entries: &[Entry]| entries.iter().take(MOST_ENTRIES).map(entry).collect::<Vec<_>>();
         let mut sites = list(&entries.sites);
-        for ((value, site), picture) in sites.iter_mut().zip(&findings.sites).zip(pictures) {
+        for ((value, site), picture) in sites.iter_mut().zip(&audit.sites).zip(pictures) {
             let (result, evidence) = (site.lead.result, site.lead.diagnosis.finding.evidence);
             value["picture"] = pack::picture(picture, result.class);
             value["shown"] = row(result);
@@ -69,14 +69,14 @@ impl Chapter {
         });
         let heading = json!({
             "name": map.name,
-            "links": findings.walker.links.len(),
+            "links": audit.walker.links.len(),
             "missing": map.level.missing_models.len(),
             "counts": {
                 "site": entries.sites.len(),
                 "refused": entries.refused.len(),
                 "lint": entries.faults.len(),
             },
-            "tally": tally(&Tally::of(findings.results), plan),
+            "tally": tally(&Tally::of(audit.results), plan),
         });
         Self { heading, body: embeddable(&body) }
     }

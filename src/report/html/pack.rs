@@ -51,11 +51,11 @@ pub fn plan(mesh: &Mesh) -> String {
     packer.text
 }
 
-/// Each shape: its layer, its stuff, the number of its corners, and those.
+/// Each shape: its layer, its kind, the number of its corners, and those.
 fn shapes(shapes: &[Shape]) -> String {
     let mut packer = Packer::default();
     for shape in shapes {
-        packer.count(shape.layer as u32 * 8 + shape.stuff as u32);
+        packer.count(shape.layer as u32 * 8 + shape.kind as u32);
         packer.count(shape.outline.len() as u32);
         shape.outline.iter().for_each(|&corner| packer.point(Vec2::extend(corner, 0.0), 2));
     }

@@ -22,12 +22,12 @@ const AT_A_GLANCE: usize = 5;
 /// A site's entry with its rank, from 1.
 type Ranked<'e> = (usize, &'e Entry<'e>);
 
-pub fn render(findings: &MapAudit, entries: &Entries) -> String {
-    let (map, plan) = (findings.walker.terrain.map, findings.walker.plan);
+pub fn render(audit: &MapAudit, entries: &Entries) -> String {
+    let (map, plan) = (audit.walker.terrain.map, audit.walker.plan);
     let ranked: Vec<Ranked> = (1..).zip(&entries.sites).collect();
-    let (sure, doubtful) = ranked.split_at(findings.sites.partition_point(|site| site.is_sure()));
+    let (sure, doubtful) = ranked.split_at(audit.sites.partition_point(|site| site.is_sure()));
     let mut text = format!("# {}: where bots fail\n\n", markdown(&map.name));
-    text += &opening(findings, sure.len(), doubtful.len());
+    text += &opening(audit, sure.len(), doubtful.len());
     if sure.len() > AT_A_GLANCE {
         text += &format!("\n## Mend these first\n\n{}", rows(&sure[..AT_A_GLANCE]));
     }
@@ -53,9 +53,8 @@ pub fn render(findings: &MapAudit, entries: &Entries) -> String {
     text
 }
 
-fn opening(findings: &MapAudit, sure: usize, doubtful: usize) -> String {
-    let (map, plan, results) =
-        (findings.walker.terrain.map, findings.walker.plan, findings.results);
+fn opening(audit: &MapAudit, sure: usize, doubtful: usize) -> String {
+    let (map, plan, results) = (audit.walker.terrain.map, audit.walker.plan, audit.results);
     let links_that = |wanted: fn(&LinkResult) -> bool| {
         let by_link = results.chunk_by(|a, b| a.link.id == b.link.id);
         by_link.filter(|results| results.iter().any(wanted)).count()
@@ -63,7 +62,7 @@ fn opening(findings: &MapAudit, sure: usize, doubtful: usize) -> String {
     let sets = plan.roster.indices().map(|set| markdown(&plan.roster.set(set).name));
     let mut text = format!(
         "A simulated bot of each class tried {} ({}) under the rules {}. ",
-        count(findings.walker.links.len(), "link"),
+        count(audit.walker.links.len(), "link"),
         listing(plan.kinds.names()),
         listing(sets),
     );
@@ -84,7 +83,8 @@ fn opening(findings: &MapAudit, sure: usize, doubtful: usize) -> String {
     }
     if sure + doubtful > 0 {
         text += "\n\nThe console lines need a listen server with `sv_cheats 1; nav_edit 1`. \
-            Keep edits with `nav_save`. `report.html` has a picture of each site, by the same number.";
+            Keep edits with `nav_save`, but after a split, a delete or a new area with `nav_analyze`, \
+            or the bots are left blind. `report.html` has a picture of each site, by the same number.";
     }
     text + "\n"
 }

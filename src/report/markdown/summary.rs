@@ -19,7 +19,7 @@ const MOST_MODELS: usize = 400;
 /// A longer list of models is folded away.
 const MOST_MODELS_IN_VIEW: usize = 4;
 
-/// What the summary keeps of a map's findings.
+/// What the summary keeps of a map's audit.
 pub struct Overview {
     name: String,
     links: usize,
@@ -31,18 +31,18 @@ pub struct Overview {
 }
 
 impl Overview {
-    pub fn of(findings: &MapAudit, entries: &Entries) -> Self {
+    pub fn of(audit: &MapAudit, entries: &Entries) -> Self {
         let mut causes = BTreeMap::new();
-        for failure in findings.sites.iter().flat_map(|site| &site.failures) {
+        for failure in audit.sites.iter().flat_map(|site| &site.failures) {
             *causes.entry((failure.diagnosis.cause(), failure.result.set)).or_default() += 1;
         }
-        let sure = findings.sites.iter().filter(|site| site.is_sure()).count();
+        let sure = audit.sites.iter().filter(|site| site.is_sure()).count();
         let first = entries.sites.first();
         Self {
-            name: findings.walker.terrain.map.name.clone(),
-            links: findings.walker.links.len(),
-            tally: Tally::of(findings.results),
-            counts: [sure, findings.sites.len() - sure, findings.faults.len()],
+            name: audit.walker.terrain.map.name.clone(),
+            links: audit.walker.links.len(),
+            tally: Tally::of(audit.results),
+            counts: [sure, audit.sites.len() - sure, audit.faults.len()],
             first_site: first.map_or(String::new(), |entry| {
                 format!("{} at {}: {}", entry.title, position(entry.position), entry.brief)
             }),

@@ -1,30 +1,17 @@
-//! Cuts the collision geometry round a site into a side view and a top view, with the trials' paths.
+//! Cuts solids to outlines.
 
 use glam::Vec2;
 
-use super::causes::{Evidence, witness};
-use super::sites::Failure;
-use crate::bot::{Bot, Events, SOLID};
-use crate::geometry::{Bounds, Flat, Vec3};
-use crate::mesh::Area;
-use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
-use crate::walk::{Attempt, Trial, Walker, Watcher};
-use crate::world::{Contents, Plane, SolidId, Tracer, Traits, World};
+use super::Frame;
+use crate::bot::SOLID;
+use crate::geometry::{Bounds, Vec3};
+use crate::world::{Contents, Plane, SolidId, Traits, World};
 
-/// So many of a result's trials are drawn.
-const MOST_PATHS: usize = 3;
 /// A view keeps so many shapes, the nearest first.
 const MOST_SHAPES: usize = 90;
-/// Width over height of both views.
-const ASPECT: f32 = 1.4;
 // Distances, in units.
-const MARGIN: f32 = 40.0;
-/// The top view cuts no higher, so that a low ceiling does not hide the floor.
-const WAIST_HEIGHT: f32 = 40.0;
-/// A view takes in no path further than this from the site.
-const FURTHEST: f32 = 320.0;
 /// A solid is cut this far inside its bounds, where it is sure to have some thickness.
-const INSET: f32 = 0.05;
+pub(super) const INSET: f32 = 0.05;
 /// A solid that the hull touches counts as in its lane.
 const TOUCH: f32 = 1.0;
 
@@ -51,180 +38,21 @@ pub enum SolidKind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     pub layer: Layer,
-    pub stuff: SolidKind,
+    pub kind: SolidKind,
     /// Convex. A surface that is seen edge on has two corners.
     pub outline: Vec<Vec2>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Sample {
-    pub tick: u32,
-    pub feet: Vec3,
-    pub stance: Stance,
-    pub is_stuck: bool,
-}
-
-pub struct Path {
-    pub trial: Trial,
-    /// One for each think, and one for the end.
-    pub samples: Vec<Sample>,
-}
-
-/// Coordinates are the site's own: x ahead, y to the left and z up, mostly from the failing hull's feet.
-pub struct Picture {
+pub(super) struct Cutter<'a> {
+    pub world: &'a World,
     pub frame: Frame,
     pub window: Bounds,
-    /// In x and z.
-    pub side: Vec<Shape>,
-    /// In x and y.
-    pub top: Vec<Shape>,
-    /// The corners of the link's source, then of its destination.
-    pub areas: [[Vec3; 4]; 2],
-    /// The foot and the top of the mesh's ladder.
-    pub ladder: Option<[Vec3; 2]>,
-    pub goal: Vec3,
-    /// Where the cause was measured.
-    pub spot: Vec3,
-    /// The trial that the cause is of comes first.
-    pub paths: Vec<Path>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Frame {
-    pub origin: Vec3,
-    pub ahead: Vec3,
-}
-
-impl Frame {
-    fn turn(self, vector: Vec3) -> Vec3 {
-        Vec3::new(vector.dot(self.ahead), vector.dot(self.ahead.left()), vector.z)
-    }
-
-    fn point(self, point: Vec3) -> Vec3 {
-        self.turn(point - self.origin)
-    }
-
-    fn plane(self, plane: Plane) -> Plane {
-        let distance = plane.distance - plane.normal.dot(self.origin);
-        Plane { normal: self.turn(plane.normal), distance }
-    }
-
-    fn bounds(self, bounds: Bounds) -> Bounds {
-        Bounds::between(self.point(bounds.min), self.point(bounds.max))
-    }
-
-    fn world_bounds(self, bounds: Bounds) -> Bounds {
-        let back =
-            |p: Vec3| self.origin + self.ahead * p.x + self.ahead.left() * p.y + Vec3::Z * p.z;
-        Bounds::between(back(bounds.min), back(bounds.max))
-    }
-}
-
-struct Recorder(Frame, Vec<Sample>);
-
-impl Watcher for Recorder {
-    fn thought(&mut self, bot: &Bot) {
-        let (stance, is_stuck) = (bot.player.stance(), bot.events.contains(Events::STUCK));
-        self.1.push(Sample {
-            tick: bot.now.get(),
-            feet: self.0.point(bot.feet()),
-            stance,
-            is_stuck,
-        });
-    }
-}
-
-impl Picture {
-    pub fn of(walker: &Walker, tracer: &Tracer, failure: Failure) -> Self {
-        let (result, finding) = (failure.result, failure.diagnosis.finding);
-        // Hulls are square to the world's axes, so only a view along one shows them to scale.
-        let axis = usize::from(finding.facing.y.abs() > finding.facing.x.abs());
-        let ahead = Vec3::AXES[axis] * finding.facing[axis].signum();
-        // A missed landing is seen from where the bot should have come down, and has no blocker.
-        let is_miss = matches!(finding.evidence, Evidence::LandedElsewhere { .. });
-        let frame = Frame { origin: if is_miss { result.goal } else { finding.spot }, ahead };
-        let blocker = finding.blocker.filter(|_| !is_miss);
-        let paths = paths(walker, tracer, failure, frame);
-        let ladder = result.link.way.ladder().map(|index| &walker.terrain.mesh[index]);
-        let ladder = ladder.map(|ladder| [ladder.bottom, ladder.top].map(|end| frame.point(end)));
-        let goal = frame.point(result.goal);
-        let trail = paths.iter().flat_map(|path| &path.samples).map(|sample| sample.feet);
-        let standing = result.class.height(Stance::Standing);
-        let window = window(trail.chain([goal, frame.point(result.link.point)]), standing);
-        let corners = |area: &Area| area.corners().map(|corner| frame.point(corner));
-        let areas =
-            [result.link.from, result.link.to].map(|area| corners(&walker.terrain.mesh[area]));
-        let cutter = Cutter { world: tracer.world(), frame, window, blocker };
-        let lane = HULL_HALF_WIDTH - INSET;
-        let side = cutter.view(1, [(-lane, lane), (0.0, 0.0), (-lane, lane)]);
-        let top = cutter.view(
-            2,
-            [
-                (-STEP_HEIGHT, STEP_HEIGHT),
-                (STEP_HEIGHT + INSET, WAIST_HEIGHT),
-                (-STEP_HEIGHT, standing),
-            ],
-        );
-        Self {
-            frame,
-            window,
-            side,
-            top,
-            areas,
-            ladder,
-            goal,
-            spot: frame.point(finding.spot),
-            paths,
-        }
-    }
-}
-
-fn paths(walker: &Walker, tracer: &Tracer, failure: Failure, frame: Frame) -> Vec<Path> {
-    let (result, plan) = (failure.result, walker.plan);
-    let attempt = Attempt::new(walker.terrain, tracer, &result.link);
-    let first = witness(result);
-    let others = result.trials.iter().filter(|&trial| Some(trial) != first);
-    let path = |&trial: &Trial| {
-        let (mut recorder, rules) =
-            (Recorder(frame, Vec::new()), plan.roster.trial_rules(result.set));
-        attempt.run(result.class, (trial.number, plan.seed), trial.start, rules, &mut recorder);
-        let mut samples = recorder.1;
-        let end = samples.last().map(|&last| Sample {
-            tick: trial.ticks,
-            feet: frame.point(trial.end),
-            is_stuck: false,
-            ..last
-        });
-        samples.extend(end);
-        Path { trial, samples }
-    };
-    first.into_iter().chain(others).take(MOST_PATHS).map(path).collect()
-}
-
-/// Round the points, with room for a hull at each, and of the same shape in both views.
-fn window(points: impl Iterator<Item = Vec3>, hull_height: f32) -> Bounds {
-    let near = points.map(|point| point.clamp(Vec3::splat(-FURTHEST), Vec3::splat(FURTHEST)));
-    let mut bounds = near.fold(Bounds::between(Vec3::ZERO, Vec3::ZERO), |bounds, point| {
-        bounds.union(Bounds::between(point, point))
-    });
-    bounds.max.z += hull_height;
-    let size = bounds.size() + Vec3::new(3.0, 2.0, 1.5) * MARGIN;
-    let height = size.y.max(size.z).max(size.x / ASPECT);
-    let (centre, half) =
-        (bounds.centre().round(), (Vec3::new(ASPECT, 1.0, 1.0) * height / 2.0).round());
-    Bounds::between(centre - half, centre + half)
-}
-
-struct Cutter<'a> {
-    world: &'a World,
-    frame: Frame,
-    window: Bounds,
-    blocker: Option<SolidId>,
+    pub blocker: Option<SolidId>,
 }
 
 impl Cutter<'_> {
     /// Looks along an axis. Each layer takes in a stretch of it.
-    fn view(&self, axis: usize, [backdrop, cut, reach]: [(f32, f32); 3]) -> Vec<Shape> {
+    pub fn view(&self, axis: usize, [backdrop, cut, reach]: [(f32, f32); 3]) -> Vec<Shape> {
         let slab = |(low, high): (f32, f32)| {
             let mut slab = self.window;
             (slab.min[axis], slab.max[axis]) = (low, high);
@@ -239,28 +67,28 @@ impl Cutter<'_> {
         solids.sort_by_cached_key(distance);
         let mut shapes = Vec::new();
         for id in solids {
-            let Some(stuff) = self.stuff(id).filter(|_| shapes.len() < MOST_SHAPES) else {
+            let Some(kind) = self.kind(id).filter(|_| shapes.len() < MOST_SHAPES) else {
                 continue;
             };
             let shape = |layer, slab| {
                 let outline = self.outline(id, slab, axis);
-                (outline.len() > 1).then_some(Shape { layer, stuff, outline })
+                (outline.len() > 1).then_some(Shape { layer, kind, outline })
             };
             if self.is_blocker(id) {
                 let in_the_way =
-                    || shape(Layer::Blocker, slab(cut)).filter(|_| stuff == SolidKind::Surface);
+                    || shape(Layer::Blocker, slab(cut)).filter(|_| kind == SolidKind::Surface);
                 shapes.extend(in_the_way().or_else(|| shape(Layer::Blocker, whole)));
                 continue;
             }
             let cut = shape(Layer::Cut, slab(cut));
             let is_hidden = |backdrop: &Shape| {
                 cut.as_ref().is_some_and(|cut| cut.outline == backdrop.outline)
-                    || (stuff == SolidKind::Surface && axis == 1)
+                    || (kind == SolidKind::Surface && axis == 1)
             };
             shapes.extend(shape(Layer::Backdrop, slab(backdrop)).filter(|shape| !is_hidden(shape)));
             shapes.extend(cut);
         }
-        shapes.sort_by_key(|shape| (shape.layer, shape.stuff));
+        shapes.sort_by_key(|shape| (shape.layer, shape.kind));
         shapes
     }
 
@@ -273,7 +101,7 @@ impl Cutter<'_> {
         })
     }
 
-    fn stuff(&self, id: SolidId) -> Option<SolidKind> {
+    fn kind(&self, id: SolidId) -> Option<SolidKind> {
         let solid = self.world.solid(id);
         if solid.contents.intersects(Contents::LIQUID) {
             Some(SolidKind::Water)
