@@ -30,9 +30,9 @@ pub struct Failure<'a> {
 impl Failure<'_> {
     /// Where to mend it. Landings scatter, so a missed one belongs to its link.
     pub fn position(&self) -> Vec3 {
-        match self.diagnosis.finding.evidence {
+        match self.diagnosis.measurement().evidence {
             Evidence::LandedElsewhere { .. } | Evidence::Nothing => self.result.link.point,
-            _ => self.diagnosis.finding.spot,
+            _ => self.diagnosis.measurement().spot,
         }
     }
 
@@ -134,7 +134,7 @@ pub fn gather<'a>(failures: Vec<Failure<'a>>, world: &World) -> Vec<Vec<Failure<
         let kind = (failure.diagnosis.cause(), failure.result.confidence.is_full());
         let mut anchor = Anchor {
             position,
-            body: failure.diagnosis.finding.blocker.map(|solid| world.solid(solid).body),
+            body: failure.diagnosis.measurement().blocker.map(|solid| world.solid(solid).body),
             ends: (id.from.min(id.to), id.from.max(id.to), id.ladder),
             site: sites.len(),
         };

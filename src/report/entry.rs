@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::measurement::measurement;
 use super::mends::{Advice, Line, Mend, Mender};
+use super::text::faults;
 use super::{escape, wording};
 use crate::audit::causes::witness;
 use crate::audit::impact::Site;
@@ -68,7 +69,7 @@ impl<'a> Entries<'a> {
 /// What a failing hull hit, as a mapper would look it up. It may be empty.
 pub fn blocker(audit: &MapAudit, failure: &Failure) -> String {
     let world = &audit.walker.terrain.map.level.world;
-    let solid = failure.diagnosis.finding.blocker;
+    let solid = failure.diagnosis.measurement().blocker;
     solid.map_or(String::new(), |solid| world.body_of(solid).source.to_string())
 }
 
@@ -79,7 +80,7 @@ struct Writer<'w, 'a> {
 
 impl<'a> Writer<'_, 'a> {
     fn site(&self, site: &Site<'a>) -> Entry<'a> {
-        let (result, finding) = (site.lead.result, &site.lead.diagnosis.finding);
+        let (result, finding) = (site.lead.result, &site.lead.diagnosis.measurement());
         let results: Vec<_> = site.failures.iter().map(|failure| failure.result).collect();
         let Advice { mends, lines } = Advice::on(site, self.audit.walker.terrain.mesh);
         let stand = witness(result).map(|trial| Line::stand_at(trial.start.feet, trial.start.yaw));
@@ -181,12 +182,12 @@ fn fault<'a>(fault: &Fault) -> Entry<'a> {
         Subject::Ladder(id) => (format!("ladder {id}"), Some(Line::mark_ladder(*id))),
         Subject::Solid(name) => (name.clone(), None),
     };
-    let mut what = fault.check.mend().to_owned();
+    let mut what = faults::mend(fault.check).to_owned();
     what[..1].make_ascii_lowercase();
     Entry {
         title: fault.check.to_string(),
         position: fault.position,
-        finding: fault.message.clone(),
+        finding: faults::message(fault),
         classes: String::new(),
         brief: subject,
         impact: String::new(),

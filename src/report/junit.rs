@@ -45,7 +45,7 @@ fn status(audit: &MapAudit, is_here: impl Fn(&LinkResult) -> bool, links: usize)
         return TestCaseStatus::success();
     }
     let line = |&(rank, failure): &(usize, &Failure)| {
-        let (result, evidence) = (failure.result, failure.diagnosis.finding.evidence);
+        let (result, evidence) = (failure.result, failure.diagnosis.measurement().evidence);
         let why = measurement(evidence, result.class, &blocker(audit, failure));
         let (id, verdict, cause) = (result.link.id, result.verdict(), evidence.cause());
         escape::line(&format!("{id} {verdict}, site {rank}, {cause}: {why}")) + "\n"

@@ -47,7 +47,8 @@ pub fn for_map(
     let name = &walker.terrain.map.name;
     let audit = MapAudit::new(walker, results, faults, None, pool);
     let why = |failure: &Failure| {
-        let (have, need) = failure.diagnosis.finding.evidence.sizes(failure.result.class).unzip();
+        let (have, need) =
+            failure.diagnosis.measurement().evidence.sizes(failure.result.class).unzip();
         let (cause, blocker) = (failure.diagnosis.cause().name(), entry::blocker(&audit, failure));
         Why { cause, blocker, have, need }
     };

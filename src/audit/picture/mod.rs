@@ -76,7 +76,7 @@ impl Frame {
 
 impl Picture {
     pub fn of(walker: &Walker, tracer: &Tracer, failure: &Failure) -> Self {
-        let (result, finding) = (failure.result, failure.diagnosis.finding);
+        let (result, finding) = (failure.result, failure.diagnosis.measurement());
         // Hulls are square to the world's axes, so only a view along one shows them to scale.
         let axis = usize::from(finding.facing.y.abs() > finding.facing.x.abs());
         let ahead = Vec3::AXES[axis] * finding.facing[axis].signum();

@@ -48,7 +48,7 @@ impl Chapter {
             |entries: &[Entry]| entries.iter().take(MOST_ENTRIES).map(entry).collect::<Vec<_>>();
         let mut sites = list(&entries.sites);
         for ((value, site), picture) in sites.iter_mut().zip(&audit.sites).zip(pictures) {
-            let (result, evidence) = (site.lead.result, site.lead.diagnosis.finding.evidence);
+            let (result, evidence) = (site.lead.result, site.lead.diagnosis.measurement().evidence);
             value["picture"] = pack::picture(picture, result.class);
             value["shown"] = row(result);
             value["sizes"] =
