@@ -1,9 +1,8 @@
-//! What the benchmarks need. Any release may change or remove it.
+//! What benchmarks, fuzz targets and tests need. Any release may change or remove it.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use glam::Vec3;
 
 use crate::bot::Terrain;
 use crate::load::{self, Loader, Map, MapSource, Need};
@@ -11,6 +10,13 @@ use crate::mesh::Kinds;
 use crate::pool::Pool;
 use crate::walk::{Plan, Walker};
 use crate::world::{Query, Tracer, Traits};
+
+pub use crate::geometry::{Bounds, Vec3};
+
+/// The readers and writers of files.
+pub mod formats {
+    pub use crate::formats::{bsp, keyvalues, mdl, nav, phy, settings, table, text, vpk};
+}
 
 /// A map that has been found and not yet read.
 pub struct Found(MapSource);

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use linkwalk_fuzz::formats::bsp::{self, Pak};
+use linkwalk::unstable::formats::bsp::{self, Pak};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(map) = bsp::read(&mut Cursor::new(bytes)) {

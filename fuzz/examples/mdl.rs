@@ -1,6 +1,6 @@
 #![no_main]
 
-use linkwalk_fuzz::formats::mdl;
+use linkwalk::unstable::formats::mdl;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(model) = mdl::read(bytes) {

@@ -1,6 +1,6 @@
 #![no_main]
 
-use linkwalk_fuzz::formats::nav;
+use linkwalk::unstable::formats::nav;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(file) = nav::read(bytes) {

@@ -1,6 +1,6 @@
 #![no_main]
 
-use linkwalk_fuzz::formats::phy;
+use linkwalk::unstable::formats::phy;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for piece in phy::read(bytes).iter().flat_map(|file| &file.solids).flatten() {

@@ -1,6 +1,6 @@
 #![no_main]
 
-use linkwalk_fuzz::formats::{settings, text};
+use linkwalk::unstable::formats::{settings, text};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Err(error) = settings::parse::<toml::Table>(&text::decode(bytes)) {

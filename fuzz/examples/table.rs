@@ -1,7 +1,7 @@
 #![no_main]
 
-use linkwalk_fuzz::formats::table::Table;
-use linkwalk_fuzz::formats::text;
+use linkwalk::unstable::formats::table::Table;
+use linkwalk::unstable::formats::text;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(table) = Table::parse(&text::decode(bytes), "x") {

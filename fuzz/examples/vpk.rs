@@ -1,6 +1,6 @@
 #![no_main]
 
-use linkwalk_fuzz::formats::vpk;
+use linkwalk::unstable::formats::vpk;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = vpk::read(bytes, &["mdl", "phy", "txt"]);

@@ -21,7 +21,7 @@ fn one_area() -> NavFile {
         links: [vec![], vec![8], vec![], vec![]],
         ..NavArea::default()
     };
-    NavFile { bsp_size: 99, areas: vec![area], ladders: Vec::new() }
+    NavFile { bsp_size: 99, areas: vec![area], ..NavFile::default() }
 }
 
 /// `one_area` as a game of some age would have saved it, with a hiding spot and a place.
@@ -51,13 +51,49 @@ fn saved_as(version: u32, subversion: u32, area_tail: &[u8]) -> Vec<u8> {
 }
 
 #[test]
-fn a_mesh_of_every_version_and_known_game_is_read() {
-    for version in 5..=16 {
-        assert_eq!(nav::read(&saved_as(version, 0, &[])).unwrap(), one_area(), "{version}");
+fn a_mesh_of_every_version_and_known_game_is_read_and_written_back() {
+    let old = (5..=16).map(|version| saved_as(version, 0, &[]));
+    let games = [(1, &[1; 15][..]), (2, &[9; 4]), (123_456, &[0])];
+    for bytes in old.chain(games.map(|(subversion, tail)| saved_as(16, subversion, tail))) {
+        let file = nav::read(&bytes).unwrap();
+        let (area, wanted) = (&file.areas[0], &one_area().areas[0]);
+        assert_eq!((area.id, area.attributes, area.place), (7, 1, 1));
+        assert_eq!((area.south_east, &area.links), (wanted.south_east, &wanted.links));
+        assert_eq!(file.places, [b"Pit\0"]);
+        assert_eq!(nav::write(&file), bytes, "version {}", file.version);
+
+        // The same again once every list has been unpacked and packed.
+        let mut repacked = file.clone();
+        let area = &mut repacked.areas[0];
+        area.hiding_spots.retain(|_| true);
+        area.approaches.retain(|_| true);
+        area.encounters.retain(|path| path.spots.len() == 1);
+        area.visible.retain(|_| true);
+        assert_eq!(repacked, file);
     }
-    for (subversion, tail) in [(1, &[1; 15][..]), (2, &[9; 4]), (123_456, &[0])] {
-        assert_eq!(nav::read(&saved_as(16, subversion, tail)).unwrap(), one_area());
-    }
+}
+
+#[test]
+fn an_area_sees_its_own_entries_and_then_those_that_it_inherits() {
+    let area = |id, inherits_from, entries: &[(u32, u8)]| NavArea {
+        id,
+        inherits_from,
+        visible: entries.iter().map(|&(id, value)| nav::Visible { id, value }).collect(),
+        ..NavArea::default()
+    };
+    let areas = vec![
+        area(1, 0, &[(1, 2), (2, 2), (3, 1)]),
+        area(2, 1, &[(3, 0), (2, 3), (4, 1)]),
+        area(3, 2, &[]),
+        area(4, 99, &[(1, 0)]),
+    ];
+    let file = NavFile { areas, ..NavFile::default() };
+    let sight = file.sight();
+    let seen =
+        |index| Vec::from_iter(sight.from(&file.areas[index]).iter().map(|v| (v.id, v.value)));
+    assert_eq!(seen(1), [(2, 3), (4, 1), (1, 2)]);
+    assert_eq!(seen(2), [(2, 3), (4, 1)], "inheritance is one step deep");
+    assert!(file.areas.iter().map(|area| sight.sees_any(area)).eq([true, true, true, false]));
 }
 
 #[test]
@@ -156,4 +192,33 @@ fn a_faulty_table_is_told_the_line_and_column() {
     );
     assert_says(Table::parse("a,A", "a"), "two columns are named \"a\"");
     assert_says(Table::parse("\n,,\n", "a"), "no header");
+}
+
+#[test]
+fn a_row_whose_first_value_starts_with_a_hash_is_not_a_comment() {
+    let text = "map,link,class\n#1,1>2,recon\n# dawn,1>2,recon\n#todo\n\"#2\",\"a\nb\",recon\nz,,";
+    let table = Table::parse(text, "link").unwrap();
+    let rows = table.rows().map(|row| (row.line(), row.text("map").unwrap()));
+    assert_eq!(Vec::from_iter(rows), [(2, "#1"), (5, "#2"), (7, "z")]);
+}
+
+#[test]
+fn a_list_is_the_same_however_it_was_pasted_together() {
+    let read = |text| Table::parse_list(text, &["map", "class", "x", "y", "reason"], 1);
+    for text in [
+        "duct,all,1.5,-3,too low, and known",
+        "Our waivers;;;;\nformat;1;;;\nduct;all;1,5;−3;too low, and known;;",
+        "Accepted, for now\nReason\tY\tX\tClass\tMap\tBy\ntoo low, and known\t-3\t1,5\tall\tduct\tme",
+        "map;class;x;y;reason\n#old,all,1,2,gone\n```\nduct, \"all\" ,1.5,'-3,\"too low, and known\"",
+    ] {
+        let table = read(text).unwrap();
+        let [row] = table.rows().collect::<Vec<_>>()[..] else { panic!("{text}") };
+        let texts = ["map", "class", "reason"].map(|name| row.text(name).unwrap());
+        assert_eq!(texts, ["duct", "all", "too low, and known"], "{text}");
+        assert_eq!(["x", "y"].map(|name| row.number(name).unwrap()), [1.5, -3.0], "{text}");
+    }
+    assert_says(read("Our waivers"), "line 1: expected map,class");
+    assert_says(read("\na,all,1,5,3,r"), "line 2: it has 6 values, not 5");
+    assert_says(read("map,class,x,y"), "no column \"reason\"");
+    assert_says(read("Format = 2"), "format 2 is newer");
 }

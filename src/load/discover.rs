@@ -3,19 +3,16 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Error, Result, anyhow, bail, ensure};
+use anyhow::{Error, Result, anyhow};
 
-use super::files::{self, about};
+use super::files;
 use super::game::mod_folder_above;
 use super::loader::packed_mesh_name;
+use super::names::{self, FileKind};
 use super::paths::{self, Listing};
 use super::source::{MapSource, Origin};
 use crate::formats::bsp::Pak;
 
-/// The endings of each kind of file, the preferred one first.
-const SCENE: &[&str] = &[".scene.toml"];
-const MAP: &[&str] = &[".bsp", ".bsp.bz2"];
-const MESH: &[&str] = &[".nav", ".nav.bz2"];
 const MAP_FOLDER: &str = "maps";
 /// The folder, beside the maps, in which NT;RE keeps their meshes.
 const MESH_FOLDER: &str = "nav";
@@ -30,32 +27,81 @@ pub enum Need {
     GeometryOnly,
 }
 
+/// A file or folder that gave no map, and why.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {reason}", path.display())]
+pub struct Problem {
+    pub path: PathBuf,
+    pub reason: Reason,
+    /// It is half of a map and was met in a folder, which is worth a line but is no error.
+    pub is_skipped: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Reason {
+    #[error(transparent)]
+    NotFound(#[from] paths::NotFound),
+    #[error("not a map; expected a .bsp, a .nav, either as .bz2, a .scene.toml or a folder")]
+    NotAMap,
+    #[error("the folder holds no .bsp, .nav or .scene.toml")]
+    EmptyFolder,
+    #[error("no mesh: {name}.nav is not in {MESH_FOLDER}/, beside the map or packed in it")]
+    NoMesh { name: String },
+    #[error("no map: {name}.bsp was not found")]
+    NoMap { name: String },
+    /// `mesh` is this map's separate mesh, and `other` the files of the map that keeps the name.
+    #[error("two maps are named {name}{}; the other is {}", with(mesh), files_of(other))]
+    SameName { name: String, mesh: Option<PathBuf>, other: Vec<PathBuf> },
+    #[error("{0:#}")]
+    Unreadable(Error),
+}
+
+fn with(mesh: &Option<PathBuf>) -> String {
+    mesh.iter().map(|mesh| format!(", this one with {}", mesh.display())).collect()
+}
+
+fn files_of(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(" with ")
+}
+
 #[derive(Debug, Default)]
 pub struct Discovery {
     /// Sorted by name.
     pub maps: Vec<MapSource>,
-    /// A line for each half of a map that was met in a folder.
+    pub problems: Vec<Problem>,
     pub skipped: Vec<String>,
     pub errors: Vec<Error>,
+}
+
+impl Discovery {
+    /// The halves of maps that were met in folders.
+    pub fn skipped(&self) -> impl Iterator<Item = &Problem> {
+        self.problems.iter().filter(|problem| problem.is_skipped)
+    }
+
+    /// The problems that keep a job from being done in full.
+    pub fn errors(&self) -> impl Iterator<Item = &Problem> {
+        self.problems.iter().filter(|problem| !problem.is_skipped)
+    }
+
+    pub fn retain(&mut self, keep: impl FnMut(&Problem) -> bool) {
+        self.problems.retain(keep);
+        self.skipped = self.skipped().map(Problem::to_string).collect();
+        self.errors = self.errors().map(|problem| anyhow!("{problem}")).collect();
+    }
+
+    fn fail(&mut self, path: &Path, reason: Reason) {
+        self.problems.push(Problem { path: path.to_owned(), reason, is_skipped: false });
+    }
 }
 
 /// An input is a .bsp, a .nav, either as .bz2, a scene, a folder of those, or a mod's folder.
 pub fn discover(inputs: &[PathBuf], need: Need) -> Discovery {
     let mut search = Search { need, listings: HashMap::new(), found: Discovery::default() };
-    for input in inputs {
-        if let Err(error) = search.input(input) {
-            search.found.errors.push(error);
-        }
-    }
-    without_repeats(search.found)
-}
-
-/// What one file amounts to.
-enum Measurement {
-    Map(MapSource),
-    /// Why it is only half of a map.
-    Half(String),
-    Foreign,
+    inputs.iter().for_each(|input| search.input(input));
+    let mut found = without_repeats(search.found);
+    found.retain(|_| true);
+    found
 }
 
 struct Search {
@@ -65,50 +111,45 @@ struct Search {
 }
 
 impl Search {
-    fn input(&mut self, input: &Path) -> Result<()> {
-        let path = paths::required(input)?;
+    fn input(&mut self, input: &Path) {
+        let path = match paths::required(input) {
+            Ok(path) => path,
+            Err(missing) => return self.found.fail(input, missing.into()),
+        };
         if path.is_dir() {
-            return about(&path, || self.folder(&path));
+            return self.folder(&path).unwrap_or_else(|reason| self.found.fail(&path, reason));
         }
         // Windows opens a file by any spelling, but a map is named as its folder spells it.
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let path = self.listing(folder_of(&path)).find(&name).unwrap_or(&path).clone();
-        match self.file(&path)? {
-            Measurement::Map(map) => self.found.maps.push(map),
-            Measurement::Half(why) => bail!("{}: {why}", path.display()),
-            Measurement::Foreign => bail!(
-                "{}: not a map; expected a .bsp, a .nav, either as .bz2, a .scene.toml or a folder",
-                path.display()
-            ),
+        match self.file(&path) {
+            Ok(map) => self.found.maps.push(map),
+            Err(reason) => self.found.fail(&path, reason),
         }
-        Ok(())
     }
 
-    fn folder(&mut self, folder: &Path) -> Result<()> {
+    fn folder(&mut self, folder: &Path) -> Result<(), Reason> {
         let mut folders = vec![folder.to_owned()];
         folders.extend(self.subfolder(folder, MAP_FOLDER));
         let mut candidates = Vec::new();
         for folder in folders {
             for folder in [self.subfolder(&folder, MESH_FOLDER), Some(folder)].iter().flatten() {
-                candidates.extend(Listing::read(folder)?.paths().cloned());
+                let listing = Listing::read(folder).map_err(|e| Reason::Unreadable(e.into()))?;
+                candidates.extend(listing.paths().cloned());
             }
         }
-        candidates.retain(|path| {
-            let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes()[0] == b'.');
-            !is_hidden && !path.is_dir() && name_of(path, &[SCENE, MAP, MESH].concat()).is_some()
-        });
-        ensure!(!candidates.is_empty(), "the folder holds no .bsp, .nav or .scene.toml");
-        for path in &candidates {
-            if self.is_outranked(path) {
-                continue;
-            }
-            match self.file(path) {
-                Ok(Measurement::Map(map)) => self.found.maps.push(map),
-                Ok(Measurement::Half(why)) => {
-                    self.found.skipped.push(format!("{}: {why}", path.display()));
+        candidates.retain(|p| !names::is_hidden(p) && !p.is_dir() && names::kind_of(p).is_some());
+        if candidates.is_empty() {
+            return Err(Reason::EmptyFolder);
+        }
+        candidates.retain(|path| !self.is_outranked(path));
+        for path in candidates {
+            match self.file(&path) {
+                Ok(map) => self.found.maps.push(map),
+                Err(reason) => {
+                    let is_skipped = matches!(reason, Reason::NoMesh { .. } | Reason::NoMap { .. });
+                    self.found.problems.push(Problem { path, reason, is_skipped });
                 }
-                Ok(Measurement::Foreign) => {}
-                Err(error) => self.found.errors.push(error),
             }
         }
         Ok(())
@@ -116,64 +157,63 @@ impl Search {
 
     /// Whether this is a mesh, and the game would load another of the same name in its place.
     fn is_outranked(&mut self, path: &Path) -> bool {
-        let Some(name) = name_of(path, MESH) else { return false };
+        let Some((FileKind::Nav, name)) = names::map_file(path) else { return false };
         let chosen = self.mesh_for(folder_of(path), &name);
         chosen.is_some_and(|chosen| chosen != path)
     }
 
-    fn file(&mut self, path: &Path) -> Result<Measurement> {
-        let (name, origin) = if let Some(name) = name_of(path, SCENE) {
-            (name, Origin::Scene(path.to_owned()))
-        } else if let Some(name) = name_of(path, MAP) {
-            let mesh = self.mesh_for(folder_of(path), &name);
-            let lacks_one = mesh.is_none() && self.need != Need::GeometryOnly;
-            if lacks_one && !about(path, || packs_a_mesh(path, &name))? {
-                return Ok(Measurement::Half(format!(
-                    "no mesh: {name}.nav is not in {MESH_FOLDER}/, beside the map or packed in it"
-                )));
-            }
-            (name, Origin::Compiled { bsp: path.to_owned(), mesh })
-        } else if let Some(name) = name_of(path, MESH) {
-            match self.map_for(folder_of(path), &name) {
-                Some(bsp) => {
-                    let name = name_of(&bsp, MAP).unwrap_or(name);
-                    (name, Origin::Compiled { bsp, mesh: Some(path.to_owned()) })
+    fn file(&mut self, path: &Path) -> Result<MapSource, Reason> {
+        let (kind, mut name) = names::map_file(path).ok_or(Reason::NotAMap)?;
+        let origin = match kind {
+            FileKind::Scene => Origin::Scene(path.to_owned()),
+            FileKind::Bsp => {
+                let mesh = self.mesh_for(folder_of(path), &name);
+                let lacks_one = mesh.is_none() && self.need != Need::GeometryOnly;
+                if lacks_one && !packs_a_mesh(path, &name).map_err(Reason::Unreadable)? {
+                    return Err(Reason::NoMesh { name });
                 }
-                None if self.need == Need::MeshOnly => (name, Origin::MeshAlone(path.to_owned())),
-                None => return Ok(Measurement::Half(format!("no map: {name}.bsp was not found"))),
+                Origin::Compiled { bsp: path.to_owned(), mesh }
             }
-        } else {
-            return Ok(Measurement::Foreign);
+            FileKind::Nav => match self.map_for(folder_of(path), &name) {
+                Some(bsp) => {
+                    name = names::map_file(&bsp).map_or(name, |(_, spelt)| spelt);
+                    Origin::Compiled { bsp, mesh: Some(path.to_owned()) }
+                }
+                None if self.need == Need::MeshOnly => Origin::MeshAlone(path.to_owned()),
+                None => return Err(Reason::NoMap { name }),
+            },
         };
-        Ok(Measurement::Map(MapSource { name, origin, original: None }))
+        Ok(MapSource { name, origin, original: None })
     }
 
     /// The mesh of a map in `folder`: in `nav`, else beside it, else in its mod's own `maps/nav`.
     fn mesh_for(&mut self, folder: &Path, name: &str) -> Option<PathBuf> {
-        self.mesh_apart(folder, name).or_else(|| self.named(folder, name, MESH)).or_else(|| {
-            let maps = self.subfolder(&mod_folder_above(folder)?, MAP_FOLDER)?;
-            self.mesh_apart(&maps, name)
-        })
+        self.mesh_apart(folder, name).or_else(|| self.named(folder, name, FileKind::Nav)).or_else(
+            || {
+                let maps = self.subfolder(&mod_folder_above(folder)?, MAP_FOLDER)?;
+                self.mesh_apart(&maps, name)
+            },
+        )
     }
 
     fn mesh_apart(&mut self, maps: &Path, name: &str) -> Option<PathBuf> {
         let apart = self.subfolder(maps, MESH_FOLDER)?;
-        self.named(&apart, name, MESH)
+        self.named(&apart, name, FileKind::Nav)
     }
 
     /// The map of a mesh in `folder`: beside it, or in the folder above if that one is `nav`.
     fn map_for(&mut self, folder: &Path, name: &str) -> Option<PathBuf> {
-        self.named(folder, name, MAP).or_else(|| {
+        self.named(folder, name, FileKind::Bsp).or_else(|| {
             // The folder may be the current one, whose name the path does not show.
             let mut spellings = [folder.to_owned()].into_iter().chain(paths::whole(folder));
             let apart = spellings.find(|folder| paths::is_named(folder, MESH_FOLDER))?;
-            self.named(folder_of(&apart), name, MAP)
+            self.named(folder_of(&apart), name, FileKind::Bsp)
         })
     }
 
-    fn named(&mut self, folder: &Path, name: &str, endings: &[&str]) -> Option<PathBuf> {
+    fn named(&mut self, folder: &Path, name: &str, kind: FileKind) -> Option<PathBuf> {
         let listing = self.listing(folder);
-        endings.iter().find_map(|ending| listing.find(&format!("{name}{ending}"))).cloned()
+        kind.endings().iter().find_map(|ending| listing.find(&format!("{name}{ending}"))).cloned()
     }
 
     fn subfolder(&mut self, folder: &Path, name: &str) -> Option<PathBuf> {
@@ -190,10 +230,6 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }
 
-fn name_of(path: &Path, endings: &[&str]) -> Option<String> {
-    endings.iter().find_map(|ending| paths::stem(path, ending))
-}
-
 fn packs_a_mesh(bsp: &Path, name: &str) -> Result<bool> {
     Ok(Pak::open(files::open_map(bsp)?)?.is_some_and(|pak| packed_mesh_name(&pak, name).is_some()))
 }
@@ -206,21 +242,17 @@ fn without_repeats(mut found: Discovery) -> Discovery {
     let mut kept: HashMap<String, (MapSource, Vec<Vec<PathBuf>>)> = HashMap::new();
     for map in std::mem::take(&mut found.maps) {
         let paths = real_paths(&map);
-        let entry = kept.entry(map.name.to_lowercase());
+        let entry = kept.entry(names::key(&map.name));
         let (first, seen) = entry.or_insert_with(|| (map.clone(), vec![paths.clone()]));
         if !seen.contains(&paths) {
             seen.push(paths);
-            found.errors.push(clash(first, &map));
+            let files = map.paths();
+            let (name, mesh) = (map.name.clone(), files.get(1).map(PathBuf::from));
+            let other = first.paths().iter().map(PathBuf::from).collect();
+            found.fail(files[0], Reason::SameName { name, mesh, other });
         }
     }
     found.maps = kept.into_values().map(|(map, _)| map).collect();
     found.maps.sort_by(|a, b| a.name.cmp(&b.name));
     found
-}
-
-fn clash(first: &MapSource, second: &MapSource) -> Error {
-    let files = |map: &MapSource| {
-        map.paths().iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(" with ")
-    };
-    anyhow!("{}: two maps are named {}; the other is {}", files(second), second.name, files(first))
 }

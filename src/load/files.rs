@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use bzip2::bufread::MultiBzDecoder;
 use sha2::{Digest, Sha256};
 
-use super::paths;
+use super::names;
 use crate::formats::nav::{self, NavFile};
 use crate::formats::{bsp, text};
 
@@ -52,7 +52,7 @@ pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let size = file.metadata()?.len();
     ensure!(size <= limit, "{size} bytes is over the limit of {} MiB", limit / MIB);
     let mut bytes = Vec::with_capacity(size as usize);
-    if is_bzip2(path) {
+    if names::is_packed(path) {
         unpack(MultiBzDecoder::new(BufReader::new(file)), &mut bytes, limit)?;
     } else {
         file.take(limit).read_to_end(&mut bytes)?;
@@ -63,7 +63,7 @@ pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
 /// Opens a .bsp. A .bsp.bz2 is first unpacked into a temporary file that vanishes when closed.
 pub(super) fn open_map(path: &Path) -> Result<File> {
     let file = open(path)?;
-    if !is_bzip2(path) {
+    if !names::is_packed(path) {
         return Ok(file);
     }
     let mut decoder = MultiBzDecoder::new(BufReader::new(file));
@@ -85,10 +85,6 @@ pub(super) fn open(path: &Path) -> Result<File> {
     ensure!(!is_pointer, "it is only a Git LFS pointer; install Git LFS and run git lfs pull");
     file.rewind()?;
     Ok(file)
-}
-
-fn is_bzip2(path: &Path) -> bool {
-    paths::stem(path, ".bz2").is_some()
 }
 
 fn unpack(decoder: impl Read, out: &mut impl Write, limit: u64) -> Result<()> {

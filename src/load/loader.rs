@@ -11,9 +11,10 @@ use super::assemble::assemble;
 use super::files::{self, LARGEST_MESH, LARGEST_SCENE, about};
 use super::game::Game;
 use super::source::{MapSource, Origin};
-use super::{InputFile, Level, Map, MissingModel, scene_from_text};
+use super::{InputFile, Level, Map, MeshOrigin, MissingModel, scene_from_text};
 use crate::formats::bsp::{self, Bsp, Pak};
-use crate::formats::{nav, text};
+use crate::formats::nav::{self, NavFile};
+use crate::formats::text;
 use crate::mesh::Mesh;
 
 /// Loads maps, on any number of threads.
@@ -81,12 +82,15 @@ impl Loader {
             path: path.to_owned(),
             hash: files::hash(bytes),
         };
-        let MeshFile { mesh, bsp_size, bytes } = match mesh_path {
-            Some(mesh_path) => loose_mesh(mesh_path)?,
+        let mut files = vec![input(path, digests.as_flattened())];
+        let LoadedMesh { mesh, nav, origin } = match mesh_path {
+            Some(mesh_path) => {
+                let bytes = about(mesh_path, || files::read(mesh_path, LARGEST_MESH))?;
+                files.push(input(mesh_path, &bytes));
+                loose_mesh(mesh_path, &bytes)?
+            }
             None => about(path, || packed_mesh(pak.as_mut(), name))?,
         };
-        let mut files = vec![input(path, digests.as_flattened())];
-        files.extend(mesh_path.map(|path| input(path, &bytes)));
         let mut shelf = self.game.shelf(source.original.as_deref().unwrap_or(path), pak);
         let assembly = about(path, || assemble(&bsp, &mut shelf))?;
         warnings.extend(shelf.warnings().chain(assembly.warnings));
@@ -99,7 +103,9 @@ impl Loader {
                 searched: shelf.searched(),
             }),
             mesh,
-            saved_for_another_build: u64::from(bsp_size) != bsp.size,
+            saved_for_another_build: u64::from(nav.bsp_size) != bsp.size,
+            nav,
+            mesh_origin: origin,
             files,
             warnings,
         })
@@ -126,19 +132,43 @@ impl Compiled {
     }
 }
 
+/// A map's mesh without its level. The fields are as in [`Map`].
+pub struct LoadedMesh {
+    pub mesh: Mesh,
+    pub nav: Arc<NavFile>,
+    pub origin: MeshOrigin,
+}
+
+impl LoadedMesh {
+    fn parse(bytes: &[u8], origin: MeshOrigin) -> Result<Self> {
+        let nav = nav::read(bytes)?;
+        Ok(Self { mesh: Mesh::new(&nav)?, nav: Arc::new(nav), origin })
+    }
+}
+
+impl From<Map> for LoadedMesh {
+    fn from(map: Map) -> Self {
+        Self { mesh: map.mesh, nav: map.nav, origin: map.mesh_origin }
+    }
+}
+
 /// Reads no more of a map than its mesh.
-pub fn load_mesh(source: &MapSource) -> Result<Mesh> {
-    Ok(match &source.origin {
-        Origin::Builtin(text) => scene_from_text(&source.name, text)?.mesh,
-        Origin::Scene(path) => load_scene(&source.name, path)?.mesh,
+pub fn load_nav(source: &MapSource) -> Result<LoadedMesh> {
+    match &source.origin {
+        Origin::Builtin(text) => scene_from_text(&source.name, text).map(LoadedMesh::from),
+        Origin::Scene(path) => load_scene(&source.name, path).map(LoadedMesh::from),
         Origin::MeshAlone(path) | Origin::Compiled { mesh: Some(path), .. } => {
-            loose_mesh(path)?.mesh
+            loose_mesh(path, &about(path, || files::read(path, LARGEST_MESH))?)
         }
         Origin::Compiled { bsp, mesh: None } => {
-            about(bsp, || packed_mesh(Pak::open(files::open_map(bsp)?)?.as_mut(), &source.name))?
-                .mesh
+            about(bsp, || packed_mesh(Pak::open(files::open_map(bsp)?)?.as_mut(), &source.name))
         }
-    })
+    }
+}
+
+/// As [`load_nav`], for a caller that needs only the areas and links.
+pub fn load_mesh(source: &MapSource) -> Result<Mesh> {
+    load_nav(source).map(|loaded| loaded.mesh)
 }
 
 fn load_scene(name: &str, path: &Path) -> Result<Map> {
@@ -152,28 +182,16 @@ fn scene_with_hash(name: &str, path: &Path, text: &str) -> Result<Map> {
     Ok(map)
 }
 
-struct MeshFile {
-    mesh: Mesh,
-    bsp_size: u32,
-    bytes: Vec<u8>,
+fn loose_mesh(path: &Path, bytes: &[u8]) -> Result<LoadedMesh> {
+    about(path, || LoadedMesh::parse(bytes, MeshOrigin::Loose(path.to_owned())))
 }
 
-impl MeshFile {
-    fn parse(bytes: Vec<u8>) -> Result<Self> {
-        let file = nav::read(&bytes)?;
-        Ok(Self { mesh: Mesh::new(&file)?, bsp_size: file.bsp_size, bytes })
-    }
-}
-
-fn loose_mesh(path: &Path) -> Result<MeshFile> {
-    about(path, || MeshFile::parse(files::read(path, LARGEST_MESH)?))
-}
-
-fn packed_mesh(pak: Option<&mut Pak<File>>, map: &str) -> Result<MeshFile> {
+fn packed_mesh(pak: Option<&mut Pak<File>>, map: &str) -> Result<LoadedMesh> {
     let pak = pak.context("it has no readable pakfile to hold its mesh")?;
     let name = packed_mesh_name(pak, map).context("its pakfile holds no mesh")?;
     let bytes = pak.read(&name, LARGEST_MESH).map(Option::unwrap_or_default);
-    bytes.and_then(MeshFile::parse).with_context(|| format!("the packed {name}"))
+    let parse = |bytes: Vec<u8>| LoadedMesh::parse(&bytes, MeshOrigin::Packed(name.clone()));
+    bytes.and_then(parse).with_context(|| format!("the packed {name}"))
 }
 
 /// The entry of a pakfile that is the map's mesh: NT;RE's two names first, then other games'.

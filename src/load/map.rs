@@ -3,6 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use anyhow::Result;
+
+use crate::formats::nav::NavFile;
 use crate::geometry::{Bounds, Vec3};
 use crate::mesh::Mesh;
 use crate::words;
@@ -13,6 +16,9 @@ pub struct Map {
     pub name: String,
     pub level: Arc<Level>,
     pub mesh: Mesh,
+    /// The file behind `mesh`, with its areas and ladders in the same order.
+    pub nav: Arc<NavFile>,
+    pub mesh_origin: MeshOrigin,
     /// The mesh was saved for a .bsp of another size.
     pub saved_for_another_build: bool,
     /// The files that it was read from: the .bsp or scene first, then a separate mesh.
@@ -21,7 +27,36 @@ pub struct Map {
     pub warnings: Vec<String>,
 }
 
+/// Where a map's mesh was read from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum MeshOrigin {
+    /// The text of a scene, which has no visibility, hiding spots or places.
+    Scene,
+    /// A .nav or .nav.bz2.
+    Loose(PathBuf),
+    /// The entry of this name in the map's pakfile.
+    Packed(String),
+}
+
 impl Map {
+    pub fn is_scene(&self) -> bool {
+        self.mesh_origin == MeshOrigin::Scene
+    }
+
+    /// The same level with another mesh. The level is shared, not copied.
+    pub fn with_nav(&self, nav: NavFile) -> Result<Self> {
+        Ok(Self {
+            name: self.name.clone(),
+            level: Arc::clone(&self.level),
+            mesh: Mesh::new(&nav)?,
+            nav: Arc::new(nav),
+            mesh_origin: self.mesh_origin.clone(),
+            saved_for_another_build: self.saved_for_another_build,
+            files: self.files.clone(),
+            warnings: self.warnings.clone(),
+        })
+    }
+
     /// The ways in which it may differ from what the mesh was made on, as further warnings.
     pub fn gaps(&self) -> impl Iterator<Item = String> {
         let missing = self.level.missing_models.first().map(|first| {
@@ -62,6 +97,12 @@ pub struct Landmark {
     /// The entity's class, which also tells the teams' spawns apart.
     pub class: String,
     pub position: Vec3,
+}
+
+impl Landmark {
+    pub fn new(class: String, position: Vec3) -> Self {
+        Self { class, position }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -19,10 +19,10 @@ pub use builtin::builtin_maps;
 #[cfg(test)]
 pub use builtin::scene;
 pub use collection::Collection;
-pub use discover::{Discovery, Need, discover};
+pub use discover::{Discovery, Need, Problem, Reason, discover};
 pub use files::{read_nav, read_text};
-pub use loader::{Loader, Shortfall, load_mesh};
-pub use map::{Features, InputFile, Landmark, Level, Map, MissingModel};
+pub use loader::{LoadedMesh, Loader, Shortfall, load_mesh, load_nav};
+pub use map::{Features, InputFile, Landmark, Level, Map, MeshOrigin, MissingModel};
 pub use paths::local_path;
 pub use scene::scene_from_text;
 pub use source::MapSource;

@@ -5,8 +5,6 @@ use std::fs;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Result, bail};
-
 /// What a folder holds, by lower-case name. Names that differ only in case are in byte order.
 #[derive(Default)]
 pub(super) struct Listing(BTreeMap<String, Vec<PathBuf>>);
@@ -46,15 +44,18 @@ pub fn local_path(path: &Path) -> PathBuf {
     existing(path).unwrap_or_else(|| path.to_owned())
 }
 
-/// As [`local_path`], but one that leads nowhere is an error that names it.
-pub(super) fn required(path: &Path) -> Result<PathBuf> {
-    match existing(path) {
-        Some(found) => Ok(found),
-        None if !cfg!(windows) && names_a_drive(path) => {
-            bail!("{}: no such file or folder; this system has no drive letters", path.display())
-        }
-        None => bail!("{}: no such file or folder", path.display()),
-    }
+#[derive(Debug, thiserror::Error)]
+pub enum NotFound {
+    #[error("no such file or folder")]
+    Path,
+    #[error("no such file or folder; this system has no drive letters")]
+    Drive,
+}
+
+/// As [`local_path`], but one that leads nowhere is an error.
+pub(super) fn required(path: &Path) -> Result<PathBuf, NotFound> {
+    let lacks_drive = || !cfg!(windows) && names_a_drive(path);
+    existing(path).ok_or_else(|| if lacks_drive() { NotFound::Drive } else { NotFound::Path })
 }
 
 pub(super) fn existing(path: &Path) -> Option<PathBuf> {
@@ -97,7 +98,5 @@ fn names_a_drive(path: &Path) -> bool {
 
 /// A file's name less an ending, if it has that ending in any case and something before it.
 pub(super) fn stem(path: &Path, ending: &str) -> Option<String> {
-    let name = path.file_name()?.to_string_lossy();
-    let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
-    (end.eq_ignore_ascii_case(ending) && !stem.is_empty()).then(|| stem.to_owned())
+    super::names::stem(&path.file_name()?.to_string_lossy(), ending).map(str::to_owned)
 }

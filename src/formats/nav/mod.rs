@@ -1,11 +1,13 @@
-//! The navigation mesh (.nav).
+//! The navigation mesh (.nav). What is read is written back byte for byte.
 
 mod data;
+mod list;
 mod read;
-#[cfg(test)]
+mod sight;
 mod write;
 
-pub use data::{NavArea, NavFile, NavLadder};
+pub use data::{Layout, NavArea, NavFile, NavLadder};
+pub use list::{Approach, Encounter, HidingSpot, List, Visible};
 pub use read::read;
-#[cfg(test)]
+pub use sight::Sight;
 pub use write::write;

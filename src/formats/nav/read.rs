@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::data::{MAGIC, NEWEST_VERSION, NavArea, NavFile, NavLadder};
+use super::data::{Layout, MAGIC, NEWEST_VERSION, NavArea, NavFile, NavLadder, since};
+use super::list::{Entry, List};
 use crate::formats::bytes::{Cursor, in_range};
 use crate::geometry::Vec3;
 
@@ -12,24 +13,8 @@ const MOST_LADDERS: usize = 50_000;
 /// The most ids in one of an area's lists of neighbours or ladders.
 const LONGEST_LIST: usize = 4096;
 
-const HIDING_SPOT_BYTES: usize = 17;
-const APPROACH_BYTES: usize = 14;
-const ENCOUNTER_HEAD_BYTES: usize = 10;
-/// An id and one more byte: a spot along an encounter path, or a visible area.
-const TAGGED_ID_BYTES: usize = 5;
-
-/// What a game adds to the end of each area.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Layout {
-    Plain,
-    CounterStrike,
-    TeamFortress,
-}
-
-impl Layout {
-    /// In the order of their subversions.
-    const ALL: [Self; 3] = [Self::Plain, Self::CounterStrike, Self::TeamFortress];
-}
+/// In the order of their subversions.
+const LAYOUTS: [Layout; 3] = [Layout::Plain, Layout::CounterStrike, Layout::TeamFortress];
 
 pub fn read(bytes: &[u8]) -> Result<NavFile> {
     ensure!(!bytes.is_empty(), "the file is empty");
@@ -40,15 +25,16 @@ pub fn read(bytes: &[u8]) -> Result<NavFile> {
         (OLDEST_VERSION..=NEWEST_VERSION).contains(&version),
         "the mesh is of version {version}; only {OLDEST_VERSION} to {NEWEST_VERSION} can be read"
     );
-    let subversion = if version >= 10 { cursor.u32()? } else { 0 };
-    let attempt = |layout| Reader { cursor: Cursor::new(cursor.rest()), version, layout }.file();
-    let named = Layout::ALL.get(subversion as usize).copied();
+    let subversion = if version >= since::SUBVERSION { cursor.u32()? } else { 0 };
+    let attempt =
+        |layout| Reader { cursor: Cursor::new(cursor.rest()), version, layout }.file(subversion);
+    let named = LAYOUTS.get(subversion as usize).copied();
     let likely = named.unwrap_or(Layout::Plain);
     let error = match attempt(likely) {
         Ok(file) => return Ok(file),
         Err(error) => error,
     };
-    let mut others = Layout::ALL.into_iter().filter(|&layout| layout != likely);
+    let mut others = LAYOUTS.into_iter().filter(|&layout| layout != likely);
     match others.find_map(|layout| attempt(layout).ok()) {
         Some(file) => Ok(file),
         None if named.is_some() => Err(error),
@@ -71,28 +57,36 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn file(mut self) -> Result<NavFile> {
-        let bsp_size = self.header().context("the header")?;
-        let areas = self.many("area", MOST_AREAS, Self::area)?;
-        let ladders = if self.version >= 6 {
-            self.many("ladder", MOST_LADDERS, Self::ladder)?
-        } else {
-            vec![]
+    fn file(mut self, subversion: u32) -> Result<NavFile> {
+        let mut file = NavFile {
+            version: self.version,
+            subversion,
+            layout: self.layout,
+            ..NavFile::default()
         };
+        self.header(&mut file).context("the header")?;
+        file.areas = self.many("area", MOST_AREAS, Self::area)?;
+        if self.version >= since::LADDERS {
+            file.ladders = self.many("ladder", MOST_LADDERS, Self::ladder)?;
+        }
         let left = self.cursor.rest().len();
         ensure!(left == 0, "{left} bytes follow the end of the mesh: damaged, or another game's");
-        Ok(NavFile { bsp_size, areas, ladders })
+        Ok(file)
     }
 
-    fn header(&mut self) -> Result<u32> {
-        let bsp_size = self.cursor.u32()?;
-        self.skip_since(14, 1)?; // Analysed.
-        for _place in 0..self.cursor.u16()? {
-            let length = self.cursor.u16()?;
-            self.cursor.take(length.into())?;
+    fn header(&mut self, file: &mut NavFile) -> Result<()> {
+        file.bsp_size = self.cursor.u32()?;
+        if self.version >= since::ANALYSED {
+            file.analysed = self.cursor.u8()? != 0;
         }
-        self.skip_since(12, 1)?; // Has unnamed areas.
-        Ok(bsp_size)
+        for _ in 0..self.cursor.u16()? {
+            let length = self.cursor.u16()?;
+            file.places.push(self.cursor.take(length.into())?.to_vec());
+        }
+        if self.version >= since::UNNAMED_AREAS {
+            file.has_unnamed_areas = self.cursor.u8()? != 0;
+        }
+        Ok(())
     }
 
     fn many<T>(
@@ -109,65 +103,58 @@ impl Reader<'_> {
     fn area(&mut self) -> Result<NavArea> {
         let id = self.cursor.u32()?;
         let attributes = match self.version {
-            ..=8 => self.cursor.u8()?.into(),
-            9..=12 => self.cursor.u16()?.into(),
-            _ => self.cursor.u32()?,
+            since::LONG_ATTRIBUTES.. => self.cursor.u32()?,
+            since::SHORT_ATTRIBUTES.. => self.cursor.u16()?.into(),
+            _ => self.cursor.u8()?.into(),
         };
         let corners = self.cursor.record(32)?;
         let (north_west, south_east) = (corners.point(0)?, corners.point(12)?);
         let north_east_z = in_range(north_west.with_x(south_east.x).with_z(corners.f32(24)))?.z;
         let south_west_z = in_range(south_east.with_x(north_west.x).with_z(corners.f32(28)))?.z;
-        let links = [self.ids()?, self.ids()?, self.ids()?, self.ids()?];
-        self.skip_tactics()?;
-        let (ladders_up, ladders_down) =
-            if self.version >= 7 { (self.ids()?, self.ids()?) } else { Default::default() };
-        self.skip_area_tail()?;
-        Ok(NavArea {
+        let mut area = NavArea {
             id,
             attributes,
             north_west,
             south_east,
             north_east_z,
             south_west_z,
-            links,
-            ladders_up,
-            ladders_down,
-        })
+            links: [self.ids()?, self.ids()?, self.ids()?, self.ids()?],
+            hiding_spots: self.short_list()?,
+            ..NavArea::default()
+        };
+        self.rest_of_area(&mut area)?;
+        Ok(area)
     }
 
-    /// Hiding spots, approaches, encounter paths and the place.
-    fn skip_tactics(&mut self) -> Result<()> {
-        self.skip_short_list(HIDING_SPOT_BYTES)?;
-        if self.version < 15 {
-            self.skip_short_list(APPROACH_BYTES)?;
+    fn rest_of_area(&mut self, area: &mut NavArea) -> Result<()> {
+        if self.version < since::NO_APPROACHES {
+            area.approaches = self.short_list()?;
         }
-        for _path in 0..self.cursor.u32()? {
-            self.cursor.take(ENCOUNTER_HEAD_BYTES)?;
-            self.skip_short_list(TAGGED_ID_BYTES)?;
+        area.encounters = self.long_list()?;
+        area.place = self.cursor.u16()?;
+        if self.version >= since::AREA_LADDERS {
+            (area.ladders_up, area.ladders_down) = (self.ids()?, self.ids()?);
         }
-        self.cursor.u16().map(drop)
-    }
-
-    fn skip_area_tail(&mut self) -> Result<()> {
-        self.skip_since(8, 8)?; // Occupy times.
-        self.skip_since(11, 16)?; // Corner light.
-        if self.version >= 16 {
-            let visible = self.cursor.count()?;
-            self.cursor.skip(visible, TAGGED_ID_BYTES)?;
-            self.cursor.u32()?;
+        if self.version >= since::OCCUPY_TIMES {
+            area.occupy_times = self.floats()?;
+        }
+        if self.version >= since::LIGHT {
+            area.light = self.floats()?;
+        }
+        if self.version >= since::VISIBILITY {
+            (area.visible, area.inherits_from) = (self.long_list()?, self.cursor.u32()?);
         }
         match self.layout {
-            Layout::Plain => Ok(()),
-            Layout::CounterStrike => self.skip_short_list(APPROACH_BYTES),
-            Layout::TeamFortress => self.cursor.u32().map(drop),
+            Layout::Plain => {}
+            Layout::CounterStrike => area.game_approaches = self.short_list()?,
+            Layout::TeamFortress => area.game_flags = self.cursor.u32()?,
         }
+        Ok(())
     }
 
     fn ladder(&mut self) -> Result<NavLadder> {
         let shape = self.cursor.record(40)?;
-        if self.version == 6 {
-            self.cursor.u8()?; // Dangling.
-        }
+        let dangling = self.version == since::LADDERS && self.cursor.u8()? != 0;
         let areas = self.cursor.record(20)?;
         let (width, length) = (shape.f32(4), shape.f32(32));
         in_range(Vec3::new(width, length, 0.0)).context("its width and length")?;
@@ -183,6 +170,7 @@ impl Reader<'_> {
             top_right: areas.u32(8),
             top_behind: areas.u32(12),
             bottom_area: areas.u32(16),
+            dangling,
         })
     }
 
@@ -192,12 +180,18 @@ impl Reader<'_> {
         Ok(self.cursor.records(count, 4)?.map(|id| id.u32(0)).collect())
     }
 
-    fn skip_short_list(&mut self, size: usize) -> Result<()> {
-        let count = self.cursor.u8()?;
-        self.cursor.skip(count.into(), size)
+    fn floats<const N: usize>(&mut self) -> Result<[f32; N]> {
+        let record = self.cursor.record(4 * N)?;
+        Ok(std::array::from_fn(|index| record.f32(4 * index)))
     }
 
-    fn skip_since(&mut self, version: u32, length: usize) -> Result<()> {
-        self.cursor.skip(usize::from(self.version >= version), length)
+    fn short_list<T: Entry>(&mut self) -> Result<List<T>> {
+        let count = self.cursor.u8()?;
+        List::read(&mut self.cursor, count.into())
+    }
+
+    fn long_list<T: Entry>(&mut self) -> Result<List<T>> {
+        let count = self.cursor.count()?;
+        List::read(&mut self.cursor, count)
     }
 }

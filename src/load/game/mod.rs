@@ -17,7 +17,7 @@ pub(super) use gameinfo::{is_mod_folder, mod_folder_above};
 pub(super) use model::Model;
 pub(super) use shelf::Shelf;
 
-use super::paths;
+use super::{files, paths};
 use crate::formats::bsp::Pak;
 use place::Place;
 use shelf::ModelCache;
@@ -44,7 +44,7 @@ impl Game {
     pub fn new(paths: &[PathBuf]) -> Result<Self> {
         let mut places = Vec::new();
         for path in paths {
-            let path = paths::required(path)?;
+            let path = files::about(path, || Ok(paths::required(path)?))?;
             let info = if path.is_dir() { gameinfo::file_in(&path) } else { Some(path.clone()) };
             match info {
                 Some(info) if gameinfo::is_one(&info) => places.extend(gameinfo::places(&info)?),

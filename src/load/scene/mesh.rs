@@ -13,25 +13,25 @@ use crate::mesh::Direction;
 const ABOVE_FLOOR: f32 = 1.0 / 32.0;
 
 pub(super) fn nav_file(scene: &Scene) -> Result<NavFile> {
-    let areas = (1..).zip(&scene.areas).map(|(place, written)| area(place, written));
+    let areas = (1..).zip(&scene.areas).map(|(number, written)| area(number, written));
     let areas = areas.collect::<Result<Vec<_>>>()?;
-    let places = areas.iter().enumerate().map(|(place, area)| (area.id, place)).collect();
-    let mut areas = Areas { areas, places };
+    let indices = areas.iter().enumerate().map(|(index, area)| (area.id, index)).collect();
+    let mut areas = Areas { areas, indices };
     for link in &scene.links {
         areas.link(link).with_context(|| format!("the link {}>{}", link.from, link.to))?;
     }
     let mut ladders = Vec::new();
     let written = scene.boxes.iter().filter_map(|block| Some((block.ladder.as_ref()?, block)));
-    for (place, (written, block)) in (1..).zip(written) {
-        let ladder = ladder(place, written, block.bounds());
+    for (number, (written, block)) in (1..).zip(written) {
+        let ladder = ladder(number, written, block.bounds());
         areas.attach(&ladder).with_context(|| format!("ladder {}", ladder.id))?;
         ladders.push(ladder);
     }
-    Ok(NavFile { bsp_size: 0, areas: areas.areas, ladders })
+    Ok(NavFile { areas: areas.areas, ladders, ..NavFile::default() })
 }
 
-fn area(place: u32, written: &Area) -> Result<NavArea> {
-    let id = written.id.unwrap_or(place);
+fn area(number: u32, written: &Area) -> Result<NavArea> {
+    let id = written.id.unwrap_or(number);
     ensure!(id != 0, "an area has the id 0, which stands for none");
     let Bounds { min, max } = Bounds::between(written.min.0, written.max.0);
     let [north_west, north_east_z, south_east, south_west_z] = written.z.0.map(|z| z + ABOVE_FLOOR);
@@ -46,12 +46,12 @@ fn area(place: u32, written: &Area) -> Result<NavArea> {
     })
 }
 
-fn ladder(place: u32, written: &Ladder, bounds: Bounds) -> NavLadder {
+fn ladder(number: u32, written: &Ladder, bounds: Bounds) -> NavLadder {
     let faces = written.faces.0;
     let middle = (bounds.centre() + faces.vector() * bounds.size() * 0.5).flat();
     let top_z = written.top_z.map_or(bounds.max.z, |z| z.0);
     NavLadder {
-        id: written.id.unwrap_or(place),
+        id: written.id.unwrap_or(number),
         width: bounds.size()[faces.edge_axis()],
         top: middle.raised(top_z),
         bottom: middle.raised(bounds.min.z),
@@ -62,18 +62,19 @@ fn ladder(place: u32, written: &Ladder, bounds: Bounds) -> NavLadder {
         top_right: written.right,
         top_behind: written.behind,
         bottom_area: written.bottom,
+        dangling: false,
     }
 }
 
 struct Areas {
     areas: Vec<NavArea>,
-    places: HashMap<u32, usize>,
+    indices: HashMap<u32, usize>,
 }
 
 impl Areas {
     fn get(&mut self, id: u32) -> Result<&mut NavArea> {
-        let place = self.places.get(&id).with_context(|| format!("there is no area {id}"))?;
-        Ok(&mut self.areas[*place])
+        let index = self.indices.get(&id).with_context(|| format!("there is no area {id}"))?;
+        Ok(&mut self.areas[*index])
     }
 
     fn link(&mut self, link: &Link) -> Result<()> {

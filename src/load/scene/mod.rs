@@ -8,29 +8,18 @@ mod solids;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
 
-use super::{Features, Landmark, Level, Map};
-use crate::formats::settings;
+use super::{Features, Landmark, Level, Map, MeshOrigin};
+use crate::formats::{settings, version};
 use crate::mesh::Mesh;
 use crate::world::WorldBuilder;
 use form::{Place, Scene};
 
 const FORMAT: u32 = 1;
 
-/// Read first and alone, since a newer format's keys would be refused as unknown.
-#[derive(Deserialize)]
-struct Version {
-    format: Option<u32>,
-}
-
 pub fn scene_from_text(name: &str, text: &str) -> Result<Map> {
     ensure!(!text.trim().is_empty(), "the file is empty");
-    let format = settings::parse::<Version>(text)?.format.unwrap_or(FORMAT);
-    ensure!(
-        format == FORMAT,
-        "the scene is in format {format}, but this version of linkwalk reads format {FORMAT}"
-    );
+    version::check_toml(text, FORMAT)?;
     let scene: Scene = settings::parse(text)?;
     ensure!(!scene.areas.is_empty(), "the scene has no areas");
     let mut world = WorldBuilder::default();
@@ -43,6 +32,7 @@ pub fn scene_from_text(name: &str, text: &str) -> Result<Map> {
         solids::add(number, block, &mut world, &mut features)
             .with_context(|| format!("the box from {} to {}", block.min.0, block.max.0))?;
     }
+    let nav = mesh::nav_file(&scene)?;
     Ok(Map {
         name: name.to_owned(),
         level: Arc::new(Level {
@@ -51,8 +41,9 @@ pub fn scene_from_text(name: &str, text: &str) -> Result<Map> {
             missing_models: Vec::new(),
             searched: Vec::new(),
         }),
-        mesh: Mesh::new(&mesh::nav_file(&scene)?)?,
-
+        mesh: Mesh::new(&nav)?,
+        nav: Arc::new(nav),
+        mesh_origin: MeshOrigin::Scene,
         saved_for_another_build: false,
         files: Vec::new(),
         warnings: Vec::new(),

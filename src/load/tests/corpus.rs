@@ -49,6 +49,25 @@ fn every_mesh_has_the_links_of_the_census() {
 
 #[test]
 #[ignore = "needs the corpus"]
+fn every_mesh_is_written_back_byte_for_byte() {
+    let folders = ["maps", "ntre", "ntre-before", "ntre-edits"];
+    let paths = folders.map(|folder| files_in(folder, "nav")).concat();
+    assert!(paths.len() > 37);
+    for path in paths {
+        let bytes = fs::read(&path).unwrap();
+        let mut file = nav::read(&bytes).unwrap();
+        assert!(nav::write(&file) == bytes, "{}", path.display());
+        for area in &mut file.areas {
+            area.hiding_spots.retain(|_| true);
+            area.encounters.retain(|_| true);
+            area.visible.retain(|_| true);
+        }
+        assert!(nav::write(&file) == bytes, "{} with its lists repacked", path.display());
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
 fn every_map_loads_with_no_warning() {
     for path in [files_in("maps", "bsp"), files_in("ntre-maps", "bsp")].concat() {
         let map = load_bytes(&fs::read(&path).unwrap()).unwrap();
