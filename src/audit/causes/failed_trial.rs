@@ -24,7 +24,7 @@ const WAY_MARGIN: f32 = 24.0;
 
 pub struct FailedTrial<'a> {
     pub attempt: &'a Attempt<'a>,
-    pub route: Crossing<'a>,
+    pub crossing: Crossing<'a>,
     pub class: Class,
     pub trial: &'a Trial,
     pub seed: u64,
@@ -32,7 +32,7 @@ pub struct FailedTrial<'a> {
     pub has_a_trial_arrived: bool,
     /// Those that acted in the trial.
     pub rules: Vec<&'a dyn Rule>,
-    pub story: &'a TrialSummary,
+    pub summary: &'a TrialSummary,
 }
 
 /// For a second trial, of which all that matters is whether it is clean.
@@ -62,7 +62,7 @@ impl<'a> FailedTrial<'a> {
             Way::Up(index) | Way::Down(index) => ladder::examine(self, index),
         };
         (self.clean_without_entity().or_else(|| self.clean_if_ducked()).or_else(by_way))
-            .unwrap_or_else(|| match self.story.hold() {
+            .unwrap_or_else(|| match self.summary.hold() {
                 Some(hold) => self.at_hold(Evidence::Nothing, hold),
                 None => self.at_end(Evidence::Nothing),
             })
@@ -85,7 +85,7 @@ impl<'a> FailedTrial<'a> {
         Measurement {
             evidence,
             blocker: None,
-            spot: self.story.end,
+            spot: self.summary.end,
             facing: self.attempt.direction(),
         }
     }
@@ -101,22 +101,22 @@ impl<'a> FailedTrial<'a> {
         let tracer = self.attempt.tracer;
         let solid = |hold: &Hold| tracer.world().solid(hold.solid);
         let gives_way = |hold: &Hold| solid(hold).traits.intersects(GIVES_WAY);
-        let ends = [self.story.start, self.attempt.link.point, self.route.goal];
+        let ends = [self.summary.start, self.attempt.link.point, self.crossing.goal];
         let way = Bounds::around(ends)?.grown(Vec3::splat(WAY_MARGIN));
         let way = way.union(self.class.hull(Stance::Standing).at(way.centre().with_z(way.max.z)));
         let is_in_the_way = |hold: &Hold| gives_way(hold) && solid(hold).bounds().overlaps(way);
-        let hold = self.story.longest_hold(is_in_the_way)?;
+        let hold = self.summary.longest_hold(is_in_the_way)?;
         let evidence = Evidence::of_entity(solid(&hold).traits)?;
-        self.story.touches().filter(gives_way).for_each(|hold| tracer.remove(solid(&hold).body));
+        self.summary.touches().filter(gives_way).for_each(|hold| tracer.remove(solid(&hold).body));
 
         self.is_clean(self.trial.start, None).then(|| self.at_hold(evidence, hold))
     }
 
     /// A second trial ducked all the way, if something overhead held the bot.
     fn clean_if_ducked(&self) -> Option<Measurement> {
-        let finding = self.upright_under(self.story.hold()?)?;
+        let measurement = self.upright_under(self.summary.hold()?)?;
         let ducked = Start { stance: Stance::Ducked, ..self.trial.start };
-        self.is_clean(ducked, Some(&AlwaysDuck)).then_some(finding)
+        self.is_clean(ducked, Some(&AlwaysDuck)).then_some(measurement)
     }
 
     /// Whether a bot was upright, and what held it would not have touched it ducked.
@@ -133,7 +133,7 @@ impl<'a> FailedTrial<'a> {
             return None;
         }
         let (tracer, ducked) = (self.attempt.tracer, self.class.hull(Stance::Ducked));
-        let facing = hold.direction().unwrap_or((self.route.goal - hold.feet).heading());
+        let facing = hold.direction().unwrap_or((self.crossing.goal - hold.feet).heading());
         let ahead = hold.feet + facing * NUDGE;
         let floor = self.probes().lower_plate(ahead, SOLID);
         let under = if floor.landed() && floor.end.z > ahead.z { floor.end } else { ahead };
@@ -149,22 +149,28 @@ impl<'a> FailedTrial<'a> {
 
     /// The bot fell to below both areas.
     pub fn came_down_off_both_levels(&self) -> Option<Measurement> {
-        let (route, rest) = (&self.route, self.story.rest);
-        let lower =
-            route.from.height_at(rest).min(route.to.height_at(rest)).min(self.story.start.z);
-        let has_fallen = self.story.landing.is_some() && rest.z < lower - STEP_HEIGHT;
-        let is_still_falling = self.story.end.z < lower - 2.0 * STEP_HEIGHT;
+        let (crossing, rest) = (&self.crossing, self.summary.rest);
+        let lower = crossing
+            .from
+            .height_at(rest)
+            .min(crossing.to.height_at(rest))
+            .min(self.summary.start.z);
+        let has_fallen = self.summary.landing.is_some() && rest.z < lower - STEP_HEIGHT;
+        let is_still_falling = self.summary.end.z < lower - 2.0 * STEP_HEIGHT;
         (has_fallen || is_still_falling).then(|| self.missed_landing()).flatten()
     }
 
     /// The bot left the ground and came down off the destination, or the destination has no floor.
     pub fn missed_landing(&self) -> Option<Measurement> {
-        let (story, to) = (self.story, self.route.to);
+        let (summary, to) = (self.summary, self.crossing.to);
         if !self.has_a_trial_arrived && self.lacks_floor() {
-            return Some(Measurement { spot: self.route.goal, ..self.at_end(Evidence::NoFloor) });
+            return Some(Measurement {
+                spot: self.crossing.goal,
+                ..self.at_end(Evidence::NoFloor)
+            });
         }
-        let never_landed = story.end.z < story.rest.z - 2.0 * STEP_HEIGHT;
-        let spot = if never_landed { story.end } else { story.landing? };
+        let never_landed = summary.end.z < summary.rest.z - 2.0 * STEP_HEIGHT;
+        let spot = if never_landed { summary.end } else { summary.landing? };
         let (above, aside) = (spot.z - to.height_at(spot), spot.flat_distance(to.nearest(spot)));
         let hull = self.class.hull(Stance::Ducked);
         let blocker = self.attempt.tracer.sweep(hull, spot, spot.raised(-STEP_HEIGHT), SOLID).solid;
@@ -177,12 +183,12 @@ impl<'a> FailedTrial<'a> {
 
     /// Nothing but air lies within a step of the destination, at the goal or where one enters it.
     fn lacks_floor(&self) -> bool {
-        let entry = self.route.to.nearest_inside(self.attempt.link.point, FLOOR_INSET);
+        let entry = self.crossing.to.nearest_inside(self.attempt.link.point, FLOOR_INSET);
         let plate = Hull::column(HULL_HALF_WIDTH / 2.0, 0.0, 1.0);
         let is_air = |point: Vec3| {
             let (top, bottom) = (point.raised(STEP_HEIGHT), point.raised(-STEP_HEIGHT));
             self.attempt.tracer.sweep(plate, top, bottom, SOLID).is_clear()
         };
-        is_air(self.route.goal) && (self.attempt.goal.is_sliver || is_air(entry))
+        is_air(self.crossing.goal) && (self.attempt.goal.is_sliver || is_air(entry))
     }
 }

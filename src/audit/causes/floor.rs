@@ -31,7 +31,7 @@ const MILLING_RANGE: f32 = 48.0;
 /// A wall may be built of this many bodies, one behind another.
 const MOST_WALL_LAYERS: usize = 4;
 
-/// One size of a figure, to be changed until it gets through.
+/// One size of a test hull, to be changed until it gets through.
 #[derive(Clone, Copy)]
 enum Size {
     Height,
@@ -40,74 +40,74 @@ enum Size {
 }
 
 impl Size {
-    /// The figure that just passes a gap or a ledge of this size.
-    fn set(self, figure: TestHull, size: f32) -> TestHull {
+    /// The test hull that just passes a gap or a ledge of this size.
+    fn set(self, test_hull: TestHull, size: f32) -> TestHull {
         match self {
-            Self::Height => TestHull { height: size - SLACK, ..figure },
-            Self::Width => TestHull { width: size - SLACK, ..figure },
-            Self::Rise => TestHull { rise: size, ..figure },
+            Self::Height => TestHull { height: size - SLACK, ..test_hull },
+            Self::Width => TestHull { width: size - SLACK, ..test_hull },
+            Self::Rise => TestHull { rise: size, ..test_hull },
         }
     }
 
-    fn of(self, figure: TestHull) -> f32 {
+    fn of(self, test_hull: TestHull) -> f32 {
         match self {
-            Self::Height => figure.height,
-            Self::Width => figure.width,
-            Self::Rise => figure.rise,
+            Self::Height => test_hull.height,
+            Self::Width => test_hull.width,
+            Self::Rise => test_hull.rise,
         }
     }
 }
 
 struct Survey<'a> {
-    inquiry: &'a FailedTrial<'a>,
+    failed: &'a FailedTrial<'a>,
     passage: Passage<'a>,
     /// The ducked hull, which jumps only where the link is a climb.
-    figure: TestHull,
+    test_hull: TestHull,
 }
 
-pub fn examine(inquiry: &FailedTrial, direction: Direction) -> Option<Measurement> {
-    let rise = if inquiry.is(Kinds::CLIMB) { jump_reach(inquiry.class) } else { STEP_HEIGHT };
-    let height = inquiry.class.height(Stance::Ducked);
+pub fn examine(failed: &FailedTrial, direction: Direction) -> Option<Measurement> {
+    let rise = if failed.is(Kinds::CLIMB) { jump_reach(failed.class) } else { STEP_HEIGHT };
+    let height = failed.class.height(Stance::Ducked);
     let survey = Survey {
-        inquiry,
-        passage: Passage::new(inquiry.attempt, inquiry.story.start),
-        figure: TestHull { width: WIDTH, height, rise, filter: SOLID },
+        failed,
+        passage: Passage::new(failed.attempt, failed.summary.start),
+        test_hull: TestHull { width: WIDTH, height, rise, filter: SOLID },
     };
-    if let Some(finding) = inquiry.came_down_off_both_levels() {
-        return Some(finding);
+    if let Some(measurement) = failed.came_down_off_both_levels() {
+        return Some(measurement);
     }
-    let flood = survey.passage.search(survey.figure);
-    let no_column = || floor_at_drop(inquiry, direction);
+    let flood = survey.passage.search(survey.test_hull);
+    let no_column = || floor_at_drop(failed, direction);
     if flood.has_arrived() {
         no_column().or_else(|| survey.way_is_free())
-    } else if inquiry.story.hold().is_some() {
-        (survey.way_is_shut(flood)).or_else(no_column).or_else(|| inquiry.missed_landing())
+    } else if failed.summary.hold().is_some() {
+        (survey.way_is_shut(flood)).or_else(no_column).or_else(|| failed.missed_landing())
     } else {
-        (no_column().or_else(|| survey.way_is_shut(flood))).or_else(|| inquiry.missed_landing())
+        (no_column().or_else(|| survey.way_is_shut(flood))).or_else(|| failed.missed_landing())
     }
 }
 
 /// The bot never went down, and there is floor at the source's height where it was told to.
-fn floor_at_drop(inquiry: &FailedTrial, direction: Direction) -> Option<Measurement> {
-    let (story, route, probes) = (inquiry.story, &inquiry.route, &inquiry.probes());
-    if !inquiry.is(Kinds::DROP) || route.is_at_far_level(story.rest) {
+fn floor_at_drop(failed: &FailedTrial, direction: Direction) -> Option<Measurement> {
+    let (summary, crossing, probes) = (failed.summary, &failed.crossing, &failed.probes());
+    if !failed.is(Kinds::DROP) || crossing.is_at_far_level(summary.rest) {
         return None;
     }
-    let crossing = route.crossing(inquiry.attempt.terrain, story.start)?;
-    let search = DropSearch { probes, route, direction, crossing };
-    let aim = story.drop_node.unwrap_or(route.goal);
-    let has_come_near = story.rest.flat_distance(aim) <= MILLING_RANGE;
+    let point = crossing.crossing(failed.attempt.terrain, summary.start)?;
+    let search = DropSearch { probes, route: crossing, direction, crossing: point };
+    let aim = summary.drop_node.unwrap_or(crossing.goal);
+    let has_come_near = summary.rest.flat_distance(aim) <= MILLING_RANGE;
     let plate = Hull::column(HULL_HALF_WIDTH, 0.0, 1.0);
-    let over = aim.with_z(story.rest.z);
+    let over = aim.with_z(summary.rest.z);
     let floor =
         probes.tracer.sweep(plate, over.raised(STEP_HEIGHT), over.raised(-STEP_HEIGHT), SOLID);
-    let is_on_floor = floor.landed() && !route.is_at_far_level(floor.end);
-    let has_no_column = search.free_column(crossing).is_none();
-    (is_on_floor && (has_come_near || (has_no_column && story.hold().is_none()))).then(|| {
+    let is_on_floor = floor.landed() && !crossing.is_at_far_level(floor.end);
+    let has_no_column = search.free_column(point).is_none();
+    (is_on_floor && (has_come_near || (has_no_column && summary.hold().is_none()))).then(|| {
         Measurement {
             spot: floor.end,
             blocker: floor.solid,
-            ..inquiry.at_end(Evidence::FloorAtDrop)
+            ..failed.at_end(Evidence::FloorAtDrop)
         }
     })
 }
@@ -115,67 +115,66 @@ fn floor_at_drop(inquiry: &FailedTrial, direction: Direction) -> Option<Measurem
 impl Survey<'_> {
     /// The hull could get through, so the fault is in what the bot did.
     fn way_is_free(&self) -> Option<Measurement> {
-        let (inquiry, story) = (self.inquiry, self.inquiry.story);
-        let Some(hold) = story.hold() else {
-            return inquiry.missed_landing().or_else(|| self.ledge());
+        let (failed, summary) = (self.failed, self.failed.summary);
+        let Some(hold) = summary.hold() else {
+            return failed.missed_landing().or_else(|| self.ledge());
         };
         let has_overshot = || {
-            let landing = story.landing.filter(|_| inquiry.is(Kinds::DROP));
-            let from_there = landing.map(|landing| Passage::new(inquiry.attempt, landing));
-            from_there.is_some_and(|passage| !passage.search(self.figure).has_arrived())
+            let landing = summary.landing.filter(|_| failed.is(Kinds::DROP));
+            let from_there = landing.map(|landing| Passage::new(failed.attempt, landing));
+            from_there.is_some_and(|passage| !passage.search(self.test_hull).has_arrived())
         };
-        let world = inquiry.attempt.tracer.world();
+        let world = failed.attempt.tracer.world();
         let is_what_held = |ledge: &Measurement| {
             let is_held_at = |solid| world.solid(solid).body == world.solid(hold.solid).body;
-            !story.events.contains(Events::LEDGE_JUMP) || ledge.blocker.is_some_and(is_held_at)
+            !summary.events.contains(Events::LEDGE_JUMP) || ledge.blocker.is_some_and(is_held_at)
         };
         (self.too_low_to_stand(hold))
-            .or_else(|| has_overshot().then(|| inquiry.missed_landing()).flatten())
+            .or_else(|| has_overshot().then(|| failed.missed_landing()).flatten())
             .or_else(|| self.ledge().filter(is_what_held))
-            .or_else(|| Some(inquiry.at_hold(Evidence::Corner, hold)))
+            .or_else(|| Some(failed.at_hold(Evidence::Corner, hold)))
     }
 
     /// Something overhead held the bot upright, and only a lower hull gets through.
     fn too_low_to_stand(&self, hold: Hold) -> Option<Measurement> {
-        let height = self.inquiry.class.height(Stance::Standing);
-        let standing = TestHull { height, ..self.figure };
-        let is_overhead = !self.inquiry.is(Kinds::CLIMB) && self.inquiry.is_overhead(hold);
+        let height = self.failed.class.height(Stance::Standing);
+        let standing = TestHull { height, ..self.test_hull };
+        let is_overhead = !self.failed.is(Kinds::CLIMB) && self.failed.is_overhead(hold);
         let shut = is_overhead.then(|| self.passage.search(standing))?;
-        let (clearance, pinch) = self.measure(&shut, Size::Height, self.figure.height)?;
+        let (clearance, pinch) = self.measure(&shut, Size::Height, self.test_hull.height)?;
         Some(found(Evidence::Upright { clearance }, pinch))
     }
 
     /// On a climb that is within reach, the ledge that the bot did not get up.
     fn ledge(&self) -> Option<Measurement> {
-        let walking = TestHull { rise: STEP_HEIGHT, ..self.figure };
-        let shut = self.inquiry.is(Kinds::CLIMB).then(|| self.passage.search(walking))?;
-        let (height, pinch) = self.measure(&shut, Size::Rise, self.figure.rise)?;
+        let walking = TestHull { rise: STEP_HEIGHT, ..self.test_hull };
+        let shut = self.failed.is(Kinds::CLIMB).then(|| self.passage.search(walking))?;
+        let (height, pinch) = self.measure(&shut, Size::Rise, self.test_hull.rise)?;
         Some(found(Evidence::Ledge { height }, pinch))
     }
 
     /// Tries the changes in the order in which a mapper would name them.
     fn way_is_shut(&self, shut: Flood) -> Option<Measurement> {
-        if let Some(finding) = self.shut_by_entity(&shut) {
-            return Some(finding);
+        if let Some(measurement) = self.shut_by_entity(&shut) {
+            return Some(measurement);
         }
         // A bot expects doors and breakables to give way, so what lies behind them counts.
-        let figure = TestHull { filter: SOLID.ignoring(GIVES_WAY), ..self.figure };
+        let test_hull = TestHull { filter: SOLID.ignoring(GIVES_WAY), ..self.test_hull };
         let shut =
-            if self.passage.holds_any(GIVES_WAY) { self.passage.search(figure) } else { shut };
+            if self.passage.holds_any(GIVES_WAY) { self.passage.search(test_hull) } else { shut };
         let change = |shut: &Flood, size, limit| {
             let (measured, pinch) = self.measure(shut, size, limit)?;
             Some(found(self.evidence(size, measured), pinch))
         };
         let one = |size, limit| change(&shut, size, limit);
         let low_even_with = |size: Size, limit| {
-            change(&self.passage.search(size.set(figure, limit)), Size::Height, CRAWLWAY_HEIGHT)
+            change(&self.passage.search(size.set(test_hull, limit)), Size::Height, CRAWLWAY_HEIGHT)
         };
-        let inquiry = self.inquiry;
-        let leads_over = inquiry.route.goal.z - inquiry.story.start.z > STEP_HEIGHT;
-        let jump =
-            if leads_over { HIGHEST_BARRIER } else { jump_reach(inquiry.class) + LUCKY_JUMP };
+        let failed = self.failed;
+        let leads_over = failed.crossing.goal.z - failed.summary.start.z > STEP_HEIGHT;
+        let jump = if leads_over { HIGHEST_BARRIER } else { jump_reach(failed.class) + LUCKY_JUMP };
         let over = one(Size::Rise, jump);
-        if inquiry.has_a_trial_arrived {
+        if failed.has_a_trial_arrived {
             // That trial shows a way which the search is too coarse, or too confined, to find.
             return over.or_else(|| self.way_is_free());
         }
@@ -195,26 +194,26 @@ impl Survey<'_> {
         match size {
             Size::Height => Evidence::Low { clearance: measured },
             Size::Width => Evidence::Narrow { width: measured },
-            Size::Rise if self.inquiry.is(Kinds::CLIMB) => Evidence::High { rise: measured },
+            Size::Rise if self.failed.is(Kinds::CLIMB) => Evidence::High { rise: measured },
             Size::Rise => Evidence::Barrier { height: measured },
         }
     }
 
     fn shut_by_entity(&self, shut: &Flood) -> Option<Measurement> {
-        let figure = TestHull { filter: SOLID.ignoring(GIVES_WAY), ..self.figure };
-        let open = self.passage.holds_any(GIVES_WAY).then(|| self.passage.search(figure))?;
+        let test_hull = TestHull { filter: SOLID.ignoring(GIVES_WAY), ..self.test_hull };
+        let open = self.passage.holds_any(GIVES_WAY).then(|| self.passage.search(test_hull))?;
         let pinch = open.has_arrived().then(|| self.passage.pinch(shut, &open))??;
-        let traits = self.inquiry.attempt.tracer.world().solid(pinch.solid?).traits;
+        let traits = self.failed.attempt.tracer.world().solid(pinch.solid?).traits;
         Some(found(Evidence::of_entity(traits)?, pinch))
     }
 
-    /// The size nearest its own at which the figure of a failed search gets through, if it does at `limit`.
+    /// The size nearest its own at which the test hull of a failed search gets through, if it does at `limit`.
     fn measure(&self, shut: &Flood, size: Size, limit: f32) -> Option<(f32, Pinch)> {
-        let figure = shut.figure;
-        let search = |value| self.passage.search(size.set(figure, value));
+        let test_hull = shut.test_hull;
+        let search = |value| self.passage.search(size.set(test_hull, value));
         let mut open = (!shut.has_arrived()).then(|| search(limit)).filter(Flood::has_arrived)?;
         // A gap of exactly the hull's size does not let it through, so that size is tried too.
-        let own = size.of(figure);
+        let own = size.of(test_hull);
         let beyond = if limit < own { own + RESOLUTION } else { own };
         let (mut passes, mut fails, mut nearest_shut) = (limit, beyond, None);
         while (passes - fails).abs() > RESOLUTION {
@@ -227,8 +226,8 @@ impl Survey<'_> {
             }
         }
         let at_hold = || {
-            let hold = self.inquiry.story.hold()?;
-            let facing = hold.direction().unwrap_or(self.inquiry.attempt.direction());
+            let hold = self.failed.summary.hold()?;
+            let facing = hold.direction().unwrap_or(self.failed.attempt.direction());
             Some(Pinch { feet: hold.feet, facing, solid: Some(hold.solid) })
         };
         let pinch =
@@ -238,22 +237,22 @@ impl Survey<'_> {
 
     /// Takes out what held the bot, and whatever stands straight behind it.
     fn wall(&self) -> Option<Measurement> {
-        let (inquiry, hold) = (self.inquiry, self.inquiry.story.hold()?);
-        let tracer = inquiry.attempt.tracer;
-        let hull = inquiry.probes().hull_above_step(Stance::Ducked);
-        let beyond = inquiry.route.goal.with_z(hold.feet.z);
+        let (failed, hold) = (self.failed, self.failed.summary.hold()?);
+        let tracer = failed.attempt.tracer;
+        let hull = failed.probes().hull_above_step(Stance::Ducked);
+        let beyond = failed.crossing.goal.with_z(hold.feet.z);
 
         let mut layer = Some(hold.solid);
         let mut is_open = false;
         for _ in 0..MOST_WALL_LAYERS {
             let Some(solid) = layer.filter(|_| !is_open) else { break };
             tracer.remove(tracer.world().solid(solid).body);
-            is_open = self.passage.search(self.figure).has_arrived();
+            is_open = self.passage.search(self.test_hull).has_arrived();
             layer = tracer.sweep(hull, hold.feet, beyond, SOLID).solid;
         }
         tracer.restore();
         let height = tracer.world().solid(hold.solid).bounds().max.z - hold.feet.z;
-        (is_open && height > STEP_HEIGHT).then(|| inquiry.at_hold(Evidence::Wall { height }, hold))
+        (is_open && height > STEP_HEIGHT).then(|| failed.at_hold(Evidence::Wall { height }, hold))
     }
 }
 

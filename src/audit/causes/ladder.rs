@@ -27,13 +27,13 @@ const TALLEST_SCAN: f32 = 512.0;
 const LEAST_OPENING: f32 = 16.0;
 
 struct Shaft<'a> {
-    inquiry: &'a FailedTrial<'a>,
+    failed: &'a FailedTrial<'a>,
     rungs: Rungs,
 }
 
-pub fn examine(inquiry: &FailedTrial, ladder: LadderIndex) -> Option<Measurement> {
-    let shaft = Shaft { inquiry, rungs: inquiry.attempt.terrain.rungs(ladder) };
-    shaft.wedged().or_else(|| match inquiry.attempt.link.way {
+pub fn examine(failed: &FailedTrial, ladder: LadderIndex) -> Option<Measurement> {
+    let shaft = Shaft { failed, rungs: failed.attempt.terrain.rungs(ladder) };
+    shaft.wedged().or_else(|| match failed.attempt.link.way {
         Way::Down(_) => shaft.going_down(),
         _ => shaft.going_up(),
     })
@@ -41,55 +41,55 @@ pub fn examine(inquiry: &FailedTrial, ladder: LadderIndex) -> Option<Measurement
 
 impl Shaft<'_> {
     fn going_up(&self) -> Option<Measurement> {
-        let (inquiry, story) = (self.inquiry, self.inquiry.story);
-        let climbed = story.highest.z - story.start.z;
-        let far_end = self.rungs.top.z.min(inquiry.route.goal.z);
-        let is_up = story.was_dismounting || story.highest.z >= far_end - NEAR_END;
-        if !story.was_attached {
+        let (failed, summary) = (self.failed, self.failed.summary);
+        let climbed = summary.highest.z - summary.start.z;
+        let far_end = self.rungs.top.z.min(failed.crossing.goal.z);
+        let is_up = summary.was_dismounting || summary.highest.z >= far_end - NEAR_END;
+        if !summary.was_attached {
             self.face_fault().or_else(|| self.barred()).or_else(|| self.never_caught())
         } else if is_up {
             self.exit_at_top()
-        } else if let Some(blocker) = self.in_the_shaft(story.highest, Vec3::Z) {
-            Some(self.at(Evidence::Stalled { climbed }, story.highest, Some(blocker)))
+        } else if let Some(blocker) = self.in_the_shaft(summary.highest, Vec3::Z) {
+            Some(self.at(Evidence::Stalled { climbed }, summary.highest, Some(blocker)))
         } else if climbed > NEAR_END {
-            Some(self.at(Evidence::Stalled { climbed }, story.highest, None))
+            Some(self.at(Evidence::Stalled { climbed }, summary.highest, None))
         } else {
-            let turned_back = || self.at(Evidence::TurnedBack { climbed }, story.highest, None);
+            let turned_back = || self.at(Evidence::TurnedBack { climbed }, summary.highest, None);
             self.face_fault().or_else(|| self.barred()).or_else(|| Some(turned_back()))
         }
     }
 
     fn going_down(&self) -> Option<Measurement> {
-        let (inquiry, story) = (self.inquiry, self.inquiry.story);
-        let climbed = story.start.z - story.lowest.z;
-        let is_back_on_top = story.end.z > story.start.z - NEAR_END;
-        if inquiry.route.is_at_far_level(story.rest) {
+        let (failed, summary) = (self.failed, self.failed.summary);
+        let climbed = summary.start.z - summary.lowest.z;
+        let is_back_on_top = summary.end.z > summary.start.z - NEAR_END;
+        if failed.crossing.is_at_far_level(summary.rest) {
             let is_at_foot = |hold: &Hold| {
-                inquiry.route.is_at_far_level(hold.feet) && self.is_in_shaft(hold.feet)
+                failed.crossing.is_at_far_level(hold.feet) && self.is_in_shaft(hold.feet)
             };
-            let held = story.longest_hold(is_at_foot);
-            let barred = held.map(|hold| inquiry.at_hold(Evidence::ExitBarred, hold));
-            barred.or_else(|| inquiry.missed_landing())
+            let held = summary.longest_hold(is_at_foot);
+            let barred = held.map(|hold| failed.at_hold(Evidence::ExitBarred, hold));
+            barred.or_else(|| failed.missed_landing())
         } else if is_back_on_top && climbed <= NEAR_END {
-            let turned_back = || self.at(Evidence::TurnedBack { climbed }, story.lowest, None);
+            let turned_back = || self.at(Evidence::TurnedBack { climbed }, summary.lowest, None);
             (self.covered().or_else(|| self.barred()))
-                .or_else(|| story.was_attached.then(turned_back))
+                .or_else(|| summary.was_attached.then(turned_back))
                 .or_else(|| self.never_caught())
-        } else if self.is_in_shaft(story.lowest) && story.lowest.z > self.rungs.bottom.z {
-            let blocker = self.in_the_shaft(story.lowest, Vec3::NEG_Z);
-            let evidence = if blocker.is_none() && story.end.z > story.lowest.z + STEP_HEIGHT {
+        } else if self.is_in_shaft(summary.lowest) && summary.lowest.z > self.rungs.bottom.z {
+            let blocker = self.in_the_shaft(summary.lowest, Vec3::NEG_Z);
+            let evidence = if blocker.is_none() && summary.end.z > summary.lowest.z + STEP_HEIGHT {
                 Evidence::TurnedBack { climbed }
             } else {
                 Evidence::Stalled { climbed }
             };
-            Some(self.at(evidence, story.lowest, blocker))
+            Some(self.at(evidence, summary.lowest, blocker))
         } else {
-            inquiry.missed_landing()
+            failed.missed_landing()
         }
     }
 
     fn at(&self, evidence: Evidence, spot: Vec3, blocker: Option<SolidId>) -> Measurement {
-        Measurement { spot, blocker, ..self.inquiry.at_end(evidence) }
+        Measurement { spot, blocker, ..self.failed.at_end(evidence) }
     }
 
     /// Where a climber's feet are at a height.
@@ -102,27 +102,27 @@ impl Shaft<'_> {
     }
 
     fn is_climbable(&self, solid: SolidId) -> bool {
-        self.inquiry.attempt.tracer.world().solid(solid).contents.contains(Contents::LADDER)
+        self.failed.attempt.tracer.world().solid(solid).contents.contains(Contents::LADDER)
     }
 
     fn wedged(&self) -> Option<Measurement> {
-        let (inquiry, end) = (self.inquiry, self.inquiry.story.end);
+        let (failed, end) = (self.failed, self.failed.summary.end);
         let inside =
-            inquiry.attempt.tracer.sweep(inquiry.class.hull(Stance::Ducked), end, end, SOLID);
-        (inquiry.story.events.contains(Events::TELEPORTED) && inside.start_solid)
+            failed.attempt.tracer.sweep(failed.class.hull(Stance::Ducked), end, end, SOLID);
+        (failed.summary.events.contains(Events::TELEPORTED) && inside.start_solid)
             .then(|| self.at(Evidence::Wedged, end, inside.solid))
     }
 
     /// What stops a hull that goes on up or down from a spot.
     fn in_the_shaft(&self, feet: Vec3, direction: Vec3) -> Option<SolidId> {
-        let hull = self.inquiry.class.hull(Stance::Ducked);
+        let hull = self.failed.class.hull(Stance::Ducked);
         let onward = feet + direction * (STEP_HEIGHT + 1.0);
-        self.inquiry.attempt.tracer.sweep(hull, feet, onward, SOLID).solid
+        self.failed.attempt.tracer.sweep(hull, feet, onward, SOLID).solid
     }
 
     fn face_fault(&self) -> Option<Measurement> {
-        let (inquiry, rungs) = (self.inquiry, &self.rungs);
-        let (tracer, start) = (inquiry.attempt.tracer, inquiry.story.start);
+        let (failed, rungs) = (self.failed, &self.rungs);
+        let (tracer, start) = (failed.attempt.tracer, failed.summary.start);
         let region = Bounds::between(rungs.top, rungs.bottom).grown(Vec3::splat(FACE_REACH).flat());
         let faces =
             tracer.world().solids_in(region).into_iter().filter(|&id| self.is_climbable(id));
@@ -131,8 +131,8 @@ impl Shaft<'_> {
         let Some(lowest) = faces.min_by(|a, b| foot(a).total_cmp(&foot(b))) else {
             return Some(self.at(Evidence::NoFace, spot, None));
         };
-        let height = foot(&lowest) - inquiry.story.rest.z;
-        if height >= inquiry.class.height(Stance::Standing) {
+        let height = foot(&lowest) - failed.summary.rest.z;
+        if height >= failed.class.height(Stance::Standing) {
             return Some(self.at(Evidence::FootOutOfReach { height }, spot, Some(lowest)));
         }
         let middle = rungs.top.midpoint(rungs.bottom);
@@ -142,61 +142,61 @@ impl Shaft<'_> {
             ray.landed() && ray.solid.is_some_and(|solid| self.is_climbable(solid))
         };
         (!is_open_from(rungs.normal) && is_open_from(-rungs.normal))
-            .then(|| self.at(Evidence::FacesAway, inquiry.story.end, Some(lowest)))
+            .then(|| self.at(Evidence::FacesAway, failed.summary.end, Some(lowest)))
     }
 
     fn barred(&self) -> Option<Measurement> {
         let is_bar = |hold: &Hold| !hold.is_on_ladder;
-        let hold = self.inquiry.story.longest_hold(is_bar)?;
-        Some(self.inquiry.at_hold(Evidence::WayBarred, hold))
+        let hold = self.failed.summary.longest_hold(is_bar)?;
+        Some(self.failed.at_hold(Evidence::WayBarred, hold))
     }
 
     /// A hull lowered in front of the face comes to rest at the top.
     fn covered(&self) -> Option<Measurement> {
-        let top = self.climbing_spot(self.inquiry.story.rest.z);
-        let plate = self.inquiry.probes().lower_plate(top, SOLID);
+        let top = self.climbing_spot(self.failed.summary.rest.z);
+        let plate = self.failed.probes().lower_plate(top, SOLID);
         let has_got_there =
-            self.inquiry.story.trail.iter().any(|&(feet, _)| self.is_in_shaft(feet));
+            self.failed.summary.trail.iter().any(|&(feet, _)| self.is_in_shaft(feet));
         (has_got_there && plate.landed() && plate.solid.is_some_and(|id| !self.is_climbable(id)))
             .then(|| self.at(Evidence::ShaftCovered, plate.end, plate.solid))
     }
 
     fn never_caught(&self) -> Option<Measurement> {
         let off = |feet: &Vec3| feet.flat_distance(self.climbing_spot(feet.z));
-        let trail = self.inquiry.story.trail.iter().map(|(feet, _)| feet);
+        let trail = self.failed.summary.trail.iter().map(|(feet, _)| feet);
         let nearest = trail.min_by(|a, b| off(a).total_cmp(&off(b)))?;
         Some(self.at(Evidence::NeverCaught { distance: off(nearest) }, *nearest, None))
     }
 
     fn exit_at_top(&self) -> Option<Measurement> {
-        let (inquiry, story) = (self.inquiry, self.inquiry.story);
-        let is_up = |feet: Vec3| feet.z >= self.rungs.top.z.min(inquiry.route.goal.z) - NEAR_END;
+        let (failed, summary) = (self.failed, self.failed.summary);
+        let is_up = |feet: Vec3| feet.z >= self.rungs.top.z.min(failed.crossing.goal.z) - NEAR_END;
         let is_on_the_way =
-            |feet: Vec3| self.is_in_shaft(feet) || feet.z >= inquiry.route.goal.z - STEP_HEIGHT;
+            |feet: Vec3| self.is_in_shaft(feet) || feet.z >= failed.crossing.goal.z - STEP_HEIGHT;
         let is_bar = |hold: &Hold| {
             is_up(hold.feet) && is_on_the_way(hold.feet) && !self.is_climbable(hold.solid)
         };
-        let bar = story.longest_hold(is_bar);
-        let barred = || bar.map(|hold| inquiry.at_hold(Evidence::ExitBarred, hold));
+        let bar = summary.longest_hold(is_bar);
+        let barred = || bar.map(|hold| failed.at_hold(Evidence::ExitBarred, hold));
         let overhead = || {
-            let blocker = self.in_the_shaft(story.highest, Vec3::Z);
-            let is_short = story.highest.z < inquiry.route.goal.z;
+            let blocker = self.in_the_shaft(summary.highest, Vec3::Z);
+            let is_short = summary.highest.z < failed.crossing.goal.z;
             blocker
                 .filter(|_| is_short)
-                .map(|_| self.at(Evidence::ExitBarred, story.highest, blocker))
+                .map(|_| self.at(Evidence::ExitBarred, summary.highest, blocker))
         };
         let fell_back =
-            || (!is_up(story.rest)).then(|| self.at(Evidence::FellBack, story.highest, None));
+            || (!is_up(summary.rest)).then(|| self.at(Evidence::FellBack, summary.highest, None));
         (self.low_exit().or_else(barred).or_else(overhead).or_else(fell_back))
-            .or_else(|| inquiry.missed_landing())
+            .or_else(|| failed.missed_landing())
     }
 
     /// The tallest opening on the side of the shaft where the destination lies, if it is a low one.
     fn low_exit(&self) -> Option<Measurement> {
-        let (inquiry, inward) = (self.inquiry, -self.rungs.normal.heading());
+        let (failed, inward) = (self.failed, -self.rungs.normal.heading());
         let base =
-            self.climbing_spot(self.rungs.top.z.min(inquiry.route.goal.z).floor() - STEP_HEIGHT);
-        let toward = inquiry.route.to.nearest(base) - base;
+            self.climbing_spot(self.rungs.top.z.min(failed.crossing.goal.z).floor() - STEP_HEIGHT);
+        let toward = failed.crossing.to.nearest(base) - base;
         let sides = [inward.left(), -inward.left(), -inward, inward];
         let facing = sides.into_iter().max_by(|a, b| a.dot(toward).total_cmp(&b.dot(toward)))?;
         // The plate is thinner than the unit of height that it stands for.
@@ -205,12 +205,12 @@ impl Shaft<'_> {
         let way_off = facing * toward.dot(facing).clamp(EXIT_DEPTH.0, EXIT_DEPTH.1);
         let (mut run, mut best) = (0.0, None::<(f32, Vec3, Option<SolidId>)>);
         for from in (0..levels).map(|level| base.raised(level as f32)) {
-            let across = inquiry.attempt.tracer.sweep(plate, from, from + way_off, SOLID);
+            let across = failed.attempt.tracer.sweep(plate, from, from + way_off, SOLID);
             if !across.is_clear() && best.is_none_or(|(opening, ..)| run > opening) {
                 best = Some((run, from.raised(-run), across.solid));
             }
             run = if across.is_clear() { run + 1.0 } else { 0.0 };
-            if run >= inquiry.class.height(Stance::Standing) {
+            if run >= failed.class.height(Stance::Standing) {
                 return None;
             }
         }
@@ -218,7 +218,7 @@ impl Shaft<'_> {
             best.filter(|&(opening, ..)| opening >= LEAST_OPENING.max(run))?;
         let is_through =
             |feet: Vec3| feet.z >= spot.z && (feet - spot).dot(facing) > way_off.length();
-        let got_through = inquiry.story.trail.iter().any(|&(feet, _)| is_through(feet));
+        let got_through = failed.summary.trail.iter().any(|&(feet, _)| is_through(feet));
         (!got_through).then_some(Measurement {
             evidence: Evidence::LowExit { opening },
             blocker,

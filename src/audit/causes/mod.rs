@@ -34,7 +34,7 @@ impl<'a> Diagnoser<'a> {
         Self { walker, remedies, planners: remedies.planners(walker.terrain) }
     }
 
-    /// The diagnosis of each failing result, with its place among `results`, in order.
+    /// The diagnosis of each failing result, with its index in `results`, in order.
     pub fn diagnose(&self, results: &[LinkResult], pool: &Pool) -> Vec<(usize, Diagnosis)> {
         let failing: Vec<_> =
             results.iter().enumerate().filter(|(_, r)| r.verdict().is_failing()).collect();
@@ -56,17 +56,17 @@ impl<'a> Diagnoser<'a> {
             let acted = plan.roster.mask(result.set).intersection(witness.acted);
             let key = (witness.number, acted, result.counts().arrived > 0);
             let earlier = examined.iter().find(|(other, _)| *other == key).map(|&(_, found)| found);
-            let (finding, area) = earlier.unwrap_or_else(|| {
-                let mut story = TrialSummary::new(witness.start.feet, result.link.from);
-                self.remedies.repeat((&attempt, result, witness), &mut known, &mut story);
-                let finding = self.examine((&attempt, result, witness), acted, &story);
-                let area = story.area_at(finding.spot);
-                examined.push((key, (finding, area)));
-                (finding, area)
+            let (measurement, area) = earlier.unwrap_or_else(|| {
+                let mut summary = TrialSummary::new(witness.start.feet, result.link.from);
+                self.remedies.repeat((&attempt, result, witness), &mut known, &mut summary);
+                let measurement = self.examine((&attempt, result, witness), acted, &summary);
+                let area = summary.area_at(measurement.spot);
+                examined.push((key, (measurement, area)));
+                (measurement, area)
             });
             let probes = Probes::new(terrain, tracer, result.class);
             Some(Diagnosis {
-                finding,
+                finding: measurement,
                 area,
                 mended_by: self.remedies.mending((&attempt, result, witness), &mut known),
                 refused_by: self.planners.overturning(&probes, result),
@@ -79,21 +79,21 @@ impl<'a> Diagnoser<'a> {
         &self,
         (attempt, result, trial): (&Attempt, &LinkResult, &Trial),
         acted: RuleMask,
-        story: &TrialSummary,
+        summary: &TrialSummary,
     ) -> Measurement {
         let plan = self.walker.plan;
         let rules = plan.roster.trial_rules(result.set).enumerate();
-        let inquiry = FailedTrial {
+        let failed = FailedTrial {
             attempt,
-            route: Crossing::new(attempt.terrain, attempt.link, attempt.goal.point),
+            crossing: Crossing::new(attempt.terrain, attempt.link, attempt.goal.point),
             class: result.class,
             trial,
             seed: plan.seed,
             has_a_trial_arrived: result.counts().arrived > 0,
             rules: rules.filter(|&(i, _)| acted.contains(i)).map(|(_, (rule, _))| rule).collect(),
-            story,
+            summary,
         };
-        inquiry.conclude()
+        failed.conclude()
     }
 }
 

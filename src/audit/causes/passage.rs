@@ -57,7 +57,7 @@ impl TestHull {
     }
 }
 
-/// Where a figure can go no further along a path.
+/// Where a test hull can go no further along a path.
 #[derive(Clone, Copy, Debug)]
 pub struct Pinch {
     pub feet: Vec3,
@@ -74,8 +74,8 @@ struct Stand {
 
 /// All that one search got to.
 pub struct Flood {
-    pub figure: TestHull,
-    /// Each with its lanes, and the place in this list of the one before it.
+    pub test_hull: TestHull,
+    /// Each with its lanes, and the index in this list of the one before it.
     stands: Vec<(Stand, [usize; 2], usize)>,
     arrived: bool,
 }
@@ -98,7 +98,7 @@ impl Flood {
 /// The surroundings of one link, from one start.
 pub struct Passage<'a> {
     attempt: &'a Attempt<'a>,
-    route: Crossing<'a>,
+    crossing: Crossing<'a>,
     start: Vec3,
     region: Bounds,
     /// The bounds of the solids that give tight lanes.
@@ -108,15 +108,15 @@ pub struct Passage<'a> {
 
 impl<'a> Passage<'a> {
     pub fn new(attempt: &'a Attempt<'a>, start: Vec3) -> Self {
-        let route = Crossing::new(attempt.terrain, attempt.link, attempt.goal.point);
-        let region = region(attempt, &route, start);
+        let crossing = Crossing::new(attempt.terrain, attempt.link, attempt.goal.point);
+        let region = region(attempt, &crossing, start);
         let world = attempt.tracer.world();
         let solids = world.solids_in(region.grown(Vec3::splat(STRAY)));
         let solids = solids.into_iter().map(|id| world.solid(id));
         let walls = solids.filter(|solid| solid.passes(Filter::PLAYER.ignoring(Traits::SURFACE)));
         let traits = walls.clone().map(|solid| solid.traits).collect();
         let walls = walls.map(|solid| solid.bounds()).collect();
-        Self { attempt, route, start, region, walls, traits }
+        Self { attempt, crossing, start, region, walls, traits }
     }
 
     /// Whether any solid here has one of these traits.
@@ -125,8 +125,8 @@ impl<'a> Passage<'a> {
     }
 
     /// Spreads from the start, toward the goal first, until it arrives or has been everywhere.
-    pub fn search(&self, figure: TestHull) -> Flood {
-        let lanes = [0, 1].map(|axis| self.lanes(axis, figure.width / 2.0));
+    pub fn search(&self, test_hull: TestHull) -> Flood {
+        let lanes = [0, 1].map(|axis| self.lanes(axis, test_hull.width / 2.0));
         let first = [0, 1]
             .map(|axis| lanes[axis].partition_point(|&lane| lane < self.start[axis] - SAME_LANE));
         let slot = |[x, y]: [usize; 2]| x * lanes[1].len() + y;
@@ -135,7 +135,7 @@ impl<'a> Passage<'a> {
             known.iter().any(|height| (height - z).abs() <= within)
         };
         let stand = Stand { feet: self.start, base: self.start.z };
-        let mut flood = Flood { figure, stands: vec![(stand, first, 0)], arrived: false };
+        let mut flood = Flood { test_hull, stands: vec![(stand, first, 0)], arrived: false };
         let mut waiting = BinaryHeap::from([Reverse((0, 0))]);
         while let Some(Reverse((_, index))) = waiting.pop() {
             let (from, [x, y], _) = flood.stands[index];
@@ -147,13 +147,13 @@ impl<'a> Passage<'a> {
                 if is_known(known, from.feet.z, STEP_HEIGHT) {
                     continue;
                 }
-                let Ok(to) = self.stride(figure, from, Vec3::new(x, y, 0.0)) else { continue };
+                let Ok(to) = self.stride(test_hull, from, Vec3::new(x, y, 0.0)) else { continue };
                 if is_known(known, to.feet.z, 1.0) {
                     continue;
                 }
                 let Some(free) = known.iter_mut().find(|height| height.is_nan()) else { continue };
                 *free = to.feet.z;
-                let remaining = to.feet.distance(self.route.goal);
+                let remaining = to.feet.distance(self.crossing.goal);
                 waiting.push(Reverse((remaining.to_bits(), flood.stands.len())));
                 flood.stands.push((to, cell, index));
                 if self.has_arrived(to) {
@@ -165,9 +165,9 @@ impl<'a> Passage<'a> {
         flood
     }
 
-    /// What stops the figure of a search that failed, where it parts from the path of one that arrived.
+    /// What stops the test hull of a search that failed, where it parts from the path of one that arrived.
     pub fn pinch(&self, failed: &Flood, arrived: &Flood) -> Option<Pinch> {
-        let (path, figure) = (arrived.path(), failed.figure);
+        let (path, test_hull) = (arrived.path(), failed.test_hull);
         let beside = |point: Vec3| {
             let stands = failed.stands.iter().map(|&(stand, ..)| stand);
             let near = stands.filter(|stand| stand.feet.distance(point) < LANE_SPACING / 2.0);
@@ -178,8 +178,8 @@ impl<'a> Passage<'a> {
         let mut at = stand.feet;
         for (&before, &next) in path[index..].iter().zip(&path[index + 1..]) {
             let facing = (next - before).heading();
-            if figure.rise < arrived.figure.rise {
-                if let Err(stop) = self.stride(figure, Stand { feet: at, ..stand }, next) {
+            if test_hull.rise < arrived.test_hull.rise {
+                if let Err(stop) = self.stride(test_hull, Stand { feet: at, ..stand }, next) {
                     let feet = stop.end.with_z(stand.base);
                     return Some(Pinch { feet, facing, solid: stop.solid });
                 }
@@ -188,7 +188,7 @@ impl<'a> Passage<'a> {
             }
             let level = at.z.max(next.z);
             for to in [at.with_z(level), next.with_z(level), next] {
-                let leg = self.sweep(figure, at, to);
+                let leg = self.sweep(test_hull, at, to);
                 if !leg.is_clear() && leg.end.distance(to) > BERTH / 2.0 {
                     return Some(Pinch { feet: leg.end, facing, solid: leg.solid });
                 }
@@ -199,7 +199,7 @@ impl<'a> Passage<'a> {
     }
 
     fn has_arrived(&self, stand: Stand) -> bool {
-        let (feet, to) = (stand.feet, self.route.to);
+        let (feet, to) = (stand.feet, self.crossing.to);
         let is_under_water = || {
             let contents = self.attempt.tracer.contents_at(to.level(feet).raised(-1.0));
             feet.z < to.height_at(feet) && contents.intersects(Contents::LIQUID)
@@ -210,30 +210,30 @@ impl<'a> Passage<'a> {
                 && feet.z >= to.height_at(feet)
         };
         self.attempt.is_in_place(feet)
-            && ((stand.base == feet.z && self.route.is_at_far_level(feet))
+            && ((stand.base == feet.z && self.crossing.is_at_far_level(feet))
                 || is_over_it()
                 || is_under_water())
     }
 
-    fn sweep(&self, figure: TestHull, from: Vec3, to: Vec3) -> Sweep {
-        self.attempt.tracer.sweep(figure.hull(), from, to, figure.filter)
+    fn sweep(&self, test_hull: TestHull, from: Vec3, to: Vec3) -> Sweep {
+        self.attempt.tracer.sweep(test_hull.hull(), from, to, test_hull.filter)
     }
 
-    /// Moves to a point's x and y, over whatever the figure can get over, and comes to rest.
+    /// Moves to a point's x and y, over whatever the test hull can get over, and comes to rest.
     /// The error is the sweep that stopped it.
-    fn stride(&self, figure: TestHull, from: Stand, to: Vec3) -> Result<Stand, Sweep> {
-        let (mut at, mut highest) = (from.feet, from.base + figure.rise + BERTH);
-        let mut across = self.sweep(figure, at, to.with_z(at.z));
+    fn stride(&self, test_hull: TestHull, from: Stand, to: Vec3) -> Result<Stand, Sweep> {
+        let (mut at, mut highest) = (from.feet, from.base + test_hull.rise + BERTH);
+        let mut across = self.sweep(test_hull, at, to.with_z(at.z));
         let first_stop = across;
         for _ in 0..MOST_TRIES_A_STRIDE {
             if across.is_clear() {
-                return self.settle(figure, from, across.end, first_stop);
+                return self.settle(test_hull, from, across.end, first_stop);
             }
             let Some(solid) = across.solid.filter(|_| !across.start_solid) else { break };
             at = across.end;
             if across.normal.z < 0.0 {
                 // Under a sloping ceiling, the floor may slope away too.
-                let down = self.sweep(figure, at, at.raised(-STEP_HEIGHT));
+                let down = self.sweep(test_hull, at, at.raised(-STEP_HEIGHT));
                 if at.z - down.end.z < BERTH {
                     break;
                 }
@@ -242,28 +242,34 @@ impl<'a> Passage<'a> {
                 let slope = across.normal.flat_length() / across.normal.z;
                 let top = self.attempt.tracer.world().solid(solid).bounds().max.z;
                 let lift = (at.flat_distance(to) * slope).min(LIFT).min(top - at.z) + BERTH;
-                let up = self.sweep(figure, at, at.with_z((at.z + lift).min(highest)));
+                let up = self.sweep(test_hull, at, at.with_z((at.z + lift).min(highest)));
                 if up.end.z - at.z < BERTH / 2.0 {
                     break;
                 }
                 at = up.end;
             }
-            across = self.sweep(figure, at, to.with_z(at.z));
+            across = self.sweep(test_hull, at, to.with_z(at.z));
         }
         Err(across)
     }
 
     /// Only a jump gains height on a surface too steep to stand on.
-    fn settle(&self, figure: TestHull, from: Stand, at: Vec3, stop: Sweep) -> Result<Stand, Sweep> {
-        let mut down = self.sweep(figure, at, at.raised(-STEP_HEIGHT));
+    fn settle(
+        &self,
+        test_hull: TestHull,
+        from: Stand,
+        at: Vec3,
+        stop: Sweep,
+    ) -> Result<Stand, Sweep> {
+        let mut down = self.sweep(test_hull, at, at.raised(-STEP_HEIGHT));
         if !down.hit() && down.end.z > self.region.min.z {
-            down = self.sweep(figure, down.end, at.with_z(self.region.min.z));
+            down = self.sweep(test_hull, down.end, at.with_z(self.region.min.z));
         }
         let feet = down.end;
         let is_afloat = || self.attempt.tracer.contents_at(feet).intersects(Contents::LIQUID);
         if down.hit_floor() || (!down.hit() && is_afloat()) {
             Ok(Stand { feet, base: feet.z })
-        } else if down.hit() && (feet.z <= from.feet.z || figure.rise > STEP_HEIGHT) {
+        } else if down.hit() && (feet.z <= from.feet.z || test_hull.rise > STEP_HEIGHT) {
             Ok(Stand { feet, base: from.base.min(feet.z - BERTH) })
         } else {
             Err(stop)
@@ -286,9 +292,9 @@ impl<'a> Passage<'a> {
         let spacing = LANE_SPACING.max((high - low) / MOST_EVEN_LANES);
         let steps = ((low - start) / spacing).ceil() as i32..=((high - start) / spacing) as i32;
         lanes.extend(steps.map(|step| start + step as f32 * spacing));
-        let to = self.route.to;
+        let to = self.crossing.to;
         let ends =
-            [to.north_west[axis] + BERTH, to.south_east[axis] - BERTH, self.route.goal[axis]];
+            [to.north_west[axis] + BERTH, to.south_east[axis] - BERTH, self.crossing.goal[axis]];
         lanes.extend(ends.into_iter().filter(is_inside));
         lanes.sort_by(f32::total_cmp);
         lanes.dedup_by(|a, b| (*a - *b).abs() < SAME_LANE);
@@ -296,13 +302,13 @@ impl<'a> Passage<'a> {
     }
 }
 
-fn region(attempt: &Attempt, route: &Crossing, start: Vec3) -> Bounds {
+fn region(attempt: &Attempt, crossing: &Crossing, start: Vec3) -> Bounds {
     let (link, onward) = (attempt.link, attempt.direction());
     let mut near =
-        Bounds::between(start, route.goal).union(Bounds::between(link.point, link.point));
-    let mut own = route.from.bounds().union(route.to.bounds());
+        Bounds::between(start, crossing.goal).union(Bounds::between(link.point, link.point));
+    let mut own = crossing.from.bounds().union(crossing.to.bounds());
     if let Way::Floor(direction) = link.way {
-        let along = onward.left() * route.from.portal(route.to, direction).half_width;
+        let along = onward.left() * crossing.from.portal(crossing.to, direction).half_width;
         let portal = Bounds::between(link.point - along, link.point + along);
         let ends = [-PORTAL_REACH, PORTAL_REACH].map(|far| start + onward.left() * far);
         near = near.union(Bounds::between(portal.nearest(ends[0]), portal.nearest(ends[1])));
@@ -312,7 +318,7 @@ fn region(attempt: &Attempt, route: &Crossing, start: Vec3) -> Bounds {
         (near, own) = (near.union(beyond), own.union(beyond));
     }
     let (near, own) = (near.grown(Vec3::splat(SURROUNDINGS)), own.grown(Vec3::splat(STRAY)));
-    let heights = Bounds::between(start, route.goal).union(Bounds::between(link.point, start));
+    let heights = Bounds::between(start, crossing.goal).union(Bounds::between(link.point, start));
     Bounds {
         min: near.min.max(own.min).min(start).with_z(heights.min.z - DEPTH),
         max: near.max.min(own.max).max(start).with_z(heights.max.z + HEADROOM),

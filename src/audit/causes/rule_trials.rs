@@ -9,22 +9,22 @@ use crate::bot::{Planner, Probes, RuleMask, Terrain};
 use crate::rules::{CATALOGUE, Definition, Provenance, RuleSet, Stage};
 use crate::walk::{Attempt, LinkResult, Plan, Roster, SetIndex, Trial, Watcher};
 
-/// For each set of the walk: its own place in a roster, and the places with a rule added.
-type Places = Vec<(SetIndex, Vec<(&'static Definition, SetIndex)>)>;
+/// For each set of the walk: its own index in a roster, and the indices with a rule added.
+type Indices = Vec<(SetIndex, Vec<(&'static Definition, SetIndex)>)>;
 
 /// The rule sets of a walk, each also with one more rule.
 pub struct Remedies<'a> {
     plan: &'a Plan,
     /// None if the walk already tunes as many rules as a roster can tell apart.
     extended: Option<Roster>,
-    sets: Places,
+    sets: Indices,
 }
 
 /// The trials run so far of one link by one class, each with the rules that it was given.
 #[derive(Default)]
 pub struct Known(Vec<(RuleMask, Trial)>);
 
-fn extend(plan: &Plan) -> Result<(Roster, Places)> {
+fn extend(plan: &Plan) -> Result<(Roster, Indices)> {
     let (mut sets, mut added) = (Vec::new(), Vec::new());
     for own in plan.roster.indices().map(|index| plan.roster.set(index).choices()) {
         let is_new = |rule: &&Definition| {
@@ -40,10 +40,10 @@ fn extend(plan: &Plan) -> Result<(Roster, Places)> {
         added.push(rules);
     }
     let roster = Roster::new(sets)?;
-    let mut places = roster.indices();
-    let place =
-        |rules: Vec<_>| Some((places.next()?, rules.into_iter().zip(&mut places).collect()));
-    Ok((roster, added.into_iter().map_while(place).collect()))
+    let mut indices = roster.indices();
+    let entry =
+        |rules: Vec<_>| Some((indices.next()?, rules.into_iter().zip(&mut indices).collect()));
+    Ok((roster, added.into_iter().map_while(entry).collect()))
 }
 
 impl<'a> Remedies<'a> {
