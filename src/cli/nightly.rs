@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::gate::Flags;
-use super::{Status, console};
+use super::options::WalkFlags;
+use super::{Status, console, progress};
 use crate::gate::check::Policy;
 use crate::gate::nightly::{self, Baseline, Nights};
 use crate::mesh::Kinds;
 use crate::report::escape;
-use crate::run::job::{Defaults, Job, Options};
-use crate::run::pipeline;
+use crate::run::job::{Defaults, Job};
 use crate::store::run::Run;
 use crate::words;
 
@@ -32,18 +32,21 @@ pub struct Args {
     #[command(flatten)]
     flags: Flags,
     #[command(flatten)]
-    options: Options,
+    options: WalkFlags,
 }
 
 pub fn run(args: Args) -> Result<Status> {
     let (flags, policy) = (&args.flags, args.flags.policy()?);
     let inputs = if args.inputs.is_empty() { nightly::usual_inputs() } else { args.inputs };
-    let job =
-        Job::new(&inputs, &args.options, Defaults { kinds: Kinds::all(), ..Defaults::default() })?;
+    let job = Job::new(
+        &inputs,
+        &args.options.into(),
+        Defaults { kinds: Kinds::all(), ..Defaults::default() },
+    )?;
     let nights = Nights::new(args.out, &job.name);
-    let completed = pipeline::run(&job, &nights.tonight)?;
+    let (completed, status) = progress::walk(&job, &nights.tonight)?;
     let tonight = Run { folder: nights.tonight.clone(), manifest: completed.manifest };
-    let is_whole = completed.status == Status::Done;
+    let is_whole = status == Status::Done;
     console::note(format_args!("Tonight's run: {}", tonight.folder.display()));
 
     if nights.is_first() && is_whole {
@@ -63,7 +66,7 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let checked = check(flags, &policy, &nights, &tonight);
     if !args.accept {
-        return Ok(checked?.max(completed.status));
+        return Ok(checked?.max(status));
     }
     if let Err(error) = checked {
         console::warn(format_args!("tonight's run was not compared: {error:#}"));

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::gate::Flags;
-use super::{Status, console};
+use super::options::WalkFlags;
+use super::{Status, console, progress};
 use crate::gate::pairing::Sides;
 use crate::gate::selection::{self, Selection};
-use crate::run::job::{Job, Options};
-use crate::run::pipeline;
+use crate::run::job::Job;
+use crate::store::interrupt::Uninterrupted;
 use crate::store::run::Run;
 use crate::words;
 
@@ -31,16 +32,17 @@ pub struct Args {
     #[command(flatten)]
     flags: Flags,
     #[command(flatten)]
-    options: Options,
+    options: WalkFlags,
 }
 
 pub fn run(args: Args) -> Result<Status> {
     let mut policy = args.flags.policy()?;
     let scratch = tempfile::Builder::new().prefix("linkwalk-").tempdir();
     let scratch = scratch.context("cannot make a temporary folder")?;
-    pipeline::remove_on_interrupt(scratch.path());
+    Uninterrupted::begin().remove_on_interrupt(scratch.path());
     let old_files = scratch.path().join("at-base");
-    let selection = selection::select(&args.reference, &args.inputs, &args.options, &old_files)?;
+    let selection =
+        selection::select(&args.reference, &args.inputs, &args.options.into(), &old_files)?;
     selection.warnings.iter().for_each(console::warn);
     let Selection { base, head, .. } = &selection;
     let title = format!("{} at {}", args.reference, selection.commit);
@@ -90,6 +92,7 @@ fn walk(job: &Job, title: &str, folder: &Path) -> Result<(Option<Run>, Status)> 
         "Walking {} of {title}.",
         words::count(job.found.maps.len(), "map")
     ));
-    let completed = pipeline::run(job, folder).with_context(|| format!("cannot walk {title}"))?;
-    Ok((Some(Run { folder: folder.to_owned(), manifest: completed.manifest }), completed.status))
+    let (completed, status) =
+        progress::walk(job, folder).with_context(|| format!("cannot walk {title}"))?;
+    Ok((Some(Run { folder: folder.to_owned(), manifest: completed.manifest }), status))
 }

@@ -11,9 +11,9 @@ const MOST_NAMED: usize = 5;
 /// Refuses sides that did not walk the same things.
 pub fn require(base: &Settings, head: &Settings) -> Result<()> {
     let lists = [
-        ("class", "--class", &base.classes, &head.classes),
-        ("kind", "--kind", &base.kinds, &head.kinds),
-        ("link", "--link", &base.links, &head.links),
+        ("class", "--class", &names(base.classes()), &names(head.classes())),
+        ("kind", "--kind", &names(base.kinds()), &names(head.kinds())),
+        ("link", "--link", &names(base.links()), &names(head.links())),
     ];
     for (what, flag, base, head) in lists {
         for (side, own, other) in [("base", base, head), ("head", head, base)] {
@@ -27,6 +27,10 @@ pub fn require(base: &Settings, head: &Settings) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn names<T: ToString>(items: impl IntoIterator<Item = T>) -> Vec<String> {
+    items.into_iter().map(|item| item.to_string()).collect()
 }
 
 /// Differences that do not stop a comparison, as warnings.
@@ -51,8 +55,8 @@ pub fn differences(base: &Manifest, head: &Manifest) -> Vec<String> {
     warnings.extend(unlinted.map(|who| {
         format!("{who} walked with --no-report, which skips lint, so mesh faults are not compared")
     }));
-    if !new.links.is_empty() {
-        warnings.push(format!("only these links were walked: {}", new.links.join(", ")));
+    if !new.links().is_empty() {
+        warnings.push(format!("only these links were walked: {}", names(new.links()).join(", ")));
     }
     warnings
 }

@@ -6,7 +6,6 @@ use super::alike;
 use super::pairing::{Entry, MapPairs, RunSide, Sides};
 use crate::compare::waivers::{Waiver, Waivers};
 use crate::compare::{self, AddedMap, Chance, Comparison, Figures, Terms};
-use crate::mesh::Kinds;
 use crate::movement::Class;
 use crate::store::manifest::{Manifest, StoredRuleSet};
 use crate::store::run::{Results, Run};
@@ -60,11 +59,10 @@ impl Policy {
             alike::require(&base.settings, &head.settings)?;
             common.warnings = alike::differences(base, head);
             common.trials = [base.settings.trials, head.settings.trials];
-            common.kinds = Some(head.settings.kinds.join("+").parse::<Kinds>()?);
+            common.kinds = Some(head.settings.kinds());
         }
-        for class in manifests[1].iter().flat_map(|manifest| &manifest.settings.classes) {
-            common.figures.push((class.parse()?, Figures::default()));
-        }
+        let classes = manifests[1].iter().flat_map(|manifest| manifest.settings.classes());
+        common.figures = classes.map(|class| (class, Figures::default())).collect();
         for (side, manifest) in ["base", "head"].into_iter().zip(manifests) {
             let unread = manifest.iter().flat_map(|manifest| &manifest.unread);
             common

@@ -11,11 +11,11 @@ use super::git::Repository;
 use crate::load::{self, Discovery, MapSource, Need};
 use crate::mesh::Kinds;
 use crate::rules::RuleSet;
-use crate::run::job::{self, Defaults, Job, Options};
+use crate::run::job::{Defaults, Inputs, Job, Options};
 use crate::run::walk_file::WalkFile;
 use crate::walk::Roster;
 
-const DEFAULTS: Defaults = Defaults { kinds: Kinds::all(), trials: 24 };
+const USUAL_TRIALS: u32 = 24;
 const WALKS_FOLDER: &str = "walks";
 const USUAL_WALK_FILE: &str = "premerge.toml";
 
@@ -67,9 +67,9 @@ impl<'a> Request<'a> {
 
     /// A job with the request's settings, for maps that have been found.
     fn job(&self, found: Discovery) -> Result<Job> {
-        let mut job = Job { found, ..Job::new(self.walk_file.as_slice(), self.options, DEFAULTS)? };
-        job::keep_matching(&mut job.found.maps, &job.only)?;
-        Ok(job)
+        let defaults =
+            Defaults { kinds: Kinds::all(), trials: USUAL_TRIALS, ..Defaults::default() };
+        Job::of_maps(found, &Inputs::read(self.walk_file.as_slice())?, self.options, defaults)
     }
 }
 

@@ -6,20 +6,15 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use csv::StringRecord;
 
 use super::draft::{Draft, stays_inside};
+use super::links::{self, LinkRow};
 use super::manifest::{Manifest, StoredRuleSet, WalkedMap};
 use super::mesh_record::{MeshRecord, StoredMap};
-use super::verdicts;
+use crate::audit::causes::Cause;
 use crate::compare::{LinkRecord, LinkRecords, Side};
-use crate::formats::rows;
-use crate::mesh::LinkId;
-use crate::movement::Class;
-use crate::walk::{Counts, MOST_TRIALS};
 use crate::words;
 
-const LINKS_FILE: &str = "links.csv";
 const COPY_CHUNK_BYTES: u64 = 4 << 20;
 
 #[derive(Clone)]
@@ -71,8 +66,8 @@ impl Run {
     ) -> Result<Results<'a>> {
         let blank: HashMap<_, _> = sets.map(|set| (&*set.name, LinkRecords::new())).collect();
         let links = self.manifest.maps.iter().map(|map| (&*map.name, blank.clone())).collect();
-        let (mut results, path) = (Results { run: self, links }, self.folder.join(LINKS_FILE));
-        results.read_links(&path).with_context(|| path.display().to_string())?;
+        let mut results = Results { run: self, links };
+        results.read_links()?;
         Ok(results)
     }
 
@@ -106,25 +101,23 @@ impl Run {
 }
 
 impl Results<'_> {
-    fn read_links(&mut self, path: &Path) -> Result<()> {
-        let mut reader = csv::Reader::from_path(path)?;
-        let columns = Columns::of(reader.headers()?)?;
-        let mut row = StringRecord::new();
-        while reader.read_record(&mut row)? {
-            let map = self.links.get_mut(rows::uncell(&row[columns.map]));
-            if let Some(links) = map.and_then(|map| map.get_mut(rows::uncell(&row[columns.rules])))
+    fn read_links(&mut self) -> Result<()> {
+        let Run { folder, manifest } = self.run;
+        links::read(folder, |row| {
+            if let Some(links) = self.links.get_mut(row.map).and_then(|map| map.get_mut(row.rules))
             {
-                let line = || format!("line {}", row.position().map_or(0, csv::Position::line));
-                let (key, record) = columns.read(&row).with_context(line)?;
-                links.insert(key, record);
+                links.insert((row.link, row.class), record(&row));
             }
-        }
-        for WalkedMap { name, links, .. } in &self.run.manifest.maps {
-            let expected = links.saturating_mul(self.run.manifest.settings.classes.len());
+            Ok(())
+        })?;
+        let (path, classes) = (folder.join(links::FILE), manifest.settings.classes().len());
+        for WalkedMap { name, links, .. } in &manifest.maps {
+            let expected = links.saturating_mul(classes);
             for held in self.links[&**name].values().map(LinkRecords::len) {
                 ensure!(
                     held == expected,
-                    "it has {held} rows for {name}, but the run made {expected}"
+                    "{}: it has {held} rows for {name}, but the run made {expected}",
+                    path.display()
                 );
             }
         }
@@ -146,57 +139,9 @@ impl MapResults<'_> {
     }
 }
 
-/// Where in a row of `links.csv` each value is.
-struct Columns {
-    map: usize,
-    rules: usize,
-    key: [usize; 2],
-    verdict: usize,
-    counts: [usize; 3],
-    why: [usize; 5],
-    confidence: usize,
-}
-
-impl Columns {
-    fn of(header: &StringRecord) -> Result<Self> {
-        let at = |name: &str| {
-            let place = header.iter().position(|column| column == name);
-            place.with_context(|| format!("there is no column {name:?}"))
-        };
-        Ok(Self {
-            map: at("map")?,
-            rules: at("rules")?,
-            key: [at("link")?, at("class")?],
-            verdict: at("verdict")?,
-            counts: [at("trials")?, at("clean")?, at("arrived")?],
-            why: [at("refusal")?, at("cause")?, at("blocker")?, at("have")?, at("need")?],
-            confidence: at("confidence")?,
-        })
-    }
-
-    fn read(&self, row: &StringRecord) -> Result<((LinkId, Class), LinkRecord)> {
-        let [trials, clean, arrived] = self.counts.map(|column| {
-            row[column].parse::<u32>().with_context(|| format!("{:?} is not a count", &row[column]))
-        });
-        let counts = Counts { trials: trials?, clean: clean?, arrived: arrived? };
-        ensure!(
-            counts.clean.max(counts.arrived) <= counts.trials && counts.trials <= MOST_TRIALS,
-            "its counts of trials do not add up"
-        );
-        let record = LinkRecord {
-            verdict: row[self.verdict].parse()?,
-            counts,
-            confidence: row[self.confidence].parse()?,
-            why: self.why(row).map(String::into_boxed_str),
-        };
-        Ok(((row[self.key[0]].parse()?, row[self.key[1]].parse()?), record))
-    }
-
-    fn why(&self, row: &StringRecord) -> Option<String> {
-        let [refusal, cause, blocker, have, need] = self.why.map(|at| rows::uncell(&row[at]));
-        if !refusal.is_empty() {
-            return Some(refusal.to_owned());
-        }
-        (!matches!(cause, "" | "unknown")).then(|| verdicts::cause_text(cause, blocker, have, need))
-    }
+fn record(row: &LinkRow) -> LinkRecord {
+    let refusal = (!row.refusal.is_empty()).then(|| row.refusal.into());
+    let cause = row.why.as_ref().filter(|why| why.cause != Cause::Unknown.name());
+    let why = refusal.or_else(|| cause.map(|why| why.to_string().into()));
+    LinkRecord { verdict: row.verdict, counts: row.counts, confidence: row.doubts, why }
 }
