@@ -1,7 +1,7 @@
 //! The errand that a trial forces on a bot: from one area to the next by one link, to a goal.
 
 use super::path::{self, Node, NodeKind, Path};
-use super::{Bot, Deadline, Events, Terrain};
+use super::{Bot, Deadline, DropSearch, Events, Probes, Terrain};
 use crate::geometry::Vec3;
 use crate::mesh::{Area, Link, Way};
 use crate::movement::STEP_HEIGHT;
@@ -42,6 +42,13 @@ impl<'a> Crossing<'a> {
     pub fn crossing(&self, terrain: &Terrain, feet: Vec3) -> Option<Vec3> {
         let Way::Floor(direction) = self.way else { return None };
         Some(path::crossing(terrain.mesh, self, direction, feet))
+    }
+
+    /// Whether a bot at `feet` would find a free column straight ahead to drop down.
+    pub fn has_free_column(&self, probes: &Probes, feet: Vec3) -> bool {
+        let Way::Floor(direction) = self.way else { return false };
+        let crossing = path::crossing(probes.terrain.mesh, self, direction, feet);
+        DropSearch { probes, route: self, direction, crossing }.free_column(crossing).is_some()
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::cell::Cell;
 
-use super::{Ascent, Bot, Column, Deadline, DropSearch, Probes, Rungs, WayOff};
+use super::{Ascent, Bot, Column, Deadline, DropSearch, Probes, Rungs, Terrain, WayOff};
 use crate::geometry::Vec3;
 use crate::mesh::Link;
-use crate::world::{BodyId, Sweep};
+use crate::movement::Class;
+use crate::world::{BodyId, Sweep, Tracer};
 
 /// A change to the stock bot. Every method's default leaves the bot as it is.
 ///
@@ -118,5 +119,44 @@ impl<'a> Hooks<'a> {
             }
         }
         decision
+    }
+}
+
+/// What one bot goes by: the rules of its set, with the other sets' rules looking on.
+#[derive(Clone, Copy)]
+pub struct Rules<'a> {
+    all: &'a [Box<dyn Rule>],
+    acting: RuleMask,
+    pub(super) keeps_ducked: bool,
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(all: &'a [Box<dyn Rule>], acting: RuleMask) -> Self {
+        Self { all, acting, keeps_ducked: false }
+    }
+
+    /// The same, for a bot that crouches whenever it steers. That shows whether crouching would help.
+    pub fn kept_ducked(self) -> Self {
+        Self { keeps_ducked: true, ..self }
+    }
+
+    /// The rules that take part.
+    pub fn mask(self) -> RuleMask {
+        self.acting
+    }
+
+    /// One class's senses, with the sizes and the beliefs that these rules give it.
+    pub fn probes(
+        self,
+        terrain: &'a Terrain<'a>,
+        tracer: &'a Tracer<'a>,
+        class: Class,
+    ) -> Probes<'a> {
+        Probes::new(terrain, tracer, class)
+    }
+
+    pub fn parts(self) -> impl Iterator<Item = (&'a dyn Rule, Part)> {
+        let part = move |i| if self.acting.contains(i) { Part::Acting } else { Part::Watching };
+        self.all.iter().enumerate().map(move |(i, rule)| (rule.as_ref(), part(i)))
     }
 }

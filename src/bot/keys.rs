@@ -67,6 +67,8 @@ impl Bot<'_> {
         self.stuck.note_steering(self.now);
         if let Some(seconds) = self.hooks.ask(|rule, timer| rule.ducks(self, point, timer)) {
             self.keys.crouch_until = self.now.after(seconds);
+        } else if self.keeps_ducked {
+            self.crouch();
         }
         let keys = self.ladder_routine_keys().unwrap_or_else(|| {
             let (toward, view) = ((point - self.feet()).heading(), &self.head.view);

@@ -26,7 +26,7 @@ use bitflags::bitflags;
 pub use clock::{Deadline, Tick};
 pub use errand::Crossing;
 pub use head::Priority;
-pub use hooks::{Part, Rule, RuleMask};
+pub use hooks::{Part, Rule, RuleMask, Rules};
 pub use ladder::{Arrival, Ascent, Exit, Rungs, StockAscent, WayOff};
 pub use path::{Column, DropSearch, Node, NodeKind};
 pub use planner::{Planner, Refusal};
@@ -163,6 +163,7 @@ pub struct Bot<'a> {
     whereabouts: Whereabouts,
     hooks: Hooks<'a>,
     random: Random,
+    keeps_ducked: bool,
 }
 
 impl<'a> Bot<'a> {
@@ -196,6 +197,7 @@ impl<'a> Bot<'a> {
             whereabouts: Whereabouts::new(route.from.index, start.feet),
             hooks: Hooks::new(rules),
             random,
+            keeps_ducked: false,
         };
         bot.plan_link();
         bot
@@ -280,6 +282,15 @@ impl<'a> Bot<'a> {
         self.jump.forget();
         self.routine = None;
         self.stuck.clear(self.player.feet, self.now);
+    }
+
+    pub fn heed(&mut self, rules: Rules) {
+        self.keeps_ducked = rules.keeps_ducked;
+    }
+
+    /// Where it is bound.
+    pub fn goal(&self) -> Vec3 {
+        self.route.goal
     }
 
     pub fn feet(&self) -> Vec3 {

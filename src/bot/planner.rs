@@ -29,6 +29,17 @@ pub enum Refusal {
     Rule(&'static str),
 }
 
+impl Refusal {
+    /// The refusals that the mesh alone decides.
+    pub fn by_height(link: &Link, beliefs: &Beliefs) -> Option<Self> {
+        match link.way {
+            Way::Floor(_) if link.rise >= beliefs.jump_limit => Some(Self::TooHigh),
+            Way::Floor(_) if link.rise < -DEEPEST_DROP => Some(Self::TooDeep),
+            _ => None,
+        }
+    }
+}
+
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
@@ -58,13 +69,10 @@ impl<'a> Planner<'a> {
 
     /// The first reason not to take a link. Headroom, width and gaps are none to the stock planner.
     pub fn refusal(&self, probes: &Probes, link: &Link) -> Option<Refusal> {
-        let is_floor = matches!(link.way, Way::Floor(_));
         if self.is_blocked(link.from, probes.tracer) || self.is_blocked(link.to, probes.tracer) {
             Some(Refusal::BlockedArea)
-        } else if is_floor && link.rise >= probes.beliefs.jump_limit {
-            Some(Refusal::TooHigh)
-        } else if is_floor && link.rise < -DEEPEST_DROP {
-            Some(Refusal::TooDeep)
+        } else if let Some(refusal) = Refusal::by_height(link, &probes.beliefs) {
+            Some(refusal)
         } else {
             let rule = self.rules.iter().find(|rule| rule.refuses(probes, link))?;
             Some(Refusal::Rule(rule.name()))

@@ -47,6 +47,15 @@ impl<'a> Probes<'a> {
         self.terrain.flags(area)
     }
 
+    /// The hull's height, in units.
+    pub fn height(&self, stance: Stance) -> f32 {
+        self.class.height(stance)
+    }
+
+    pub fn hull(&self, stance: Stance) -> Hull {
+        self.class.hull(stance)
+    }
+
     pub fn ducked_height(&self) -> f32 {
         self.class.height(Stance::Ducked)
     }

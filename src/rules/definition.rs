@@ -39,6 +39,16 @@ pub enum Stage {
     Trial,
 }
 
+impl Stage {
+    pub fn changes_planner(self) -> bool {
+        self != Self::Trial
+    }
+
+    pub fn changes_trials(self) -> bool {
+        self != Self::Planner
+    }
+}
+
 pub struct Parameter {
     pub name: &'static str,
     pub default: Value,

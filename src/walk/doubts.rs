@@ -142,7 +142,7 @@ fn distance_to_leg(point: Vec3, start: Vec3, end: Vec3) -> f32 {
 }
 
 /// Whether there is floor within a step of an area, at its middle or halfway to any corner.
-fn has_floor(area: &Area, tracer: &Tracer) -> bool {
+pub fn has_floor(area: &Area, tracer: &Tracer) -> bool {
     let toward = std::iter::once(area.centre()).chain(area.corners());
     toward.map(|corner| area.level(area.centre().midpoint(corner))).any(|point| {
         let probe = Hull::column(1.0, 0.0, 1.0);

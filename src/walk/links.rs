@@ -1,8 +1,8 @@
 //! Walks one map: every chosen link, by every class, under every rule set.
 
 use super::doubts::DoubtfulPlaces;
-use super::{Attempt, LinkResult, Plan, SetIndex, Trial, Watcher};
-use crate::bot::{Bot, Planner, Probes, Refusal, RuleMask, Start, Terrain};
+use super::{Attempt, Doubts, KnownTrials, LinkResult, Plan, SetIndex, Trial, TrialSpec, Watcher};
+use crate::bot::{Bot, Planner, Probes, Refusal, Start, Terrain};
 use crate::geometry::Vec3;
 use crate::mesh::Link;
 use crate::movement::{Class, Stance};
@@ -36,7 +36,7 @@ impl Watcher for Trail {
 
 impl<'a> Walker<'a> {
     pub fn new(terrain: &'a Terrain<'a>, plan: &'a Plan) -> Self {
-        let planner = |set| Planner::new(terrain, plan.roster.planner_rules(set));
+        let planner = |set| plan.roster.planner(set, terrain);
         Self {
             terrain,
             plan,
@@ -110,9 +110,6 @@ impl<'a> Walker<'a> {
     }
 
     /// Adds one trial to each rule set's result, and returns the ticks that this took.
-    ///
-    /// A trial serves another set as well if the two sets agree on every rule that acted in it or
-    /// would have, since the other rules never changed a thing.
     fn try_under_each_set(
         &self,
         attempt: &Attempt,
@@ -120,33 +117,40 @@ impl<'a> Walker<'a> {
         start: Start,
         results: &mut [LinkResult],
     ) -> u64 {
-        let mut done: Vec<(RuleMask, Trial)> = Vec::new();
+        let (mut known, mut ticks) = (KnownTrials::default(), 0);
+        let is_shared = self.plan.reuses_trials && results.len() > 1;
         for result in results {
-            let rules = self.plan.roster.mask(result.set);
-            let serves = |(others, trial): &&(RuleMask, Trial)| {
-                self.plan.reuses_trials
-                    && others.intersection(trial.acted) == rules.intersection(trial.acted)
-            };
-            let trial = done.iter().find(serves).map(|&(_, trial)| trial).unwrap_or_else(|| {
-                let trial = self.run(attempt, result, number, start);
-                done.push((rules, trial));
+            let rules = self.plan.roster.rules(result.set);
+            let spec =
+                TrialSpec { class: result.class, number, seed: self.plan.seed, start, rules };
+            let trial = known.find(&spec).unwrap_or_else(|| {
+                let trial = self.run(attempt, &spec);
+                ticks += u64::from(trial.ticks);
+                if is_shared {
+                    known.add(&spec, trial);
+                }
                 trial
             });
             result.confidence |= trial.doubts;
             result.trials.push(trial);
         }
-        done.iter().map(|(_, trial)| u64::from(trial.ticks)).sum()
+        ticks
     }
 
-    fn run(&self, attempt: &Attempt, result: &LinkResult, number: u32, start: Start) -> Trial {
+    fn run(&self, attempt: &Attempt, spec: &TrialSpec) -> Trial {
         const USUAL_THINKS: usize = 100;
         let mut trail = Trail(Vec::with_capacity(USUAL_THINKS));
-        let rules = self.plan.roster.trial_rules(result.set);
-        let trial = attempt.run(result.class, (number, self.plan.seed), start, rules, &mut trail);
+        let trial = spec.run(attempt, &mut trail);
         trail.0.push(trial.end);
-        Trial {
-            doubts: self.doubts.of_trail(&trail.0, result.class.hull(Stance::Standing)),
-            ..trial
-        }
+        Trial { doubts: self.doubts_along(&trail.0, spec.class), ..trial }
+    }
+
+    /// The doubts along the way that a class's feet went. For one place, give it twice.
+    pub fn doubts_along(&self, trail: &[Vec3], class: Class) -> Doubts {
+        self.doubts.of_trail(trail, class.hull(Stance::Standing))
+    }
+
+    pub fn planner(&self, set: SetIndex) -> &Planner<'a> {
+        &self.planners[set.get()]
     }
 }

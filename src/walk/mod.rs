@@ -5,19 +5,21 @@ pub mod journeys;
 mod links;
 mod plan;
 mod results;
+mod reuse;
 mod roster;
 mod starts;
 mod trace;
 mod trial;
 
-pub use doubts::Doubts;
+pub use doubts::{Doubts, has_floor};
 pub use links::{MapResults, Walker};
 pub use plan::{MOST_TRIALS, Plan};
 pub use results::{Counts, LinkResult, Outcome, Trial, Verdict};
+pub use reuse::KnownTrials;
 pub use roster::{Roster, SetIndex};
 pub use starts::Goal;
 pub use trace::{Think, Thinks};
-pub use trial::{Attempt, Watcher};
+pub use trial::{Attempt, TrialSpec, Watcher};
 
 /// Shorthand for tests that walk the built-in scenes.
 #[cfg(test)]

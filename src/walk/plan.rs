@@ -1,6 +1,6 @@
 //! What a walk does on each map.
 
-use super::Roster;
+use super::{LinkResult, Roster, Trial, TrialSpec};
 use crate::mesh::{Kinds, Link, LinkId};
 use crate::movement::Class;
 
@@ -37,6 +37,12 @@ impl Default for Plan {
 }
 
 impl Plan {
+    /// What repeats one of a result's trials.
+    pub fn again(&self, result: &LinkResult, trial: &Trial) -> TrialSpec<'_> {
+        let (Trial { number, start, .. }, rules) = (*trial, self.roster.rules(result.set));
+        TrialSpec { class: result.class, number, seed: self.seed, start, rules }
+    }
+
     pub fn selects(&self, link: &Link) -> bool {
         self.kinds.intersects(link.kinds)
             && (self.links.is_empty() || self.links.contains(&link.id))

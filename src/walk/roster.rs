@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::bot::{Part, Rule, RuleMask};
+use crate::bot::{Part, Planner, Rule, RuleMask, Rules, Terrain};
 use crate::rules::{RuleSet, Setting, Stage};
 
 /// A rule set's place in its roster.
@@ -18,7 +18,8 @@ impl SetIndex {
 pub struct Roster {
     sets: Vec<Entry>,
     /// Each distinct rule that acts in trials, in the catalogue's order. Masks refer to these.
-    trial_rules: Vec<(Setting, Box<dyn Rule>)>,
+    settings: Vec<Setting>,
+    trial_rules: Vec<Box<dyn Rule>>,
 }
 
 struct Entry {
@@ -60,7 +61,7 @@ impl Roster {
             Entry { planner_rules: planning.map(Setting::build).collect(), trial_rules, set }
         };
         let sets = sets.into_iter().map(entry).collect();
-        Self { sets, trial_rules: settings.into_iter().map(|s| (s.clone(), s.build())).collect() }
+        Self { sets, trial_rules: settings.iter().map(Setting::build).collect(), settings }
     }
 
     pub fn indices(&self) -> impl ExactSizeIterator<Item = SetIndex> + Clone + use<> {
@@ -82,15 +83,23 @@ impl Roster {
 
     /// The rules for a trial under one set. The other sets' rules watch it.
     pub fn trial_rules(&self, index: SetIndex) -> impl Iterator<Item = (&dyn Rule, Part)> {
-        let mask = self.mask(index);
-        let part = move |i| if mask.contains(i) { Part::Acting } else { Part::Watching };
-        self.trial_rules.iter().enumerate().map(move |(i, (_, rule))| (rule.as_ref(), part(i)))
+        self.rules(index).parts()
+    }
+
+    /// What a bot goes by under one set.
+    pub fn rules(&self, index: SetIndex) -> Rules<'_> {
+        Rules::new(&self.trial_rules, self.mask(index))
+    }
+
+    /// The planner of one set on one map.
+    pub fn planner<'a>(&'a self, index: SetIndex, terrain: &'a Terrain<'a>) -> Planner<'a> {
+        Planner::new(terrain, self.planner_rules(index))
     }
 
     /// The names of those of a set's rules that are in a mask from one of its trials.
     pub fn names_in(&self, index: SetIndex, acted: RuleMask) -> impl Iterator<Item = &'static str> {
         let mask = self.mask(index).intersection(acted);
-        let held = self.trial_rules.iter().enumerate().filter(move |(i, _)| mask.contains(*i));
-        held.map(|(_, (setting, _))| setting.definition().name)
+        let held = self.settings.iter().enumerate().filter(move |(i, _)| mask.contains(*i));
+        held.map(|(_, setting)| setting.definition().name)
     }
 }

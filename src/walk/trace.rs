@@ -11,6 +11,8 @@ use crate::movement::{Bump, Buttons, Player, Stance, View};
 pub struct Think {
     pub tick: u32,
     pub feet: Vec3,
+    /// The feet after the think, which differ if it teleported the bot.
+    pub placed: Vec3,
     pub velocity: Vec3,
     pub view: View,
     pub stance: Stance,
@@ -27,6 +29,7 @@ pub struct Think {
     pub new_path: Option<Vec<Node>>,
     /// The rules that have acted so far.
     pub acted: RuleMask,
+    /// The first wall or ceiling, with its solid.
     pub bump: Option<Bump>,
 }
 
@@ -43,6 +46,7 @@ impl Watcher for Thinks {
         self.all.push(Think {
             tick: bot.now.get(),
             feet: player.feet,
+            placed: bot.feet(),
             velocity: player.velocity,
             view: bot.view(),
             stance: player.stance(),

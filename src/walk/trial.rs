@@ -1,7 +1,7 @@
 //! One bot tries one link from a standing start.
 
 use super::{Doubts, Goal, Outcome, Trial};
-use crate::bot::{Bot, Crossing, Events, Part, Probes, Rule, Start, Terrain};
+use crate::bot::{Bot, Crossing, Events, Part, Probes, Rule, Rules, Start, Terrain};
 use crate::geometry::{Flat, Vec3};
 use crate::mesh::{Link, Way};
 use crate::movement::{Class, Player, STEP_HEIGHT, TICK, WaterLevel};
@@ -40,6 +40,27 @@ impl<W: Watcher> Watcher for Option<&mut W> {
     }
 }
 
+impl Watcher for () {}
+
+/// Which trial of a link to run.
+#[derive(Clone, Copy)]
+pub struct TrialSpec<'a> {
+    pub class: Class,
+    /// The trial's random numbers depend on this, the seed and the class alone.
+    pub number: u32,
+    pub seed: u64,
+    pub start: Start,
+    pub rules: Rules<'a>,
+}
+
+impl TrialSpec<'_> {
+    /// Bodies that the trial breaks, and any removed before it, are back in the tracer afterwards.
+    pub fn run(&self, attempt: &Attempt, watcher: &mut impl Watcher) -> Trial {
+        let Self { class, number, seed, start, rules } = *self;
+        attempt.run_heeding(class, (number, seed), start, rules.parts(), rules, watcher)
+    }
+}
+
 /// A link made ready for trials on one thread.
 #[derive(Clone, Copy)]
 pub struct Attempt<'a> {
@@ -64,10 +85,24 @@ impl<'a> Attempt<'a> {
         rules: impl IntoIterator<Item = (&'a dyn Rule, Part)>,
         watcher: &mut W,
     ) -> Trial {
+        let none = Rules::new(&[], Default::default());
+        self.run_heeding(class, (number, seed), start, rules, none, watcher)
+    }
+
+    fn run_heeding<W: Watcher>(
+        &self,
+        class: Class,
+        (number, seed): (u32, u64),
+        start: Start,
+        rules: impl IntoIterator<Item = (&'a dyn Rule, Part)>,
+        heeded: Rules,
+        watcher: &mut W,
+    ) -> Trial {
         let route = Crossing::new(self.terrain, self.link, self.goal.point);
         let random = Random::new(&[seed, class as u64, number.into()]);
         let mut bot =
             Bot::new(Probes::new(self.terrain, self.tracer, class), route, start, rules, random);
+        bot.heed(heeded);
         let fallen_below = route.from_height.min(route.to_height).min(start.feet.z) - FALL_DEPTH;
         let limit = self.tick_limit();
         let mut was_stuck = false;
