@@ -30,16 +30,20 @@ pub fn warn(message: impl Display) {
     note(format_args!("warning: {message}"));
 }
 
+pub fn failure(message: impl Display) {
+    note(format_args!("error: {message}"));
+}
+
 /// What was skipped or is wrong among a command's inputs.
 pub fn problems(found: &Discovery) {
-    found.skipped.iter().for_each(skipped);
-    found.errors.iter().for_each(error);
+    found.skipped().for_each(skipped);
+    found.errors().for_each(failure);
 }
 
 pub fn error(error: &anyhow::Error) {
     if let Some(nothing) = error.downcast_ref::<NothingWalked>() {
         nothing.skipped.iter().for_each(skipped);
-        nothing.earlier_errors.iter().for_each(|error| note(format_args!("error: {error}")));
+        nothing.earlier_errors.iter().for_each(failure);
     }
-    note(format_args!("error: {error:#}"));
+    failure(format_args!("{error:#}"));
 }

@@ -97,6 +97,9 @@ pub fn choose_maps(
     let found = inputs.choose(patterns, need)?;
     console::problems(&found);
     let wanted = if matches!(need, Need::MeshOnly) { "mesh" } else { "map" };
-    ensure!(!found.maps.is_empty() || !found.errors.is_empty(), "no {wanted} was found or chosen");
+    ensure!(
+        !found.maps.is_empty() || found.errors().next().is_some(),
+        "no {wanted} was found or chosen"
+    );
     Ok((found, inputs.file.game))
 }

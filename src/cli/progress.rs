@@ -38,7 +38,7 @@ pub fn walk(job: &Job, out: &Path) -> Result<(Completed, Status)> {
     let completed = pipeline::walk(job, out, &Bar::new(job.found.maps.len()))?;
     completed.manifest.skipped.iter().for_each(console::skipped);
     completed.manifest.warnings.iter().for_each(console::warn);
-    completed.errors.iter().for_each(|error| console::note(format_args!("error: {error}")));
+    completed.errors.iter().for_each(console::failure);
     let status = if completed.errors.is_empty() { Status::Done } else { Status::Incomplete };
     Ok((completed, status))
 }

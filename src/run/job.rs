@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use globset::{GlobBuilder, GlobSetBuilder};
 
-use super::walk_file::WalkFile;
-use crate::load::{self, Discovery, MapSource, Need};
+use super::walk_file::{self, WalkFile};
+use crate::load::{self, Discovery, MapSource, Need, names};
 use crate::mesh::{Kinds, LinkId};
 use crate::movement::Class;
 use crate::rules::RuleSet;
@@ -217,11 +217,11 @@ fn name_of(path: &Path) -> String {
     } else {
         path.canonicalize().unwrap_or_default()
     };
-    let mut name = whole.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    for ending in [".bz2", ".bsp", ".nav", ".toml", ".scene"] {
-        if !path.is_dir() && name.to_ascii_lowercase().ends_with(ending) {
-            name.truncate(name.len() - ending.len());
-        }
-    }
+    let file = whole.file_name().unwrap_or_default().to_string_lossy();
+    let name = match names::map_file(&whole) {
+        _ if path.is_dir() => file.into_owned(),
+        Some((_, map)) => map,
+        None => names::stem(&file, walk_file::ENDING).unwrap_or(&file).to_owned(),
+    };
     if name.trim_matches('.').is_empty() { "maps".to_owned() } else { name }
 }

@@ -8,7 +8,6 @@ use anyhow::{Result, bail};
 
 use super::job::Job;
 use super::progress::{Progress, STEPS_A_MAP, Stage};
-use super::records;
 use super::reports::{self, MapReport};
 use crate::audit::lint;
 use crate::audit::tally::Tally;
@@ -17,9 +16,11 @@ use crate::cli::Status;
 use crate::formats::rows::Rows;
 use crate::load::{Loader, Map, MapSource};
 use crate::pool::Pool;
+use crate::report::text::faults;
 use crate::store::draft::Draft;
 use crate::store::links::{self, LinkRow};
 use crate::store::manifest::{self, Input, Manifest, Settings, Unread, WalkedMap};
+use crate::store::mesh_record::MeshRecord;
 use crate::store::trials;
 use crate::walk::{Doubts, LinkResult, MapResults, Plan, Walker};
 use crate::words;
@@ -143,7 +144,8 @@ fn walk_map(job: &Job, map: &Map, out: &Path, pool: &Pool, progress: &dyn Progre
     let report =
         faults.as_ref().map(|faults| reports::for_map(&walker, &results, faults, out, pool));
     let mut files = csv_files(&walker, &results, report.as_ref(), pool);
-    files.push(records::mesh_record(&walker, faults.as_deref(), pool));
+    let record = MeshRecord::of_walk(&walker, faults.as_deref(), faults::message, pool);
+    files.push((MeshRecord::file_name(&map.name), record.to_bytes()));
     let digest = report.map(|report| {
         files.extend(report.files);
         report.digest
@@ -210,10 +212,8 @@ fn csv_files(
 fn acted(plan: &Plan, results: &[LinkResult]) -> BTreeMap<String, BTreeMap<String, u64>> {
     let counts = |set| {
         let rules = plan.roster.set(set).settings.iter().map(|setting| setting.definition());
-        let mut counts: BTreeMap<&str, u64> = rules
-            .filter(|rule| rule.stage == crate::rules::Stage::Trial)
-            .map(|rule| (rule.name, 0))
-            .collect();
+        let mut counts: BTreeMap<&str, u64> =
+            rules.filter(|rule| rule.stage.changes_trials()).map(|rule| (rule.name, 0)).collect();
         let trials =
             results.iter().filter(|result| result.set == set).flat_map(|result| &result.trials);
         for name in trials.flat_map(|trial| plan.roster.names_in(set, trial.acted)) {
@@ -245,11 +245,10 @@ fn blank_manifest(job: &Job) -> Manifest {
         maps: Vec::new(),
         unread: job
             .found
-            .errors
-            .iter()
-            .map(|error| Unread { map: None, error: format!("{error:#}") })
+            .errors()
+            .map(|error| Unread { map: None, error: error.to_string() })
             .collect(),
-        skipped: job.found.skipped.clone(),
+        skipped: job.found.skipped().map(ToString::to_string).collect(),
         warnings: Vec::new(),
         trials: 0,
         ticks: 0,

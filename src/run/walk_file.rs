@@ -6,8 +6,8 @@ use std::str::FromStr;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use crate::formats::settings;
-use crate::load;
+use crate::formats::{settings, version};
+use crate::load::{self, names};
 use crate::mesh::Kinds;
 use crate::movement::Class;
 use crate::rules::{NamedSets, RuleSet};
@@ -15,6 +15,7 @@ use crate::walk::MOST_TRIALS;
 
 /// The newest version of the format that this release reads.
 const FORMAT: u32 = 1;
+pub const ENDING: &str = ".toml";
 
 /// What a walk file says. An empty list is one that it leaves to the default.
 #[derive(Debug, Default)]
@@ -50,11 +51,6 @@ struct Text {
 }
 
 #[derive(Deserialize)]
-struct Version {
-    format: Option<u32>,
-}
-
-#[derive(Deserialize)]
 #[serde(untagged, expecting = "expected a text in quotes, or a list of them in square brackets")]
 enum List {
     One(String),
@@ -65,7 +61,7 @@ impl WalkFile {
     /// Whether a path names a walk file and not a scene, a map or a folder.
     pub fn is_named_by(path: &Path) -> bool {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        name.ends_with(".toml") && !name.ends_with(".scene.toml") && !path.is_dir()
+        name.ends_with(ENDING) && names::kind_of(path).is_none() && !path.is_dir()
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -76,8 +72,7 @@ impl WalkFile {
 
     /// `folder` is where the file lies.
     pub fn parse(source: &str, folder: &Path) -> Result<Self> {
-        let format = settings::parse::<Version>(source)?.format.unwrap_or(FORMAT);
-        ensure!(format <= FORMAT, "format {format} is newer than this linkwalk reads ({FORMAT})");
+        version::check_toml(source, FORMAT)?;
         let text: Text = settings::parse(source)?;
         let is_blank =
             source.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#'));

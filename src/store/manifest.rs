@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
+use crate::formats::version;
 use crate::load;
 use crate::mesh::{Kinds, LinkId};
 use crate::movement::Class;
@@ -185,7 +186,7 @@ impl Manifest {
     fn parse(text: &str) -> Result<Self> {
         let Stamp { format, tool } = serde_json::from_str(text).context("not a run of linkwalk")?;
         ensure!(tool == TOOL, "not a run of linkwalk");
-        ensure!(format <= FORMAT, "format {format} is newer than this linkwalk reads ({FORMAT})");
+        version::check(format, FORMAT)?;
         Ok(serde_json::from_str(text)?)
     }
 }

@@ -1,0 +1,189 @@
+//! Runs one link's trials of a stored run again, and tells them.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::job;
+use crate::bot::{Crossing, Terrain};
+use crate::load::{self, Loader, Map, MapSource, Need};
+use crate::mesh::{Kinds, LinkId};
+use crate::movement::Class;
+use crate::pool::Pool;
+use crate::report::text::explanation::Explanation;
+use crate::rules::RuleSet;
+use crate::store::links;
+use crate::store::manifest::{Manifest, VERSION, WalkedMap};
+use crate::walk::{Attempt, MOST_TRIALS, Plan, Roster, Thinks, Trial, Walker};
+use crate::words;
+
+/// An empty list stands for the run's own.
+pub struct Request {
+    pub run: PathBuf,
+    /// The name of one of the run's maps, or its file.
+    pub map: PathBuf,
+    pub link: LinkId,
+    pub classes: Vec<Class>,
+    pub rules: Vec<String>,
+    pub trial: Option<u32>,
+    pub is_unabridged: bool,
+    /// Where the map is now.
+    pub maps: Vec<PathBuf>,
+    pub game: Vec<PathBuf>,
+}
+
+#[derive(Default)]
+pub struct Told {
+    /// One for each class and rule set.
+    pub accounts: Vec<String>,
+    /// Where what is told may not be what the run found.
+    pub warnings: Vec<String>,
+}
+
+pub fn explain(request: &Request) -> Result<Told> {
+    let folder = load::local_path(&request.run);
+    let manifest = Manifest::read(&folder)?;
+    let (source, walked) =
+        find(request, &manifest).with_context(|| folder.display().to_string())?;
+    let game = if request.game.is_empty() { manifest.game() } else { request.game.clone() };
+    let map = Loader::new(&game)?.load(&source)?;
+    check_is_the_runs(&map, walked, &manifest)?;
+    let mut told = Told::default();
+    if !map.level.missing_models.iter().map(|model| &model.name).eq(&walked.missing_models) {
+        told.warnings
+            .push("other models are missing now than when the run was made; see --game".into());
+    }
+    let (terrain, plan) = (Terrain::new(&map), plan(request, &manifest)?);
+    let teller = Teller {
+        request,
+        folder: &folder,
+        map: &walked.name,
+        walker: &Walker::new(&terrain, &plan),
+    };
+    teller.link(request.link, &mut told)?;
+    Ok(told)
+}
+
+struct Teller<'a> {
+    request: &'a Request,
+    folder: &'a Path,
+    /// As the run names it.
+    map: &'a str,
+    walker: &'a Walker<'a>,
+}
+
+impl Teller<'_> {
+    fn link(&self, link: LinkId, told: &mut Told) -> Result<()> {
+        let (terrain, plan, tracer) = (self.walker.terrain, self.walker.plan, self.walker.tracer());
+        terrain.mesh.link(link).with_context(|| self.map.to_owned())?;
+        let mut stored = Vec::new();
+        links::read(self.folder, |row| {
+            if row.link == link && row.map == self.map {
+                let cause = row.why.map(|why| why.to_string());
+                stored.push((row.class, row.rules.to_owned(), row.verdict, cause));
+            }
+            Ok(())
+        })?;
+        if stored.is_empty() {
+            told.warnings
+                .push("the run did not walk this link; it is walked now in the same way".into());
+        }
+        for result in &self.walker.walk(&Pool::new(1), || {}).links {
+            let (class, rules) = (result.class, &plan.roster.set(result.set).name);
+            let row = stored.iter().find(|row| (row.0, &row.1) == (class, rules));
+            if let Some((.., verdict, _)) = row.filter(|row| row.2 != result.verdict()) {
+                told.warnings.push(format!(
+                    "the run has {class} under {rules} as {verdict}, but linkwalk {VERSION} finds it {}",
+                    result.verdict()
+                ));
+            }
+            let attempt = Attempt::new(terrain, &tracer, &result.link);
+            let again = |trial: &Trial| {
+                let mut thinks = Thinks::default();
+                (plan.again(result, trial).run(&attempt, &mut thinks), thinks.all)
+            };
+            let is_chosen = |trial: &&Trial| self.request.trial.is_none_or(|k| k == trial.number);
+            let explanation = Explanation {
+                map: terrain.map,
+                route: Crossing::new(terrain, &result.link, result.goal),
+                roster: &plan.roster,
+                result,
+                cause: row.and_then(|(.., cause)| cause.clone()),
+                trials: result.trials.iter().filter(is_chosen).map(again).collect(),
+                is_unabridged: self.request.is_unabridged,
+            };
+            told.accounts.push(explanation.to_string());
+        }
+        Ok(())
+    }
+}
+
+/// The map that the user means, and the run's record of it.
+fn find<'a>(request: &Request, manifest: &'a Manifest) -> Result<(MapSource, &'a WalkedMap)> {
+    let walked = |name: &str| {
+        let mut maps = manifest.maps.iter();
+        maps.find(|map| map.name.to_lowercase() == name.to_lowercase()).ok_or_else(|| {
+            words::unknown("map", name, manifest.maps.iter().map(|map| map.name.as_str()))
+        })
+    };
+    let given = load::local_path(&request.map);
+    let (name, paths) = match walked(&request.map.to_string_lossy()) {
+        Ok(map) if request.maps.is_empty() => {
+            (Some(&map.name), manifest.path_of(map).into_iter().collect())
+        }
+        Ok(map) => (Some(&map.name), request.maps.clone()),
+        Err(_) if given.is_file() => (None, vec![given]),
+        Err(unknown) => return Err(unknown),
+    };
+    let mut found = job::find_maps(&paths, Need::Geometry);
+    let is_wanted =
+        |map: &MapSource| name.is_none_or(|name| name.to_lowercase() == map.name().to_lowercase());
+    let Some(index) = found.maps.iter().position(is_wanted) else {
+        let error = found.errors().next().map(ToString::to_string);
+        let error = error.unwrap_or_else(|| format!("{} was not found", request.map.display()));
+        bail!("{error}; say where the map is with --maps");
+    };
+    let source = found.maps.swap_remove(index);
+    let walked = walked(source.name())?;
+    Ok((source, walked))
+}
+
+fn check_is_the_runs(map: &Map, walked: &WalkedMap, manifest: &Manifest) -> Result<()> {
+    let then = manifest.inputs.iter().filter(|input| input.map == walked.name);
+    let then: Vec<&str> = then.map(|input| input.hash.as_str()).collect();
+    let changed = map.files.iter().find(|file| !then.contains(&file.hash.as_str()));
+    if changed.is_some() || then.len() != map.files.len() {
+        let file = changed.map(|file| file.path.as_path()).filter(|path| *path != Path::new(""));
+        bail!(
+            "{}: its hash is not the run's, so it has changed since; walk it again",
+            file.unwrap_or(Path::new(&map.name)).display()
+        );
+    }
+    Ok(())
+}
+
+fn plan(request: &Request, manifest: &Manifest) -> Result<Plan> {
+    let settings = &manifest.settings;
+    let own_sets = || settings.rule_sets.iter().map(|set| set.name.clone()).collect();
+    let names: Vec<String> =
+        if request.rules.is_empty() { own_sets() } else { request.rules.clone() };
+    let sets: Vec<RuleSet> =
+        names.iter().map(|name| manifest.rule_set(name)).collect::<Result<_>>()?;
+    let mut classes = request.classes.clone();
+    if classes.is_empty() {
+        classes = settings.classes();
+    }
+    let trials = settings.trials.min(MOST_TRIALS);
+    let last = trials.saturating_sub(1);
+    ensure!(request.trial.is_none_or(|k| k < trials), "--trial: the run's trials are 0 to {last}");
+    Ok(Plan {
+        kinds: Kinds::all(),
+        classes,
+        roster: Roster::new(sets)?,
+        links: vec![request.link],
+        trials,
+        seed: settings.seed,
+        reuses_trials: false,
+        ..Plan::default()
+    })
+}
