@@ -12,7 +12,7 @@ mod models;
 mod nightly;
 pub(crate) mod options;
 mod premerge;
-pub(crate) mod progress;
+mod progress;
 mod replay;
 mod walk;
 

@@ -11,49 +11,28 @@ use crate::load::{self, Discovery, MapSource, Need, names};
 use crate::mesh::{Kinds, LinkId};
 use crate::movement::Class;
 use crate::rules::RuleSet;
-use crate::walk::{MOST_TRIALS, Plan, Roster};
+use crate::walk::{Plan, Roster};
 
 const BUILT_IN_NAME: &str = "built-in";
 const MOST_JOBS: usize = 256;
 
-/// The flags of every command that walks. They override the walk file.
-#[derive(clap::Args, Clone, Debug, Default)]
+/// What the user asks of a walk. It overrides the walk file; an empty list leaves that to decide.
+#[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// Rule sets, such as stock,crouch-gap+drop-column,all [default: stock]
-    #[arg(long, value_delimiter = ',', value_name = "SETS")]
     pub rules: Vec<String>,
-    /// recon, assault, support, juggernaut, vip [default: all but vip]
-    #[arg(long = "class", value_delimiter = ',', value_name = "CLASSES")]
     pub classes: Vec<Class>,
-    /// crouch, drop, ladder, climb, walk, or all
-    #[arg(long = "kind", value_delimiter = ',', value_name = "KINDS")]
     pub kinds: Vec<Kinds>,
-    /// Only maps whose name matches, such as 'ntre_*_ctg' (repeatable)
-    #[arg(long = "map", value_name = "GLOB")]
+    /// Patterns for the names of the maps to walk.
     pub only: Vec<String>,
-    /// Only this link, such as 12-13 or 12-L7-13, whatever its kind (repeatable)
-    #[arg(long = "link", value_delimiter = ',', value_name = "ID")]
+    /// Only these links are walked, whatever their kind.
     pub links: Vec<LinkId>,
-    /// Trials of each link by each class
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_TRIALS)))]
     pub trials: Option<u32>,
-    /// Seed of the bots' random choices [default: 0]
-    #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Threads [default: one for each core]
-    #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
-    /// A mod folder, a folder of models or a VPK to seek models in (repeatable)
-    #[arg(long, value_name = "DIR")]
     pub game: Vec<PathBuf>,
-    /// Exit with 2 if a solid model is missing
-    #[arg(long)]
+    /// A missing solid model makes the job incomplete.
     pub strict: bool,
-    /// Verdicts only: no causes, lint or reports
-    #[arg(long)]
     pub no_report: bool,
-    /// Run every trial under every rule set, even where the result is known to be the same
-    #[arg(long)]
     pub no_reuse: bool,
 }
 

@@ -12,7 +12,6 @@ use super::reports::{self, MapReport};
 use crate::audit::lint;
 use crate::audit::tally::Tally;
 use crate::bot::Terrain;
-use crate::cli::Status;
 use crate::formats::rows::Rows;
 use crate::load::{Loader, Map, MapSource};
 use crate::pool::Pool;
@@ -31,7 +30,6 @@ pub struct Completed {
     pub tally: Tally,
     /// Why it is not the whole job: inputs that could not be read, and models that `--strict` misses.
     pub errors: Vec<String>,
-    pub status: Status,
 }
 
 /// No map could be walked, so nothing was written.
@@ -54,11 +52,6 @@ struct MapOutput {
     /// What to add to the run's files, by name.
     files: Vec<(String, Vec<u8>)>,
     digest: Option<reports::Digest>,
-}
-
-pub fn run(job: &Job, out: &Path) -> Result<Completed> {
-    crate::cli::progress::walk(job, out)
-        .map(|(completed, status)| Completed { status, ..completed })
 }
 
 /// Walks a job's maps into the folder `out`. If no map can be walked, the error is
@@ -113,7 +106,7 @@ pub fn walk(job: &Job, out: &Path, progress: &dyn Progress) -> Result<Completed>
     }
     manifest.seconds = (began.elapsed().as_secs_f64() * 1000.0).round() / 1000.0;
     draft.commit(&mut manifest)?;
-    Ok(Completed { errors: errors(job, &manifest), manifest, tally, status: Status::Done })
+    Ok(Completed { errors: errors(job, &manifest), manifest, tally })
 }
 
 fn nothing_walked(job: &Job, manifest: Manifest) -> NothingWalked {
@@ -261,9 +254,4 @@ fn blank_manifest(job: &Job) -> Manifest {
 fn absolute(path: &Path) -> String {
     let whole = std::path::absolute(path).ok().filter(|whole| whole.exists());
     whole.unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// Has Ctrl-C remove a folder before the program ends.
-pub fn remove_on_interrupt(folder: &Path) {
-    crate::store::interrupt::Uninterrupted::begin().remove_on_interrupt(folder);
 }

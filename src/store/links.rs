@@ -6,7 +6,6 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use csv::StringRecord;
 
-use crate::bot::Refusal;
 use crate::formats::rows::{Rows, uncell};
 use crate::geometry::Vec3;
 use crate::mesh::{Kinds, LinkId};
@@ -61,6 +60,7 @@ impl fmt::Display for Reason<'_> {
 
 impl<'a> LinkRow<'a> {
     pub fn of(map: &'a str, rules: &'a str, result: &LinkResult, why: Option<&Why>) -> Self {
+        use crate::bot::Refusal;
         let counts = result.counts();
         Self {
             map,
@@ -69,7 +69,12 @@ impl<'a> LinkRow<'a> {
             class: result.class,
             rules,
             verdict: Verdict::of(result.refusal.is_some(), counts),
-            refusal: result.refusal.map_or("", Refusal::name),
+            refusal: result.refusal.map_or("", |refusal| match refusal {
+                Refusal::BlockedArea => "blocked-area",
+                Refusal::TooHigh => "too-high",
+                Refusal::TooDeep => "too-deep",
+                Refusal::Rule(name) => name,
+            }),
             counts,
             point: result.link.point,
             why: why.cloned(),

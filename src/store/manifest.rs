@@ -1,10 +1,12 @@
 //! `run.json`: what a run is of, and how it was made.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::formats::version;
 use crate::load;
@@ -46,8 +48,8 @@ pub struct Manifest {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub name: String,
-    pub kinds: Vec<String>,
-    pub classes: Vec<String>,
+    kinds: Vec<Named<Kinds>>,
+    classes: Vec<Named<Class>>,
     pub rule_sets: Vec<StoredRuleSet>,
     pub trials: u32,
     /// For each map, class and rule set.
@@ -56,12 +58,27 @@ pub struct Settings {
     pub seed: u64,
     /// The patterns that chose the maps, if any.
     pub only: Vec<String>,
-    /// The links that alone were walked, if any.
-    pub links: Vec<String>,
+    links: Vec<Named<LinkId>>,
     /// The `--game` paths, made absolute.
     pub game: Vec<String>,
     /// False for `--no-report`: no causes, lint or reports.
     pub report: bool,
+}
+
+/// A value that is stored as its name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Named<T>(T);
+
+impl<T: Display> Serialize for Named<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Named<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map(Self).map_err(serde::de::Error::custom)
+    }
 }
 
 impl Settings {
@@ -75,8 +92,8 @@ impl Settings {
         let sets = plan.roster.indices().map(|index| plan.roster.set(index));
         Self {
             name: name.to_owned(),
-            kinds: plan.kinds.names().map(str::to_owned).collect(),
-            classes: plan.classes.iter().map(ToString::to_string).collect(),
+            kinds: plan.kinds.iter().map(Named).collect(),
+            classes: plan.classes.iter().copied().map(Named).collect(),
             rule_sets: sets
                 .map(|set| StoredRuleSet { name: set.name.clone(), rules: set.choices() })
                 .collect(),
@@ -84,23 +101,23 @@ impl Settings {
             routes: 0,
             seed: plan.seed,
             only,
-            links: plan.links.iter().map(ToString::to_string).collect(),
+            links: plan.links.iter().copied().map(Named).collect(),
             game,
             report,
         }
     }
 
     pub fn kinds(&self) -> Kinds {
-        self.kinds.iter().flat_map(|name| name.parse::<Kinds>()).collect()
+        self.kinds.iter().map(|named| named.0).collect()
     }
 
     pub fn classes(&self) -> Vec<Class> {
-        self.classes.iter().flat_map(|name| name.parse()).collect()
+        self.classes.iter().map(|named| named.0).collect()
     }
 
     /// The links that alone were walked, if any.
     pub fn links(&self) -> Vec<LinkId> {
-        self.links.iter().flat_map(|name| name.parse()).collect()
+        self.links.iter().map(|named| named.0).collect()
     }
 }
 

@@ -10,4 +10,3 @@ pub mod routes;
 pub mod run;
 pub mod sites;
 pub mod trials;
-pub mod verdicts;
