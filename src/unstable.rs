@@ -12,6 +12,8 @@ use crate::walk::{Plan, Walker};
 use crate::world::{Query, Tracer, Traits};
 
 pub use crate::geometry::{Bounds, Vec3};
+pub use crate::load::scene_edit;
+pub use crate::mesh::{AreaFlags, AreaId, Direction, LadderId, edit};
 
 /// The readers and writers of files.
 pub mod formats {

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
-use super::{Status, console};
+use super::{Status, console, options};
 use crate::load::{Collection, Loader, Need, Shortfall};
 use crate::report::escape;
-use crate::run::job;
 use crate::words::count;
 
 #[derive(clap::Args)]
@@ -32,7 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let (found, game) = job::choose_maps(&args.inputs, &args.only, Need::GeometryOnly)?;
+    let (found, game) = options::choose_maps(&args.inputs, &args.only, Need::GeometryOnly)?;
     if found.maps.is_empty() {
         return Ok(Status::Incomplete);
     }
@@ -63,7 +62,7 @@ pub fn run(args: Args) -> Result<Status> {
     } else if !missing.is_empty() {
         console::warn(format_args!("{lack}; name the game's folder with --game"));
     }
-    let is_whole = found.errors.is_empty() && done == found.maps.len() && !fails_strict;
+    let is_whole = found.errors().next().is_none() && done == found.maps.len() && !fails_strict;
     Ok(if is_whole { Status::Done } else { Status::Incomplete })
 }
 

@@ -24,5 +24,5 @@ pub use files::{read_nav, read_text};
 pub use loader::{LoadedMesh, Loader, Shortfall, load_mesh, load_nav};
 pub use map::{Features, InputFile, Landmark, Level, Map, MeshOrigin, MissingModel};
 pub use paths::local_path;
-pub use scene::scene_from_text;
+pub use scene::{edit as scene_edit, scene_from_text};
 pub use source::MapSource;

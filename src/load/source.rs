@@ -2,6 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
+
+use super::files::{self, LARGEST_SCENE};
+
 #[derive(Clone, Debug)]
 pub struct MapSource {
     pub(super) name: String,
@@ -36,6 +40,15 @@ impl MapSource {
             Origin::Compiled { bsp, mesh } => {
                 [bsp.as_path()].into_iter().chain(mesh.as_deref()).collect()
             }
+        }
+    }
+
+    /// The text of a scene, built in or not. Nothing for any other map.
+    pub fn scene_text(&self) -> Option<Result<String>> {
+        match &self.origin {
+            Origin::Builtin(text) => Some(Ok((*text).to_owned())),
+            Origin::Scene(path) => Some(files::read_text_up_to(path, LARGEST_SCENE)),
+            Origin::Compiled { .. } | Origin::MeshAlone(_) => None,
         }
     }
 

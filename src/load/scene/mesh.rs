@@ -10,7 +10,7 @@ use crate::geometry::{Bounds, Flat};
 use crate::mesh::Direction;
 
 /// How far above its floor the game puts an area, in units.
-const ABOVE_FLOOR: f32 = 1.0 / 32.0;
+pub(super) const ABOVE_FLOOR: f32 = 1.0 / 32.0;
 
 pub(super) fn nav_file(scene: &Scene) -> Result<NavFile> {
     let areas = (1..).zip(&scene.areas).map(|(number, written)| area(number, written));
@@ -107,7 +107,7 @@ impl Areas {
 }
 
 /// The side of one rectangle beyond which another lies furthest, or overlaps it least.
-fn side_toward(from: Bounds, to: Bounds) -> Direction {
+pub(super) fn side_toward(from: Bounds, to: Bounds) -> Direction {
     let gap = |side: &Direction| match side {
         Direction::East | Direction::South => (to.min - from.max)[side.axis()],
         Direction::West | Direction::North => (from.min - to.max)[side.axis()],
