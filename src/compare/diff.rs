@@ -154,13 +154,8 @@ fn same_area<'a>(view: View<'a>, area: &Area) -> Option<&'a Area> {
 }
 
 fn same_link<'a>(view: View<'a>, link: &Link) -> Option<&'a Link> {
-    let any_match = || view.matches(link).first().copied();
-    let found = match view.fate(link) {
-        Fate::Reshaped => view.counterpart(link).or_else(any_match),
-        Fate::Twin(twin) => Some(twin),
-        Fate::Absent => None,
-    };
-    found.map(|index| &view.reversed().links()[index])
+    let any_match = || view.matches(link).next().filter(|_| view.fate(link) == Fate::Reshaped);
+    view.counterpart(link).or_else(any_match)
 }
 
 fn same_ladder<'a>(view: View<'a>, ladder: &Ladder) -> Option<&'a Ladder> {

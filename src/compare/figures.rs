@@ -31,8 +31,8 @@ impl Figures {
             failing_trials: sum(failing_trials),
             ..Self::default()
         };
-        for (index, head) in links.head.iter().enumerate() {
-            let base = links.before(index);
+        for (link, head) in links.pair.head.mesh.all_links().iter().zip(&links.head) {
+            let base = links.before(link.index);
             if *base == State::Absent || base.is_refused() == head.is_refused() {
                 continue;
             }

@@ -1,11 +1,11 @@
 //! Sets each link of the head against what the base had in its place.
 
-use super::matching::{Fate, LinkIndex, View};
+use super::matching::{Fate, View};
 use super::origins::{LinkOrigins, Origin};
 use super::side::State;
 use super::{Change, ChangeKind, Effect, Pair, SAME_PLACE, judge};
-use crate::mesh::Link;
 use crate::mesh::locator::Locator;
+use crate::mesh::{Link, LinkIndex};
 use crate::movement::Class;
 use crate::walk::Verdict;
 
@@ -40,20 +40,20 @@ impl<'a> Links<'a> {
 
     /// What the base had in the place of a link of the head.
     pub fn before(&self, link: LinkIndex) -> &State {
-        self.origins.of_head[link].link().map_or(&State::Absent, |old| &self.base[old])
+        self.origins[link].link().map_or(&State::Absent, |old| &self.base[old.get()])
     }
 
     pub fn changes(&self) -> impl Iterator<Item = Change> {
-        let present = (0..self.head.len()).filter_map(|link| self.change_of(link));
+        let present = self.backward().links().iter().filter_map(|link| self.change_of(link.index));
         present.chain(self.origins.gone.iter().filter_map(|&old| self.change_of_gone(old)))
     }
 
     fn change_of(&self, index: LinkIndex) -> Option<Change> {
-        let (base, head) = (self.before(index), &self.head[index]);
+        let (base, head) = (self.before(index), &self.head[index.get()]);
         let effect = judge::effect(base, head, self.pair.terms.chance)?;
-        let link = &self.backward().links()[index];
+        let link = &self.backward().mesh()[index];
         let mut change = self.change(effect, link, base, head);
-        let origin = self.origins.of_head[index];
+        let origin = self.origins[index];
         let excuse = match (effect, origin) {
             (_, Origin::Twin(_)) => None,
             (_, Origin::Nudged(_)) => {
@@ -74,12 +74,12 @@ impl<'a> Links<'a> {
     }
 
     fn change_of_gone(&self, old: LinkIndex) -> Option<Change> {
-        let (link, base) = (&self.forward().links()[old], &self.base[old]);
+        let (link, base) = (&self.forward().mesh()[old], &self.base[old.get()]);
         let effect = judge::effect(base, &State::Absent, self.pair.terms.chance)?;
         let was_cut = self.forward().fate(link) == Fate::Absent;
-        let is_twin = |new: LinkIndex| matches!(self.origins.of_head[new], Origin::Twin(_));
+        let is_twin = |new: LinkIndex| matches!(self.origins[new], Origin::Twin(_));
         let lives_on =
-            || self.matches_of(old).any(|new| self.head[new].is_failing() && !is_twin(new));
+            || self.matches_of(old).any(|new| self.head[new.get()].is_failing() && !is_twin(new));
         (was_cut || !lives_on()).then(|| self.change(effect, link, base, &State::Absent))
     }
 
@@ -95,10 +95,10 @@ impl<'a> Links<'a> {
 
     /// Why the failure of a link that has no twin may be no news.
     fn excuse_for_failing(&self, index: LinkIndex) -> Option<&'static str> {
-        let link = &self.backward().links()[index];
+        let link = &self.backward().mesh()[index];
         let failed_before =
-            || self.backward().matches(link).iter().any(|&old| self.base[old].is_failing());
-        match self.origins.of_head[index] {
+            || self.backward().matches(link).any(|old| self.base[old.index.get()].is_failing());
+        match self.origins[index] {
             Origin::Twin(_) | Origin::Nudged(_) | Origin::Split(_) => None,
             Origin::Seam => Some("it lies inside what was one area, where no trial went before"),
             Origin::Redrawn(_) => {
@@ -113,35 +113,35 @@ impl<'a> Links<'a> {
 
     /// The links of the head that match one of the base.
     fn matches_of(&self, old: LinkIndex) -> impl Iterator<Item = LinkIndex> {
-        self.forward().matches(&self.forward().links()[old]).into_iter()
+        self.forward().matches(&self.forward().mesh()[old]).map(|new| new.index)
     }
 
     fn has_sound_match(&self, old: LinkIndex) -> bool {
         let is_taken = |state: &State| state.is_sound() || state.verdict() == Some(Verdict::Flaky);
-        self.matches_of(old).any(|new| is_taken(&self.head[new]))
+        self.matches_of(old).any(|new| is_taken(&self.head[new.get()]))
     }
 
     fn has_failing_heir(&self, old: LinkIndex) -> bool {
-        let is_heir = |&new: &LinkIndex| self.origins.of_head[new].link() == Some(old);
-        self.matches_of(old).filter(is_heir).any(|new| self.head[new].is_failing())
+        let is_heir = |&new: &LinkIndex| self.origins[new].link() == Some(old);
+        self.matches_of(old).filter(is_heir).any(|new| self.head[new.get()].is_failing())
     }
 
     /// Whether routes may use a link of the head. Splitting an area bars no way unless the planner
     /// says so, and the base took the inside of each area on trust.
     pub fn is_passable(&self, link: LinkIndex) -> bool {
-        let was_open = match self.origins.of_head[link] {
+        let was_open = match self.origins[link] {
             Origin::Seam => true,
-            Origin::Split(old) => self.base[old].is_passable(),
+            Origin::Split(old) => self.base[old.get()].is_passable(),
             _ => false,
         };
-        self.head[link].is_passable() || (was_open && !self.head[link].is_refused())
+        self.head[link.get()].is_passable() || (was_open && !self.head[link.get()].is_refused())
     }
 
     /// Whether a link of the head may be no less passable than it was, whatever its verdict says.
     pub fn is_in_doubt(&self, link: LinkIndex) -> bool {
-        let (base, head) = (self.before(link), &self.head[link]);
+        let (base, head) = (self.before(link), &self.head[link.get()]);
         let failure = head.record().filter(|head| head.verdict.is_failing());
-        match self.origins.of_head[link] {
+        match self.origins[link] {
             Origin::Nudged(_) => base.is_passable(),
             _ => failure
                 .is_some_and(|f| judge::may_have_been_as_bad(base, f, self.pair.terms.chance)),

@@ -1,10 +1,12 @@
 //! Which link of the base each link of the head comes from, and how closely.
 
+use std::ops::Index;
+
 use super::Pair;
-use super::matching::{Fate, LinkIndex, PIECE_SLACK, View, portal};
+use super::matching::{Fate, PIECE_SLACK, View, portal};
 use crate::geometry::Flat;
 use crate::mesh::regions::floor_size;
-use crate::mesh::{Area, AreaIndex, Link};
+use crate::mesh::{Area, AreaIndex, Link, LinkIndex};
 
 /// Pieces that make up this much of an area or a portal are all of it.
 const WHOLE: f64 = 0.99;
@@ -39,7 +41,7 @@ impl Origin {
 /// The origins of a map's links, which are the same for every class.
 pub struct LinkOrigins {
     /// For each link of the head.
-    pub of_head: Vec<Origin>,
+    of_head: Vec<Origin>,
     /// The links of the base that no link of the head comes from.
     pub gone: Vec<LinkIndex>,
 }
@@ -53,14 +55,26 @@ impl LinkOrigins {
             Fate::Twin(twin) => Origin::Twin(twin),
             Fate::Absent => Origin::New,
             Fate::Reshaped => (pieces.as_ref().and_then(|pieces| pieces.origin(link)))
-                .or_else(|| backward.counterpart(link).map(Origin::Redrawn))
+                .or_else(|| backward.counterpart(link).map(|old| Origin::Redrawn(old.index)))
                 .unwrap_or(Origin::New),
         };
         let mut origins: Vec<Origin> = backward.links().iter().map(origin).collect();
         demote_partial_splits(&mut origins, backward);
         let mut has_heir = vec![false; forward.links().len()];
-        origins.iter().filter_map(|origin| origin.link()).for_each(|old| has_heir[old] = true);
-        Self { of_head: origins, gone: (0..has_heir.len()).filter(|&old| !has_heir[old]).collect() }
+        origins
+            .iter()
+            .filter_map(|origin| origin.link())
+            .for_each(|old| has_heir[old.get()] = true);
+        let gone = forward.links().iter().map(|old| old.index).filter(|old| !has_heir[old.get()]);
+        Self { of_head: origins, gone: gone.collect() }
+    }
+}
+
+impl Index<LinkIndex> for LinkOrigins {
+    type Output = Origin;
+
+    fn index(&self, link: LinkIndex) -> &Origin {
+        &self.of_head[link.get()]
     }
 }
 
@@ -98,12 +112,10 @@ impl<'a> Pieces<'a> {
             return Some(Origin::Seam);
         }
         let is_split = self.count(from)?.max(self.count(to)?) > 1;
-        let forward = self.backward.reversed();
-        let old = self.backward.matches(link).into_iter().find(|&old| {
-            let old = &forward.links()[old];
+        let old = self.backward.matches(link).find(|old| {
             (old.from, old.to) == (from.index, to.index) && self.is_by_the_same_ladder(old, link)
         })?;
-        Some(if is_split { Origin::Split(old) } else { Origin::Nudged(old) })
+        Some(if is_split { Origin::Split(old.index) } else { Origin::Nudged(old.index) })
     }
 
     /// True too when neither is by a ladder.
@@ -123,12 +135,12 @@ fn demote_partial_splits(origins: &mut [Origin], backward: View) {
     let mut kept = vec![0.0; forward.links().len()];
     for (origin, link) in origins.iter().zip(backward.links()) {
         if let Origin::Split(old) = *origin {
-            kept[old] += width(backward, link);
+            kept[old.get()] += width(backward, link);
         }
     }
     for origin in origins {
         if let Origin::Split(old) = *origin
-            && kept[old] < width(forward, &forward.links()[old]) * WHOLE
+            && kept[old.get()] < width(forward, &forward.mesh()[old]) * WHOLE
         {
             *origin = Origin::Redrawn(old);
         }

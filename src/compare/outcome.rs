@@ -104,7 +104,7 @@ pub struct Failure {
 
 impl AddedMap {
     pub fn new(name: &str, side: &Side, classes: &[Class]) -> Self {
-        let failures = side.mesh.links().flat_map(|link| {
+        let failures = side.mesh.all_links().iter().flat_map(|link| {
             classes.iter().filter_map(move |&class| {
                 let record = side.links.get(&(link.id, class))?;
                 record.verdict.is_failing().then(|| Failure {

@@ -3,18 +3,17 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::links::Links;
-use super::matching::LinkIndex;
-use super::reach::{Loss, Reach, area_of};
+use super::reach::{Loss, Reach};
 use super::{Change, ChangeKind, Effect, LostPlace, Side};
 use crate::geometry::Vec3;
-use crate::mesh::{AreaIndex, Link};
+use crate::mesh::{AreaIndex, Link, LinkIndex};
 
 /// A loss is harm if it stands even when every doubtful link is taken as passable.
 pub(super) fn lost(links: &Links) -> Vec<Change> {
     let (forward, backward) = (links.pair.matching.forward(), links.pair.matching.backward());
     let spawns: Vec<Vec3> = links.pair.head.spawns.iter().map(|spawn| spawn.position).collect();
     let reach =
-        Reach::new(forward, those(forward.links(), |i| links.base[i].is_passable()), &spawns);
+        Reach::new(forward, those(forward.links(), |i| links.base[i.get()].is_passable()), &spawns);
     let seen = reach.losses(those(backward.links(), |i| links.is_passable(i)));
     if seen.is_empty() {
         return Vec::new();
@@ -47,11 +46,11 @@ pub(super) fn lost(links: &Links) -> Vec<Change> {
 }
 
 fn those(links: &[Link], is_wanted: impl Fn(LinkIndex) -> bool) -> Vec<&Link> {
-    links.iter().enumerate().filter(|&(index, _)| is_wanted(index)).map(|(_, link)| link).collect()
+    links.iter().filter(|link| is_wanted(link.index)).collect()
 }
 
 /// The area and the entity class of each spawn and objective.
 fn landmarks<'a>(side: &'a Side) -> Vec<(AreaIndex, &'a str)> {
     let all = side.spawns.iter().chain(side.objectives);
-    all.filter_map(|mark| Some((area_of(side.mesh, mark.position)?, mark.class.as_str()))).collect()
+    all.filter_map(|mark| Some((side.mesh.area_of(mark.position)?, mark.class.as_str()))).collect()
 }

@@ -5,10 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::matching::View;
 use crate::geometry::Vec3;
 use crate::mesh::regions::{AreaSet, Network, Regions, by_position, patches};
-use crate::mesh::{Area, AreaIndex, Link, Mesh};
+use crate::mesh::{Area, AreaIndex, Link};
 
-/// How far from an entity its area may be, in units.
-const ENTITY_RANGE: f32 = 256.0;
 /// With no spawns, bots are taken to start in each region that has one in so many of the areas.
 const ORIGIN_SHARE: usize = 10;
 
@@ -19,16 +17,6 @@ pub struct Loss {
     pub areas: Vec<AreaIndex>,
     /// How many of them the other mesh does not have at all.
     pub deleted: usize,
-}
-
-/// The area on which an entity stands.
-pub fn area_of(mesh: &Mesh, position: Vec3) -> Option<AreaIndex> {
-    let distance = |area: &Area| area.nearest(position).distance(position);
-    let near = mesh.areas_near(position, ENTITY_RANGE).filter(|a| distance(a) <= ENTITY_RANGE);
-    let nearest = near.min_by(|a, b| {
-        distance(a).total_cmp(&distance(b)).then(by_position(a.centre(), b.centre()))
-    });
-    nearest.map(|area| area.index)
 }
 
 /// Where bots start in one mesh, and what they can get to from there.
@@ -45,7 +33,7 @@ impl<'a> Reach<'a> {
     /// `passable` are links of the view's own mesh.
     pub fn new(view: View<'a>, passable: Vec<&'a Link>, spawns: &[Vec3]) -> Self {
         let network = Network::new(view.mesh(), passable.iter().copied());
-        let spawns = spawns.iter().filter_map(|&spawn| area_of(view.mesh(), spawn)).collect();
+        let spawns = spawns.iter().filter_map(|&spawn| view.mesh().area_of(spawn)).collect();
         Self { view, passable, regions: network.regions(), network, spawns }
     }
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::{Change, Effect, SAME_PLACE};
 use crate::geometry::Vec3;
+use crate::load::names;
 use crate::mesh::locator::Locator;
 use crate::movement::Class;
 
@@ -41,12 +42,12 @@ pub struct Waiver {
     pub position: Vec3,
     pub reason: String,
     /// In its file, from 1.
-    pub line: usize,
+    pub line: u64,
 }
 
 impl Waiver {
     pub fn is_for(&self, map: &str) -> bool {
-        self.map.to_lowercase() == map.to_lowercase()
+        names::key(&self.map) == names::key(map)
     }
 
     /// Whether it is for a change's map and class, wherever the change is.

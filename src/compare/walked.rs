@@ -30,7 +30,8 @@ impl<'a> Side<'a> {
         let links: LinkRecords = results.map(|r| ((r.link.id, r.class), record(r))).collect();
         let is_walked =
             |link: &Link| walker.plan.classes.iter().all(|&c| links.contains_key(&(link.id, c)));
-        let unwalked: Vec<Link> = map.mesh.links().filter(|link| !is_walked(link)).collect();
+        let unwalked: Vec<_> =
+            map.mesh.all_links().iter().filter(|link| !is_walked(link)).collect();
         let refused = refused_among(&unwalked, walker, set, pool).into_iter();
         let refused = refused.flat_map(|(class, ids)| ids.into_iter().map(move |id| (id, class)));
         Self {
@@ -47,7 +48,7 @@ impl<'a> Side<'a> {
 
 /// For each class of a walk, those of some links that its planner refuses.
 pub fn refused_among(
-    links: &[Link],
+    links: &[&Link],
     walker: &Walker,
     set: SetIndex,
     pool: &Pool,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use crate::load;
+use crate::load::{self, names};
 use crate::store::manifest::{self, Manifest, StoredRuleSet, WalkedMap};
 use crate::store::run::Run;
 
@@ -105,7 +105,7 @@ impl<'a> Entry<'a> {
     }
 
     fn key(self) -> String {
-        self.map.name.to_lowercase()
+        names::key(&self.map.name)
     }
 }
 
@@ -123,7 +123,7 @@ impl<'a> MapPairs<'a> {
     pub fn new(sides: [Option<&'a Manifest>; 2]) -> Self {
         let unread = sides.iter().flatten().flat_map(|manifest| &manifest.unread);
         let unread: BTreeSet<String> =
-            unread.filter_map(|unread| Some(unread.map.as_ref()?.to_lowercase())).collect();
+            unread.filter_map(|unread| unread.map.as_deref().map(names::key)).collect();
         let [mut base, mut added] = sides.map(|side| side.map_or(Vec::new(), Entry::all));
         base.retain(|entry| !unread.contains(&entry.key()));
         added.retain(|entry| !unread.contains(&entry.key()));

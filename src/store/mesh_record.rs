@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::audit::lint::Fault;
 use crate::compare::{self, LinkRecords, Side};
-use crate::formats::in_range;
 use crate::formats::nav::{NavArea, NavFile, NavLadder};
+use crate::formats::{in_range, version};
 use crate::geometry::{Bounds, Vec3};
 use crate::load::{self, Landmark};
 use crate::mesh::{Area, AreaIndex, Direction, Ladder, LadderIndex, Link, Mesh};
@@ -136,10 +136,7 @@ impl MeshRecord {
         let text = load::read_text(path)?;
         let open = || {
             let Stamp { format } = serde_json::from_str(&text).context("not a mesh record")?;
-            ensure!(
-                format <= FORMAT,
-                "format {format} is newer than this linkwalk reads ({FORMAT})"
-            );
+            version::check(format, FORMAT)?;
             serde_json::from_str::<Self>(&text)?.open()
         };
         open().with_context(|| path.display().to_string())
@@ -199,7 +196,8 @@ impl StoredMap {
 /// Reach rests on the planner's verdict on every link, so those that were not walked need one too.
 fn refused_by_name(walker: &Walker, pool: &Pool) -> Refused {
     let plan = walker.plan;
-    let unwalked: Vec<Link> = walker.terrain.mesh.links().filter(|l| !plan.selects(l)).collect();
+    let unwalked: Vec<&Link> =
+        walker.terrain.mesh.all_links().iter().filter(|l| !plan.selects(l)).collect();
     let of_set = |set| {
         let refused = compare::refused_among(&unwalked, walker, set, pool).into_iter();
         let names = refused.map(|(class, links)| {

@@ -6,12 +6,10 @@
 
 mod twins;
 
-use std::collections::HashMap;
-
 use crate::geometry::{Bounds, Flat, Vec3};
 use crate::mesh::locator::Locator;
 use crate::mesh::regions::floor_size;
-use crate::mesh::{Area, AreaIndex, LadderIndex, Link, LinkId, Mesh, Way};
+use crate::mesh::{Area, AreaIndex, LadderIndex, Link, LinkId, LinkIndex, Mesh, Way};
 
 /// How far apart matching things may be, in units.
 pub const FLAT_RANGE: f32 = 32.0;
@@ -22,9 +20,6 @@ pub const PIECE_SLACK: f32 = 1.0;
 /// Two areas stand on the same floor when they share this much of the smaller.
 const LEAST_SHARED_FLOOR: f64 = 0.25;
 
-/// A link's index among its mesh's links.
-pub type LinkIndex = usize;
-
 pub struct Matching<'m> {
     old: Half<'m>,
     new: Half<'m>,
@@ -33,8 +28,6 @@ pub struct Matching<'m> {
 /// One of the two meshes.
 struct Half<'m> {
     mesh: &'m Mesh,
-    links: Vec<Link>,
-    by_id: HashMap<LinkId, LinkIndex>,
     portals: Locator,
     areas: Locator,
     area_twins: Vec<Option<AreaIndex>>,
@@ -43,17 +36,12 @@ struct Half<'m> {
 
 impl<'m> Matching<'m> {
     pub fn new(old: &'m Mesh, new: &'m Mesh) -> Self {
-        let half = |mesh: &'m Mesh, area_twins, ladder_twins| {
-            let links: Vec<Link> = mesh.links().collect();
-            Half {
-                mesh,
-                by_id: links.iter().enumerate().map(|(index, link)| (link.id, index)).collect(),
-                portals: Locator::new(links.iter().map(|link| portal(mesh, link))),
-                areas: Locator::new(mesh.areas().iter().map(Area::bounds)),
-                links,
-                area_twins,
-                ladder_twins,
-            }
+        let half = |mesh: &'m Mesh, area_twins, ladder_twins| Half {
+            mesh,
+            portals: Locator::new(mesh.all_links().iter().map(|link| portal(mesh, link))),
+            areas: Locator::new(mesh.areas().iter().map(Area::bounds)),
+            area_twins,
+            ladder_twins,
         };
         let (old_areas, new_areas) = twins::of_areas(old, new);
         let (old_ladders, new_ladders) = twins::of_ladders(old, new);
@@ -99,7 +87,7 @@ impl<'a> View<'a> {
     }
 
     pub fn links(self) -> &'a [Link] {
-        &self.this.links
+        self.this.mesh.all_links()
     }
 
     pub fn area_twin(self, area: AreaIndex) -> Option<&'a Area> {
@@ -111,55 +99,51 @@ impl<'a> View<'a> {
     }
 
     pub fn fate(self, link: &Link) -> Fate {
-        let id = || {
+        let fate = || {
             let ladder = match link.way.ladder() {
                 Some(ladder) => Some(self.other.mesh[self.ladder_twin(ladder)?].id),
                 None => None,
             };
-            let (from, to) = (self.area_twin(link.from)?.id, self.area_twin(link.to)?.id);
-            Some(LinkId { from, to, ladder })
+            let (from, to) = (self.area_twin(link.from)?, self.area_twin(link.to)?);
+            let id = LinkId { from: from.id, to: to.id, ladder };
+            let twin = self.other.mesh.links_from(from).iter().find(|other| other.id == id);
+            Some(twin.map_or(Fate::Absent, |twin| Fate::Twin(twin.index)))
         };
-        id().map_or(Fate::Reshaped, |id| {
-            self.other.by_id.get(&id).map_or(Fate::Absent, |&twin| Fate::Twin(twin))
-        })
+        fate().unwrap_or(Fate::Reshaped)
     }
 
     /// The links that run the same way, through a portal within range of this one's.
-    pub fn matches(self, link: &Link) -> Vec<LinkIndex> {
+    pub fn matches(self, link: &Link) -> impl Iterator<Item = &'a Link> {
         let own = portal(self.mesh(), link);
-        let mut near = self.other.portals.touching(own.grown(RANGE));
-        near.retain(|&index| {
-            let other = &self.other.links[index];
-            let theirs = portal(self.other.mesh, other);
-            let there = theirs.nearest(own.nearest(other.point));
-            let here = own.nearest(there);
-            let rise = height(self.other.mesh, other, there) - height(self.mesh(), link, here);
-            runs_the_same_way(link.way, other.way)
-                && here.flat_distance(there) <= FLAT_RANGE
-                && rise.abs() <= HEIGHT_RANGE
-        });
-        near
+        let near = self.other.portals.touching(own.grown(RANGE));
+        near.into_iter().map(move |index| &self.other.mesh.all_links()[index]).filter(
+            move |other| {
+                let theirs = portal(self.other.mesh, other);
+                let there = theirs.nearest(own.nearest(other.point));
+                let here = own.nearest(there);
+                let rise = height(self.other.mesh, other, there) - height(self.mesh(), link, here);
+                runs_the_same_way(link.way, other.way)
+                    && here.flat_distance(there) <= FLAT_RANGE
+                    && rise.abs() <= HEIGHT_RANGE
+            },
+        )
     }
 
     /// The one link that stands for this one: its twin, or the likest match that was also reshaped.
-    pub fn counterpart(self, link: &Link) -> Option<LinkIndex> {
+    pub fn counterpart(self, link: &Link) -> Option<&'a Link> {
         match self.fate(link) {
-            Fate::Twin(twin) => Some(twin),
+            Fate::Twin(twin) => Some(&self.other.mesh[twin]),
             Fate::Absent => None,
             Fate::Reshaped => {
-                let is_free = |&index: &LinkIndex| {
-                    self.reversed().fate(&self.other.links[index]) == Fate::Reshaped
-                };
-                let free = self.matches(link).into_iter().filter(is_free);
-                let unlikeness = |&index: &LinkIndex| self.unlikeness(link, index);
-                free.min_by(|a, b| unlikeness(a).total_cmp(&unlikeness(b)))
+                let is_free = |other: &&Link| self.reversed().fate(other) == Fate::Reshaped;
+                let free = self.matches(link).filter(is_free);
+                free.min_by(|a, b| self.unlikeness(link, a).total_cmp(&self.unlikeness(link, b)))
             }
         }
     }
 
     /// In units: how far the other link's areas and portal are from this one's.
-    fn unlikeness(self, link: &Link, other: LinkIndex) -> f32 {
-        let other = &self.other.links[other];
+    fn unlikeness(self, link: &Link, other: &Link) -> f32 {
         let gap = |own: AreaIndex, theirs: AreaIndex| {
             let centre = self.mesh()[own].centre();
             self.other.mesh[theirs].nearest(centre).distance(centre)
