@@ -148,8 +148,7 @@ impl MeshRecord {
             ladders: each(self.ladders, StoredLadder::into_nav)?,
             ..Default::default()
         };
-        let landmark =
-            |StoredLandmark { class, at }| Ok(Landmark { class, position: in_range(at)? });
+        let landmark = |StoredLandmark { class, at }| Ok(Landmark::new(class, in_range(at)?));
         Ok(StoredMap {
             mesh: Mesh::new(&file)?,
             world: u64::from_str_radix(&self.world, 16).context("its world is not hexadecimal")?,

@@ -8,10 +8,10 @@ use tempfile::{TempDir, tempdir};
 use crate::diff::counts;
 use crate::edits::{self, CROUCH};
 use crate::forge::put;
-use crate::formats::nav::{NavArea, NavFile};
-use crate::geometry::Vec3;
 use crate::scenes::{changes, run};
 use crate::support::{Ran, files, key, linkwalk, rows, shared};
+use linkwalk::unstable::Vec3;
+use linkwalk::unstable::formats::nav::{NavArea, NavFile};
 
 const LADDER_MAPS: [&str; 3] = ["de_invasion", "cs_crackhouse", "aim_ag_texture_city_advanced"];
 

@@ -3,10 +3,10 @@ use tempfile::tempdir;
 
 use crate::edits;
 use crate::forge::put;
-use crate::formats::nav::NavFile;
-use crate::geometry::Vec3;
 use crate::scenes::{HALL, assert_says, case, run, with};
 use crate::support::linkwalk;
+use linkwalk::unstable::Vec3;
+use linkwalk::unstable::formats::nav::NavFile;
 
 fn of_edit(name: &str, change: impl FnOnce(&mut NavFile)) -> Value {
     let (folder, old) = (tempdir().unwrap(), case(&format!("{name}.nav")));

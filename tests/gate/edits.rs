@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use crate::forge::put;
-use crate::formats::nav::{self, NavArea, NavFile};
-use crate::geometry::Vec3;
+use linkwalk::unstable::Vec3;
+use linkwalk::unstable::formats::nav::{self, NavArea, NavFile};
 
 pub const CROUCH: u32 = 0x1;
 pub const BLOCKED: u32 = 0x8000_0000;

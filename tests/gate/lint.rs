@@ -2,9 +2,9 @@ use tempfile::tempdir;
 
 use crate::edits::{self, BLOCKED, EAST};
 use crate::forge::put;
-use crate::formats::nav::NavFile;
 use crate::scenes::{HALL, assert_says, built_in, case, run, with};
 use crate::support::{Ran, key, linkwalk, rows};
+use linkwalk::unstable::formats::nav::NavFile;
 
 fn faults(ran: &Ran) -> Vec<String> {
     assert_eq!(ran.code, i32::from(ran.stdout.lines().count() > 1), "{ran:?}");

@@ -5,17 +5,6 @@ mod forge;
 #[path = "../support/mod.rs"]
 mod support;
 
-// The program's own reader and writer of meshes, so that tests can edit real ones.
-#[allow(dead_code)]
-#[path = "../../src/formats"]
-mod formats {
-    pub mod bytes;
-    pub mod nav;
-}
-#[allow(dead_code)]
-#[path = "../../src/geometry.rs"]
-mod geometry;
-
 mod compare;
 mod corpus;
 mod diff;

@@ -8,9 +8,9 @@ use tempfile::{TempDir, tempdir};
 
 use crate::edits::{self, CROUCH, EAST};
 use crate::forge::{Bsp, CORRIDOR_MESH, Model, Prop, corridor, pipe, put};
-use crate::formats::nav::NavFile;
 use crate::scenes::{HALL, ROOF, assert_says, built_in, case, changes, run, with};
 use crate::support::{Ran, read, repo};
+use linkwalk::unstable::formats::nav::NavFile;
 
 const DUCT_MAP: &str = "mes cartes/maps/duct é.bsp";
 const DUCT_MESH: &str = "mes cartes/maps/nav/duct é.nav";

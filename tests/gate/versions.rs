@@ -6,10 +6,10 @@ use tempfile::tempdir;
 
 use crate::edits;
 use crate::forge::put;
-use crate::formats::nav::NavFile;
-use crate::geometry::Vec3;
 use crate::scenes::{HALL, ROOF, assert_says, built_in, case, changes, run, two_runs, with};
 use crate::support::{Ran, files, rows};
+use linkwalk::unstable::Vec3;
+use linkwalk::unstable::formats::nav::NavFile;
 
 /// The comparison as CSV, for Support.
 fn compared(base: &str, head: &str, flags: &str) -> Ran {
