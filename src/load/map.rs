@@ -5,11 +5,19 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::Features;
 use crate::formats::nav::NavFile;
-use crate::geometry::{Bounds, Vec3};
+use crate::geometry::{Flat, Vec3};
 use crate::mesh::Mesh;
 use crate::words;
-use crate::world::World;
+use crate::world::{Filter, Hull, Sweep, Tracer, World};
+
+/// As wide as a player. Its height does not bear on a fall, so it is low enough to fit any spawn.
+const FALLING_HULL: Hull = Hull::column(16.0, 0.0, 36.0);
+/// The game starts a player 1 unit above a spawn. One that is sunk in the floor is tried a step higher.
+const SPAWN_LIFTS: [f32; 2] = [1.0, 18.0];
+/// The height of the engine's world, in units.
+const LONGEST_FALL: f32 = 32_768.0;
 
 /// A level and one mesh for it.
 pub struct Map {
@@ -78,30 +86,16 @@ pub struct Level {
     pub searched: Vec<String>,
 }
 
-/// What a map's entities mean for a walk, apart from being solid.
-#[derive(Clone, Debug, Default)]
-pub struct Features {
-    /// The bounds of each solid entity that can move, and of each door that is taken as open.
-    pub moving: Vec<Bounds>,
-    /// The bounds of each `func_nav_blocker` that is on at round start.
-    pub nav_blockers: Vec<Bounds>,
-    /// The two ends of each `func_useableladder`.
-    pub useable_ladders: Vec<[Vec3; 2]>,
-    pub spawns: Vec<Landmark>,
-    pub objectives: Vec<Landmark>,
-}
-
-/// A place where bots start or go.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Landmark {
-    /// The entity's class, which also tells the teams' spawns apart.
-    pub class: String,
-    pub position: Vec3,
-}
-
-impl Landmark {
-    pub fn new(class: String, position: Vec3) -> Self {
-        Self { class, position }
+impl Level {
+    /// Where a bot that spawns at a point comes to rest. Over nothing, that is the point itself.
+    pub fn landing(&self, spawn: Vec3) -> Vec3 {
+        let tracer = Tracer::new(&self.world);
+        let fall = |lift| {
+            let (from, to) = (spawn.raised(lift), spawn.raised(-LONGEST_FALL));
+            Some(tracer.sweep(FALLING_HULL, from, to, Filter::PLAYER)).filter(|s| !s.start_solid)
+        };
+        let fall = SPAWN_LIFTS.into_iter().find_map(fall);
+        fall.filter(Sweep::hit).map_or(spawn, |sweep| sweep.end)
     }
 }
 

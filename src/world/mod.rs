@@ -10,6 +10,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 mod tracer;
+mod volume;
 
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
@@ -20,6 +21,7 @@ pub use patch::Patch;
 pub use solid::{Plane, Solid, SolidId};
 pub use sweep::{Hull, Query, Sweep};
 pub use tracer::Tracer;
+pub use volume::Volume;
 
 use crate::geometry::{Bounds, Vec3};
 use solid::PlaneBlock;

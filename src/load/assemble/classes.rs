@@ -3,20 +3,6 @@
 use super::entity::Entity;
 use crate::world::Traits;
 
-pub(super) const SPAWNS: [&str; 9] = [
-    "info_player_attacker",
-    "info_player_defender",
-    "info_player_deathmatch",
-    "info_player_start",
-    "info_player_terrorist",
-    "info_player_counterterrorist",
-    "info_player_teamspawn",
-    "info_player_combine",
-    "info_player_rebel",
-];
-pub(super) const OBJECTIVES: [&str; 3] =
-    ["neo_ghostspawnpoint", "neo_ghost_retrieval_point", "neo_juggernautspawnpoint"];
-
 /// Brush classes that only mark out a space, by the start of their names.
 const VOLUMES: [&str; 27] = [
     "trigger_",

@@ -8,8 +8,10 @@ use super::entity::{Entities, Entity};
 use crate::geometry::{Bounds, Vec3};
 use crate::world::Placement;
 
+const PROP_DOOR: &str = "prop_door_rotating";
 // Bits of a door's `spawnflags`.
 const STARTS_OPEN: i64 = 0x1;
+const STAYS_UNTIL_TOLD: i64 = 0x20;
 const OPENS_BY_TOUCH: i64 = 0x400;
 const LOCKED: i64 = 0x800;
 /// The bits of a trigger's `spawnflags` that let a player on foot fire it.
@@ -22,7 +24,7 @@ const TRAVEL_SHORTFALL: f32 = 2.0;
 /// What players can bring about just by walking.
 #[derive(Default)]
 pub(super) struct Doors {
-    /// The places, among the entities, of those that are told to open, and to unlock.
+    /// The indices of the entities that are told to open, and to unlock.
     opened: HashSet<usize>,
     unlocked: HashSet<usize>,
 }
@@ -48,7 +50,7 @@ impl Doors {
                 }
                 for receiver in entities.named(&target) {
                     let passes_on = matches!(input.as_str(), "trigger" | "testactivator");
-                    if reached.insert(receiver.place)
+                    if reached.insert(receiver.index)
                         && passes_on
                         && !receiver.is_set("startdisabled")
                     {
@@ -62,8 +64,8 @@ impl Doors {
 
     /// Whether a door is out of a bot's way by the time it gets there.
     pub fn opens(&self, door: &Entity) -> bool {
-        let is_locked = door.has_flag(LOCKED) && !self.unlocked.contains(&door.place);
-        let is_worked = door.has_flag(OPENS_BY_TOUCH) || self.opened.contains(&door.place);
+        let is_locked = door.has_flag(LOCKED) && !self.unlocked.contains(&door.index);
+        let is_worked = door.has_flag(OPENS_BY_TOUCH) || self.opened.contains(&door.index);
         // Which way a hinged door swings is not worked out, so one that starts open is left out.
         is_worked && !is_locked || starts_open(door) && door.class != "func_door"
     }
@@ -74,8 +76,28 @@ fn is_live_trigger(entity: &Entity) -> bool {
     entity.class.starts_with("trigger_") && is_for_players && !entity.is_set("startdisabled")
 }
 
-fn starts_open(door: &Entity) -> bool {
+pub(super) fn starts_open(door: &Entity) -> bool {
     door.has_flag(STARTS_OPEN) || matches!(door.integer("spawnpos"), 1 | 2)
+}
+
+pub(super) fn is_door(entity: &Entity) -> bool {
+    matches!(entity.class.as_str(), "func_door" | "func_door_rotating" | PROP_DOOR)
+}
+
+pub(super) fn starts_locked(entity: &Entity) -> bool {
+    is_door(entity) && entity.has_flag(LOCKED)
+}
+
+/// Whether it counts as shut while it stands open, so that the input `Open` shuts it.
+pub(super) fn has_reversed_ends(door: &Entity) -> bool {
+    door.class != PROP_DOOR && door.has_flag(STARTS_OPEN)
+}
+
+/// After how many seconds a door that was opened shuts by itself, if it does.
+pub(super) fn return_delay(door: &Entity) -> Option<f32> {
+    let key = if door.class == PROP_DOOR { "returndelay" } else { "wait" };
+    let stays = door.class != PROP_DOOR && door.has_flag(STAYS_UNTIL_TOLD);
+    door.text(key).parse().ok().filter(|&delay| delay >= 0.0 && !stays)
 }
 
 /// How far from where it was built an entity spawns: nowhere, unless it is a sliding door left open.

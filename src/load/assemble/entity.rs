@@ -22,18 +22,22 @@ pub(super) enum Shape {
 pub(super) struct Entities<'a> {
     all: Vec<Entity<'a>>,
     /// By lower-case name.
-    places: BTreeMap<String, Vec<usize>>,
+    by_name: BTreeMap<String, Vec<usize>>,
+    by_class: BTreeMap<String, Vec<usize>>,
 }
 
 impl<'a> Entities<'a> {
     pub fn new(lump: &'a Block) -> Self {
         let all: Vec<Entity> =
-            lump.blocks().enumerate().map(|(place, (_, keys))| Entity::new(place, keys)).collect();
-        let mut places: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+            lump.blocks().enumerate().map(|(index, (_, keys))| Entity::new(index, keys)).collect();
+        let mut by_name: BTreeMap<String, Vec<usize>> = BTreeMap::new();
         for entity in all.iter().filter(|entity| !entity.name().is_empty()) {
-            places.entry(entity.name().to_lowercase()).or_default().push(entity.place);
+            by_name.entry(entity.name().to_lowercase()).or_default().push(entity.index);
         }
-        Self { all, places }
+        let mut by_class: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+        all.iter()
+            .for_each(|each| by_class.entry(each.class.clone()).or_default().push(each.index));
+        Self { all, by_name, by_class }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Entity<'a>> {
@@ -44,11 +48,24 @@ impl<'a> Entities<'a> {
     pub fn named(&self, pattern: &str) -> impl Iterator<Item = &Entity<'a>> + use<'_, 'a> {
         let (start, is_open) =
             (pattern.trim_end_matches('*').to_lowercase(), pattern.ends_with('*'));
-        let from = self.places.range(start.clone()..);
+        let from = self.by_name.range(start.clone()..);
         from.take_while(
             move |(name, _)| if is_open { name.starts_with(&start) } else { **name == start },
         )
-        .flat_map(|(_, places)| places.iter().map(|&place| &self.all[place]))
+        .flat_map(|(_, indices)| indices.iter().map(|&index| &self.all[index]))
+    }
+
+    /// Those that an output reaches: its sender, those of a name or, with none, those of a class.
+    pub fn targets<'e>(&'e self, sender: &'e Entity, target: &str) -> Vec<&'e Entity<'e>> {
+        if target.eq_ignore_ascii_case("!self") {
+            return vec![sender];
+        }
+        let mut found: Vec<&Entity> = self.named(target).collect();
+        if found.is_empty() {
+            let of_class = self.by_class.get(&target.to_lowercase()).into_iter().flatten();
+            found.extend(of_class.map(|&index| &self.all[index]));
+        }
+        found
     }
 
     /// What an entity is fastened to, and what that is fastened to. It may go round for ever.
@@ -61,16 +78,16 @@ impl<'a> Entities<'a> {
 }
 
 pub(super) struct Entity<'a> {
-    /// Its place among the map's entities, from 0.
-    pub place: usize,
+    /// Counted from 0 in the order of the file.
+    pub index: usize,
     /// In lower case.
     pub class: String,
     keys: &'a Block,
 }
 
 impl<'a> Entity<'a> {
-    fn new(place: usize, keys: &'a Block) -> Self {
-        Self { place, class: text::game_name(keys.text("classname").unwrap_or_default()), keys }
+    fn new(index: usize, keys: &'a Block) -> Self {
+        Self { index, class: text::game_name(keys.text("classname").unwrap_or_default()), keys }
     }
 
     /// Empty if the key is absent.
@@ -107,6 +124,11 @@ impl<'a> Entity<'a> {
         in_range(vector).with_context(|| format!("its {key}"))
     }
 
+    /// The unit vector along the angles in a key.
+    pub fn direction(&self, key: &str) -> Result<Vec3> {
+        Ok(Placement::new(Vec3::ZERO, self.vector(key)?, 1.0).direction(Vec3::X))
+    }
+
     pub fn placement(&self) -> Result<Placement> {
         Ok(Placement::new(self.vector("origin")?, self.vector("angles")?, 1.0))
     }
@@ -133,7 +155,10 @@ impl<'a> Entity<'a> {
         self.keys.texts().filter(|(key, _)| key.starts_with("on")).filter_map(|(event, value)| {
             // Later games part the fields with an escape character, so that they may hold commas.
             let mut fields = value.split([',', '\x1b']).map(str::trim);
-            Some(Output { event, target: fields.next()?, input: fields.next()? })
+            let (target, input) = (fields.next()?, fields.next()?);
+            let delay = fields.nth(1).and_then(|delay| delay.parse().ok()).unwrap_or(0.0);
+            let most_times = fields.next().and_then(|times| times.parse().ok()).filter(|&n| n > 0);
+            Some(Output { event, target, input, delay, most_times })
         })
     }
 }
@@ -144,4 +169,8 @@ pub(super) struct Output<'a> {
     pub event: &'a str,
     pub target: &'a str,
     pub input: &'a str,
+    /// In seconds.
+    pub delay: f32,
+    /// How often it may fire, if there is a limit.
+    pub most_times: Option<u32>,
 }

@@ -3,21 +3,26 @@
 mod classes;
 mod doors;
 mod entity;
+mod filters;
+mod logic;
 mod props;
 mod solids;
+mod triggers;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 
 use super::game::Shelf;
-use super::{Features, Landmark, MissingModel};
+use super::{Features, Hazard, Landmark, MissingModel, Team, features};
 use crate::formats::bsp::{BrushModel, Bsp};
 use crate::geometry::{Bounds, Vec3};
 use crate::world::{Body, Contents, Placement, Source, Traits, WorldBuilder};
 use classes::Presence;
 use doors::Doors;
 use entity::{Entities, Entity, Shape};
+use filters::Passes;
+use logic::State;
 use solids::Solids;
 
 /// How many steps of `parentname` are followed.
@@ -45,15 +50,17 @@ pub(super) fn assemble(bsp: &Bsp, shelf: &mut Shelf) -> Result<Assembly> {
         assembler.static_prop(prop)?;
     }
     let entities = Entities::new(&bsp.entities);
+    let states = logic::at_round_start(&entities);
     let doors = Doors::new(&entities);
     let presences: Vec<Presence> = entities.iter().map(|each| presence(each, &doors)).collect();
     for entity in entities.iter() {
         let carriers = entities.parents(entity).take(LONGEST_CHAIN_OF_PARENTS);
         let presence = carriers
-            .fold(presences[entity.place], |own, carrier| own.carried_by(presences[carrier.place]));
+            .fold(presences[entity.index], |own, carrier| own.carried_by(presences[carrier.index]));
         assembler
             .entity(entity, presence)
-            .with_context(|| format!("entity {} ({})", entity.place, entity.source()))?;
+            .and_then(|()| assembler.hazard(&entities, entity, states[entity.index]))
+            .with_context(|| format!("entity {} ({})", entity.index, entity.source()))?;
     }
     Ok(assembler.finish())
 }
@@ -114,11 +121,10 @@ impl Assembler<'_, '_> {
     }
 
     fn note_feature(&mut self, entity: &Entity) -> Result<()> {
-        let landmark = || {
-            entity
-                .vector("origin")
-                .map(|position| Landmark { class: entity.class.clone(), position })
-        };
+        let landmark = || anyhow::Ok(Landmark::new(entity.class.clone(), entity.vector("origin")?));
+        if features::is_juggernaut_start(&entity.class) {
+            self.features.juggernaut_starts.push(landmark()?);
+        }
         match (entity.class.as_str(), entity.shape()) {
             ("func_nav_blocker", Shape::Brushes(number)) if !entity.is_set("startdisabled") => {
                 let bounds = entity.placement()?.bounds(brush_model(self.bsp, number)?.bounds);
@@ -128,13 +134,33 @@ impl Assembler<'_, '_> {
                 let ends = [entity.vector("point0")?, entity.vector("point1")?];
                 self.features.useable_ladders.push(ends);
             }
-            (class, _) if classes::SPAWNS.contains(&class) => {
-                self.features.spawns.push(landmark()?)
+            (class, _) if features::is_spawn(class) => {
+                let mut spawn = landmark()?;
+                // Numbers under 2 stand for no team and for spectators.
+                let stated = u8::try_from(entity.integer("teamnum")).ok().filter(|&team| team >= 2);
+                spawn.team = spawn.team.or(stated.map(Team));
+                self.features.spawns.push(spawn);
             }
-            (class, _) if classes::OBJECTIVES.contains(&class) => {
-                self.features.objectives.push(landmark()?);
+            (class, _) if features::is_objective(class) => {
+                self.features.objectives.push(landmark()?)
             }
             _ => {}
+        }
+        Ok(())
+    }
+
+    fn hazard(&mut self, entities: &Entities, trigger: &Entity, state: State) -> Result<()> {
+        let fires = triggers::fires(entities, trigger, state);
+        let (Shape::Brushes(number @ 1..), true) = (trigger.shape(), fires > Passes::Never) else {
+            return Ok(());
+        };
+        let Some(effect) = triggers::effect(entities, trigger)? else { return Ok(()) };
+        let brushes = brush_model(self.bsp, number)?.brushes.iter();
+        let brushes = brushes.map(|&number| &self.bsp.brushes[number]);
+        let volume = self.solids.volume(trigger.source(), brushes, &trigger.placement()?)?;
+        let Some(volume) = volume else { return Ok(()) };
+        if fires == Passes::Always && !triggers::acts_once(trigger) {
+            self.features.hazards.push(Hazard { source: trigger.source(), volume, effect });
         }
         Ok(())
     }

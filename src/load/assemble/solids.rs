@@ -4,7 +4,9 @@ use anyhow::{Result, ensure};
 
 use crate::formats::bsp::{Brush, Displacement, Side};
 use crate::geometry::Bounds;
-use crate::world::{Body, BodyId, Contents, Convex, Placement, Plane, WorldBuilder};
+use crate::world::{
+    Body, BodyId, Contents, Convex, Placement, Plane, Source, Traits, Volume, WorldBuilder,
+};
 
 const MOST_SOLIDS: usize = 1_500_000;
 /// Not counting those of displacements, which have a fixed number to a triangle.
@@ -45,6 +47,21 @@ impl Solids {
             brush.sides.iter().filter(|side| !side.is_bevel).map(plane).collect();
         self.spend(faces.len().pow(3))?;
         self.shape(body, contents, &Convex::from_planes(&faces), placement)
+    }
+
+    /// The space that some brushes fill. They count toward the limits, but stay out of the world.
+    pub fn volume<'b>(
+        &mut self,
+        source: Source,
+        mut brushes: impl Iterator<Item = &'b Brush>,
+        placement: &Placement,
+    ) -> Result<Option<Volume>> {
+        let world = std::mem::take(&mut self.world);
+        let body = self.body(Body::new(source, Traits::ENTITY));
+        let added =
+            brushes.try_for_each(|brush| self.brush(body, Contents::SOLID, brush, placement));
+        let pieces = std::mem::replace(&mut self.world, world);
+        added.map(|()| Volume::new(pieces))
     }
 
     pub fn shape(

@@ -31,6 +31,12 @@ pub(super) struct Block {
     pub rises: Option<Compass>,
     pub ladder: Option<Ladder>,
     pub health: Option<Length>,
+    /// What a `hurt` takes in a second.
+    pub damage: Option<Length>,
+    /// Where a `teleport` leads.
+    pub to: Option<Point>,
+    /// What a `push` adds to a bot's motion.
+    pub velocity: Option<Point>,
     #[serde(default)]
     pub name: String,
 }
@@ -56,6 +62,9 @@ pub(super) enum Kind {
     OpenDoor,
     Prop,
     NavBlocker,
+    Hurt,
+    Teleport,
+    Push,
 }
 
 impl TryFrom<String> for Kind {
@@ -75,6 +84,9 @@ impl TryFrom<String> for Kind {
             ("open-door", Self::OpenDoor),
             ("prop", Self::Prop),
             ("nav-blocker", Self::NavBlocker),
+            ("hurt", Self::Hurt),
+            ("teleport", Self::Teleport),
+            ("push", Self::Push),
         ];
         choose("kind", &name, &kinds)
     }

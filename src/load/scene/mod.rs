@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Features, Landmark, Level, Map, MeshOrigin};
+use super::{Features, Landmark, Level, Map, MeshOrigin, features};
 use crate::formats::{settings, version};
 use crate::mesh::Mesh;
 use crate::world::WorldBuilder;
@@ -24,10 +24,13 @@ pub fn scene_from_text(name: &str, text: &str) -> Result<Map> {
     ensure!(!scene.areas.is_empty(), "the scene has no areas");
     let mut world = WorldBuilder::default();
     let mut features = Features {
-        spawns: landmarks(&scene.spawns, "info_player_start"),
-        objectives: landmarks(&scene.objectives, "neo_ghostspawnpoint"),
+        spawns: landmarks(&scene.spawns, features::PLAIN_SPAWN),
+        objectives: landmarks(&scene.objectives, features::GHOST_SPAWN),
         ..Features::default()
     };
+    let landmarks = features.spawns.iter().chain(&features.objectives);
+    features.juggernaut_starts =
+        landmarks.filter(|mark| features::is_juggernaut_start(&mark.class)).cloned().collect();
     for (number, block) in (0..).zip(&scene.boxes) {
         solids::add(number, block, &mut world, &mut features)
             .with_context(|| format!("the box from {} to {}", block.min.0, block.max.0))?;
@@ -51,9 +54,8 @@ pub fn scene_from_text(name: &str, text: &str) -> Result<Map> {
 }
 
 fn landmarks(places: &[Place], usual_class: &str) -> Vec<Landmark> {
-    let landmark = |place: &Place| Landmark {
-        class: place.class.as_deref().unwrap_or(usual_class).to_lowercase(),
-        position: place.at.0,
+    let landmark = |place: &Place| {
+        Landmark::new(place.class.as_deref().unwrap_or(usual_class).to_lowercase(), place.at.0)
     };
     places.iter().map(landmark).collect()
 }
