@@ -80,7 +80,7 @@ pub fn run(args: Args) -> Result<Status> {
     if args.format == Format::Text && checked > 0 {
         console::print(closing_text(&counts, checked))?;
     }
-    let is_whole = found.errors.is_empty() && checked == found.maps.len();
+    let is_whole = found.errors().next().is_none() && checked == found.maps.len();
     Ok(if is_whole { Status::found_if(!counts.is_empty()) } else { Status::Incomplete })
 }
 

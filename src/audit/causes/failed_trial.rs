@@ -1,15 +1,13 @@
 //! One failing trial under examination, and the tests that suit a link of any kind.
 
-use std::cell::Cell;
-
 use super::evidence::{Evidence, GIVES_WAY, Measurement, short_of};
 use super::trial_summary::{Hold, TrialSummary};
 use super::{floor, ladder};
-use crate::bot::{Bot, Crossing, Deadline, Part, Probes, Rule, SOLID, Start};
+use crate::bot::{Crossing, Probes, SOLID, Start};
 use crate::geometry::{Bounds, Flat, Vec3};
 use crate::mesh::{Kinds, Way};
 use crate::movement::{Class, HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
-use crate::walk::{Attempt, Trial, Watcher};
+use crate::walk::{Attempt, TrialSpec, Watcher};
 use crate::world::Hull;
 
 // Distances, in units.
@@ -26,12 +24,10 @@ pub struct FailedTrial<'a> {
     pub attempt: &'a Attempt<'a>,
     pub crossing: Crossing<'a>,
     pub class: Class,
-    pub trial: &'a Trial,
-    pub seed: u64,
+    /// What runs it again.
+    pub spec: TrialSpec<'a>,
     /// This one or any other of the result's, which shows that the hull can get there.
     pub has_a_trial_arrived: bool,
-    /// Those that acted in the trial.
-    pub rules: Vec<&'a dyn Rule>,
     pub summary: &'a TrialSummary,
 }
 
@@ -40,19 +36,6 @@ pub struct UntilStuck;
 
 impl Watcher for UntilStuck {
     const STOPS_WHEN_STUCK: bool = true;
-}
-
-struct AlwaysDuck;
-
-impl Rule for AlwaysDuck {
-    fn name(&self) -> &'static str {
-        "always-duck"
-    }
-
-    fn ducks(&self, _bot: &Bot, _toward: Vec3, _timer: &Cell<Deadline>) -> Option<f32> {
-        const HOLD_SECONDS: f32 = 0.3;
-        Some(HOLD_SECONDS)
-    }
 }
 
 impl<'a> FailedTrial<'a> {
@@ -90,10 +73,8 @@ impl<'a> FailedTrial<'a> {
         }
     }
 
-    fn is_clean(&self, start: Start, extra: Option<&'a dyn Rule>) -> bool {
-        let rules = self.rules.iter().copied().chain(extra).map(|rule| (rule, Part::Acting));
-        let numbers = (self.trial.number, self.seed);
-        self.attempt.run(self.class, numbers, start, rules, &mut UntilStuck).outcome.is_clean()
+    fn is_clean(&self, spec: TrialSpec) -> bool {
+        spec.run(self.attempt, &mut UntilStuck).outcome.is_clean()
     }
 
     /// A second trial without the doors and breakables that held the bot.
@@ -109,14 +90,15 @@ impl<'a> FailedTrial<'a> {
         let evidence = Evidence::of_entity(solid(&hold).traits)?;
         self.summary.touches().filter(gives_way).for_each(|hold| tracer.remove(solid(&hold).body));
 
-        self.is_clean(self.trial.start, None).then(|| self.at_hold(evidence, hold))
+        self.is_clean(self.spec).then(|| self.at_hold(evidence, hold))
     }
 
     /// A second trial ducked all the way, if something overhead held the bot.
     fn clean_if_ducked(&self) -> Option<Measurement> {
         let measurement = self.upright_under(self.summary.hold()?)?;
-        let ducked = Start { stance: Stance::Ducked, ..self.trial.start };
-        self.is_clean(ducked, Some(&AlwaysDuck)).then_some(measurement)
+        let start = Start { stance: Stance::Ducked, ..self.spec.start };
+        let ducked = TrialSpec { start, rules: self.spec.rules.kept_ducked(), ..self.spec };
+        self.is_clean(ducked).then_some(measurement)
     }
 
     /// Whether a bot was upright, and what held it would not have touched it ducked.

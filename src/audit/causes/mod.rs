@@ -14,12 +14,11 @@ mod trial_summary;
 pub use evidence::{Cause, Diagnosis, Evidence, Measurement, jump_reach};
 pub use rule_trials::{Planners, Remedies};
 
-use crate::bot::{Crossing, Probes, RuleMask};
+use crate::bot::{Crossing, Probes};
 use crate::pool::Pool;
-use crate::walk::{Attempt, LinkResult, Trial, Walker};
+use crate::walk::{Attempt, KnownTrials, LinkResult, Trial, Walker};
 use crate::world::Tracer;
 use failed_trial::FailedTrial;
-use rule_trials::Known;
 use trial_summary::TrialSummary;
 
 /// Finds the causes on one map.
@@ -50,7 +49,7 @@ impl<'a> Diagnoser<'a> {
     fn group(&self, tracer: &Tracer, results: &[(usize, &LinkResult)]) -> Vec<(usize, Diagnosis)> {
         let (terrain, plan) = (self.walker.terrain, self.walker.plan);
         let attempt = Attempt::new(terrain, tracer, &results[0].1.link);
-        let (mut known, mut examined) = (Known::default(), Vec::new());
+        let (mut known, mut examined) = (KnownTrials::default(), Vec::new());
         let mut diagnose = |result: &LinkResult| {
             let witness = witness(result)?;
             let acted = plan.roster.mask(result.set).intersection(witness.acted);
@@ -59,7 +58,7 @@ impl<'a> Diagnoser<'a> {
             let (measurement, area) = earlier.unwrap_or_else(|| {
                 let mut summary = TrialSummary::new(witness.start.feet, result.link.from);
                 self.remedies.repeat((&attempt, result, witness), &mut known, &mut summary);
-                let measurement = self.examine((&attempt, result, witness), acted, &summary);
+                let measurement = self.examine((&attempt, result, witness), &summary);
                 let area = summary.area_at(measurement.spot);
                 examined.push((key, (measurement, area)));
                 (measurement, area)
@@ -78,19 +77,14 @@ impl<'a> Diagnoser<'a> {
     fn examine(
         &self,
         (attempt, result, trial): (&Attempt, &LinkResult, &Trial),
-        acted: RuleMask,
         summary: &TrialSummary,
     ) -> Measurement {
-        let plan = self.walker.plan;
-        let rules = plan.roster.trial_rules(result.set).enumerate();
         let failed = FailedTrial {
             attempt,
             crossing: Crossing::new(attempt.terrain, attempt.link, attempt.goal.point),
             class: result.class,
-            trial,
-            seed: plan.seed,
+            spec: self.walker.plan.again(result, trial),
             has_a_trial_arrived: result.counts().arrived > 0,
-            rules: rules.filter(|&(i, _)| acted.contains(i)).map(|(_, (rule, _))| rule).collect(),
             summary,
         };
         failed.conclude()

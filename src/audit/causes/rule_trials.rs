@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::failed_trial::UntilStuck;
-use crate::bot::{Planner, Probes, RuleMask, Terrain};
+use crate::bot::{Planner, Probes, Terrain};
 use crate::rules::{CATALOGUE, Definition, Provenance, RuleSet, Stage};
-use crate::walk::{Attempt, LinkResult, Plan, Roster, SetIndex, Trial, Watcher};
+use crate::walk::{
+    Attempt, KnownTrials, LinkResult, Plan, Roster, SetIndex, Trial, TrialSpec, Watcher,
+};
 
 /// For each set of the walk: its own index in a roster, and the indices with a rule added.
 type Indices = Vec<(SetIndex, Vec<(&'static Definition, SetIndex)>)>;
@@ -19,10 +21,6 @@ pub struct Remedies<'a> {
     extended: Option<Roster>,
     sets: Indices,
 }
-
-/// The trials run so far of one link by one class, each with the rules that it was given.
-#[derive(Default)]
-pub struct Known(Vec<(RuleMask, Trial)>);
 
 fn extend(plan: &Plan) -> Result<(Roster, Indices)> {
     let (mut sets, mut added) = (Vec::new(), Vec::new());
@@ -61,42 +59,34 @@ impl<'a> Remedies<'a> {
     pub fn repeat(
         &self,
         (attempt, result, trial): (&Attempt, &LinkResult, &Trial),
-        known: &mut Known,
+        known: &mut KnownTrials,
         watcher: &mut impl Watcher,
     ) {
-        self.run((attempt, result, trial), self.sets[result.set.get()].0, known, watcher);
+        let spec = self.spec(result, trial, self.sets[result.set.get()].0);
+        known.add(&spec, spec.run(attempt, watcher));
     }
 
-    fn run(
-        &self,
-        (attempt, result, trial): (&Attempt, &LinkResult, &Trial),
-        set: SetIndex,
-        known: &mut Known,
-        watcher: &mut impl Watcher,
-    ) -> Trial {
-        let (numbers, rules) = ((trial.number, self.plan.seed), self.roster().trial_rules(set));
-        let again = attempt.run(result.class, numbers, trial.start, rules, watcher);
-        known.0.push((self.roster().mask(set), again));
-        again
+    /// One of a result's trials, under a set of the extended roster.
+    fn spec(&self, result: &LinkResult, trial: &Trial, set: SetIndex) -> TrialSpec<'_> {
+        TrialSpec { rules: self.roster().rules(set), ..self.plan.again(result, trial) }
     }
 
     /// `witness` is tried first, since most rules are known to leave it as it was.
     pub fn mending(
         &self,
         (attempt, result, witness): (&Attempt, &LinkResult, &Trial),
-        known: &mut Known,
+        known: &mut KnownTrials,
     ) -> Vec<&'static str> {
         let mut names = Vec::new();
         for (rule, set) in self.added(result.set, Stage::Trial) {
-            let rules = self.roster().mask(set);
             let is_clean = |trial: &Trial| {
-                let serves = |(others, again): &&(RuleMask, Trial)| {
-                    again.number == trial.number
-                        && others.intersection(again.acted) == rules.intersection(again.acted)
-                };
-                let again = known.0.iter().find(serves).map(|&(_, again)| again);
-                let run = || self.run((attempt, result, trial), set, known, &mut UntilStuck);
-                again.unwrap_or_else(run).outcome.is_clean()
+                let spec = self.spec(result, trial, set);
+                let again = known.find(&spec).unwrap_or_else(|| {
+                    let again = spec.run(attempt, &mut UntilStuck);
+                    known.add(&spec, again);
+                    again
+                });
+                again.outcome.is_clean()
             };
             let adds_nothing = rule.implies.is_some_and(|implied| names.contains(&implied));
             if !adds_nothing && std::iter::once(witness).chain(&result.trials).all(is_clean) {
@@ -108,7 +98,7 @@ impl<'a> Remedies<'a> {
 
     /// For each rule set of the walk, its planner with each further rule.
     pub fn planners(&'a self, terrain: &'a Terrain<'a>) -> Planners<'a> {
-        let planner = |set| Planner::new(terrain, self.roster().planner_rules(set));
+        let planner = |set| self.roster().planner(set, terrain);
         let planners = |set| {
             self.added(set, Stage::Planner).map(|(rule, set)| (rule.name, planner(set))).collect()
         };
