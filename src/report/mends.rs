@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::wording::{listing, position, some_of};
 use crate::audit::causes::{Diagnosis, Evidence};
-use crate::audit::impact::Site;
+use crate::audit::sites::Site;
 use crate::geometry::Vec3;
 use crate::mesh::{Area, AreaFlags, AreaId, LadderId, LinkId, Mesh};
 use crate::movement::{Class, Stance};
@@ -96,12 +96,13 @@ impl Advice {
 
     fn edits(&mut self, site: &Site, mesh: &Mesh) {
         use Mender::{Map, Mesh};
-        let (link, ladder) = (site.lead.result.link.id, site.lead.result.link.id.ladder);
+        let Some(link) = site.witness().link.map(|link| link.id) else { return };
+        let ladder = link.ladder;
         let ladder = ladder.map_or(String::new(), |id| format!("ladder {id}"));
         let tallest =
-            site.failures.iter().map(|f| f.result.class.height(Stance::Ducked)).fold(0.0, f32::max);
+            site.classes().iter().map(|class| class.height(Stance::Ducked)).fold(0.0, f32::max);
         let (from, to) = (link.from, link.to);
-        match site.lead.diagnosis.finding.evidence {
+        match site.witness().diagnosis.measurement().evidence {
             Evidence::Low { clearance } if clearance <= Class::Recon.height(Stance::Ducked) => self
                 .add(Mesh, "cut the link, since no class fits.")
                 .cut(site, mesh)
@@ -157,8 +158,8 @@ impl Advice {
                 .add(Map, "clear the way off."),
             Evidence::NoFloor => self.add_reshaping(format!("delete area {to}, and link to where bots do land.")),
             Evidence::LandedElsewhere { .. } => {
- let spot = site.lead.diagnosis.finding.spot;
- let landing = match Some(mesh[site.lead.diagnosis.area].id).filter(|id| ![from, to].contains(id)) {
+ let spot = site.witness().diagnosis.measurement().spot;
+ let landing = match Some(mesh[site.witness().diagnosis.area].id).filter(|id| ![from, to].contains(id)) {
  Some(area) => format!("area {area}, where bots do land"),
  None => format!("where bots do land, at {}", position(spot)),
  };
@@ -199,7 +200,7 @@ impl Advice {
 
     /// Cuts both directions only if both fail here.
     fn cut(&mut self, site: &Site, mesh: &Mesh) -> &mut Self {
-        let link = site.lead.result.link.id;
+        let Some(link) = site.witness().link.map(|link| link.id) else { return self };
         let back = LinkId { from: link.to, to: link.from, ..link };
         if link.ladder.is_some() {
             return self;
