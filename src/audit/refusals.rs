@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::causes::Planners;
-use crate::bot::{Planner, Probes, Refusal};
+use crate::bot::Refusal;
 use crate::mesh::AreaIndex;
 use crate::walk::{LinkResult, Verdict, Walker};
 
@@ -25,16 +25,15 @@ pub fn lost_ways<'a>(
     results: &'a [LinkResult],
 ) -> Vec<LostWay<'a>> {
     let (terrain, roster, tracer) = (walker.terrain, &walker.plan.roster, walker.tracer());
-    let own: Vec<_> =
-        roster.indices().map(|set| Planner::new(terrain, roster.planner_rules(set))).collect();
     let mut ways = BTreeMap::new();
     for result in results.iter().filter(|result| result.verdict() == Verdict::CrossedAnyway) {
         let (Some(refusal), link) = (result.refusal, &result.link) else { continue };
-        let is_blocked = |&area: &AreaIndex| own[result.set.get()].is_blocked(area, &tracer);
+        let is_blocked = |&area: &AreaIndex| walker.planner(result.set).is_blocked(area, &tracer);
         let blocked = [link.to, link.from].into_iter().find(is_blocked);
         let ends =
             blocked.map_or((link.from.min(link.to), link.from.max(link.to)), |area| (area, area));
-        let allowing = planners.overturning(&Probes::new(terrain, &tracer, result.class), result);
+        let probes = roster.rules(result.set).probes(terrain, &tracer, result.class);
+        let allowing = planners.overturning(&probes, result);
         let way = ways.entry((ends, refusal.to_string())).or_insert_with(|| LostWay {
             refusal,
             blocked,

@@ -51,9 +51,8 @@ pub(super) fn paths(
     let first = witness(result);
     let others = result.trials.iter().filter(|&trial| Some(trial) != first);
     let path = |&trial: &Trial| {
-        let (mut recorder, rules) =
-            (Recorder(frame, Vec::new()), plan.roster.trial_rules(result.set));
-        attempt.run(result.class, (trial.number, plan.seed), trial.start, rules, &mut recorder);
+        let mut recorder = Recorder(frame, Vec::new());
+        plan.again(result, &trial).run(&attempt, &mut recorder);
         let mut samples = recorder.1;
         let end = samples.last().map(|&last| Sample {
             tick: trial.ticks,
