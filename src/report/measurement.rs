@@ -4,6 +4,11 @@ use super::wording::{listing, size};
 use crate::audit::causes::{Evidence, jump_reach};
 use crate::movement::{Class, Stance};
 
+/// What was measured, as a clause that starts in lower case.
+pub fn describe(found: &crate::audit::causes::Measurement, level: &crate::load::Level) -> String {
+    measurement(found.evidence, found.class, &found.blocker_name(level))
+}
+
 /// What was measured, as a clause that starts in lower case. `blocker` may be empty.
 pub fn measurement(evidence: Evidence, class: Class, blocker: &str) -> String {
     let (who, ducked) = (class.title(), class.height(Stance::Ducked));

@@ -213,6 +213,19 @@ pub struct Measurement {
     pub spot: Vec3,
     /// The level direction in which the trouble lies from there.
     pub facing: Vec3,
+    pub class: Class,
+}
+
+impl Measurement {
+    /// The `have` and `need` columns.
+    pub fn sizes(&self) -> Option<(f32, f32)> {
+        self.evidence.sizes(self.class)
+    }
+
+    /// The `blocker` column, as a mapper would look it up. It may be empty.
+    pub fn blocker_name(&self, level: &crate::load::Level) -> String {
+        self.blocker.map_or(String::new(), |solid| level.world.body_of(solid).source.to_string())
+    }
 }
 
 /// Why one result fails.

@@ -41,7 +41,7 @@ impl Watcher for UntilStuck {
 impl<'a> FailedTrial<'a> {
     pub fn conclude(&self) -> Measurement {
         let by_way = || match self.attempt.link.way {
-            Way::Floor(direction) => floor::examine(self, direction),
+            Way::Floor(_) => floor::examine(self),
             Way::Up(index) | Way::Down(index) => ladder::examine(self, index),
         };
         (self.clean_without_entity().or_else(|| self.clean_if_ducked()).or_else(by_way))
@@ -61,7 +61,13 @@ impl<'a> FailedTrial<'a> {
 
     pub fn at_hold(&self, evidence: Evidence, hold: Hold) -> Measurement {
         let facing = hold.direction().unwrap_or(self.attempt.direction());
-        Measurement { evidence, blocker: Some(hold.solid), spot: hold.feet, facing }
+        Measurement {
+            evidence,
+            blocker: Some(hold.solid),
+            spot: hold.feet,
+            facing,
+            class: self.class,
+        }
     }
 
     pub fn at_end(&self, evidence: Evidence) -> Measurement {
@@ -70,6 +76,7 @@ impl<'a> FailedTrial<'a> {
             blocker: None,
             spot: self.summary.end,
             facing: self.attempt.direction(),
+            class: self.class,
         }
     }
 

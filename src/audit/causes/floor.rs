@@ -4,9 +4,9 @@ use super::evidence::{Evidence, GIVES_WAY, Measurement, jump_reach, short_of};
 use super::failed_trial::FailedTrial;
 use super::passage::{Flood, Passage, Pinch, TestHull};
 use super::trial_summary::Hold;
-use crate::bot::{DropSearch, Events, SOLID};
+use crate::bot::{Events, SOLID};
 use crate::geometry::Flat;
-use crate::mesh::{Direction, Kinds};
+use crate::mesh::Kinds;
 use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
 use crate::world::Hull;
 
@@ -65,7 +65,7 @@ struct Survey<'a> {
     test_hull: TestHull,
 }
 
-pub fn examine(failed: &FailedTrial, direction: Direction) -> Option<Measurement> {
+pub fn examine(failed: &FailedTrial) -> Option<Measurement> {
     let rise = if failed.is(Kinds::CLIMB) { jump_reach(failed.class) } else { STEP_HEIGHT };
     let height = failed.class.height(Stance::Ducked);
     let survey = Survey {
@@ -77,7 +77,7 @@ pub fn examine(failed: &FailedTrial, direction: Direction) -> Option<Measurement
         return Some(measurement);
     }
     let flood = survey.passage.search(survey.test_hull);
-    let no_column = || floor_at_drop(failed, direction);
+    let no_column = || floor_at_drop(failed);
     if flood.has_arrived() {
         no_column().or_else(|| survey.way_is_free())
     } else if failed.summary.hold().is_some() {
@@ -88,13 +88,11 @@ pub fn examine(failed: &FailedTrial, direction: Direction) -> Option<Measurement
 }
 
 /// The bot never went down, and there is floor at the source's height where it was told to.
-fn floor_at_drop(failed: &FailedTrial, direction: Direction) -> Option<Measurement> {
+fn floor_at_drop(failed: &FailedTrial) -> Option<Measurement> {
     let (summary, crossing, probes) = (failed.summary, &failed.crossing, &failed.probes());
     if !failed.is(Kinds::DROP) || crossing.is_at_far_level(summary.rest) {
         return None;
     }
-    let point = crossing.crossing(failed.attempt.terrain, summary.start)?;
-    let search = DropSearch { probes, route: crossing, direction, crossing: point };
     let aim = summary.drop_node.unwrap_or(crossing.goal);
     let has_come_near = summary.rest.flat_distance(aim) <= MILLING_RANGE;
     let plate = Hull::column(HULL_HALF_WIDTH, 0.0, 1.0);
@@ -102,7 +100,7 @@ fn floor_at_drop(failed: &FailedTrial, direction: Direction) -> Option<Measureme
     let floor =
         probes.tracer.sweep(plate, over.raised(STEP_HEIGHT), over.raised(-STEP_HEIGHT), SOLID);
     let is_on_floor = floor.landed() && !crossing.is_at_far_level(floor.end);
-    let has_no_column = search.free_column(point).is_none();
+    let has_no_column = !crossing.has_free_column(probes, summary.start);
     (is_on_floor && (has_come_near || (has_no_column && summary.hold().is_none()))).then(|| {
         Measurement {
             spot: floor.end,
@@ -142,7 +140,7 @@ impl Survey<'_> {
         let is_overhead = !self.failed.is(Kinds::CLIMB) && self.failed.is_overhead(hold);
         let shut = is_overhead.then(|| self.passage.search(standing))?;
         let (clearance, pinch) = self.measure(&shut, Size::Height, self.test_hull.height)?;
-        Some(found(Evidence::Upright { clearance }, pinch))
+        Some(self.found(Evidence::Upright { clearance }, pinch))
     }
 
     /// On a climb that is within reach, the ledge that the bot did not get up.
@@ -150,7 +148,7 @@ impl Survey<'_> {
         let walking = TestHull { rise: STEP_HEIGHT, ..self.test_hull };
         let shut = self.failed.is(Kinds::CLIMB).then(|| self.passage.search(walking))?;
         let (height, pinch) = self.measure(&shut, Size::Rise, self.test_hull.rise)?;
-        Some(found(Evidence::Ledge { height }, pinch))
+        Some(self.found(Evidence::Ledge { height }, pinch))
     }
 
     /// Tries the changes in the order in which a mapper would name them.
@@ -164,7 +162,7 @@ impl Survey<'_> {
             if self.passage.holds_any(GIVES_WAY) { self.passage.search(test_hull) } else { shut };
         let change = |shut: &Flood, size, limit| {
             let (measured, pinch) = self.measure(shut, size, limit)?;
-            Some(found(self.evidence(size, measured), pinch))
+            Some(self.found(self.evidence(size, measured), pinch))
         };
         let one = |size, limit| change(&shut, size, limit);
         let low_even_with = |size: Size, limit| {
@@ -204,7 +202,7 @@ impl Survey<'_> {
         let open = self.passage.holds_any(GIVES_WAY).then(|| self.passage.search(test_hull))?;
         let pinch = open.has_arrived().then(|| self.passage.pinch(shut, &open))??;
         let traits = self.failed.attempt.tracer.world().solid(pinch.solid?).traits;
-        Some(found(Evidence::of_entity(traits)?, pinch))
+        Some(self.found(Evidence::of_entity(traits)?, pinch))
     }
 
     /// The size nearest its own at which the test hull of a failed search gets through, if it does at `limit`.
@@ -254,8 +252,14 @@ impl Survey<'_> {
         let height = tracer.world().solid(hold.solid).bounds().max.z - hold.feet.z;
         (is_open && height > STEP_HEIGHT).then(|| failed.at_hold(Evidence::Wall { height }, hold))
     }
-}
 
-fn found(evidence: Evidence, pinch: Pinch) -> Measurement {
-    Measurement { evidence, blocker: pinch.solid, spot: pinch.feet, facing: pinch.facing }
+    fn found(&self, evidence: Evidence, pinch: Pinch) -> Measurement {
+        Measurement {
+            evidence,
+            blocker: pinch.solid,
+            spot: pinch.feet,
+            facing: pinch.facing,
+            class: self.failed.class,
+        }
+    }
 }

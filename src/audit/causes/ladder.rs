@@ -224,6 +224,7 @@ impl Shaft<'_> {
             blocker,
             spot,
             facing,
+            class: failed.class,
         })
     }
 }

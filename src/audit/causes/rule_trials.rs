@@ -78,7 +78,7 @@ impl<'a> Remedies<'a> {
         known: &mut KnownTrials,
     ) -> Vec<&'static str> {
         let mut names = Vec::new();
-        for (rule, set) in self.added(result.set, Stage::Trial) {
+        for (rule, set) in self.added(result.set, Stage::changes_trials) {
             let is_clean = |trial: &Trial| {
                 let spec = self.spec(result, trial, set);
                 let again = known.find(&spec).unwrap_or_else(|| {
@@ -100,7 +100,9 @@ impl<'a> Remedies<'a> {
     pub fn planners(&'a self, terrain: &'a Terrain<'a>) -> Planners<'a> {
         let planner = |set| self.roster().planner(set, terrain);
         let planners = |set| {
-            self.added(set, Stage::Planner).map(|(rule, set)| (rule.name, planner(set))).collect()
+            self.added(set, Stage::changes_planner)
+                .map(|(rule, set)| (rule.name, planner(set)))
+                .collect()
         };
         Planners(self.plan.roster.indices().map(planners).collect())
     }
@@ -108,9 +110,9 @@ impl<'a> Remedies<'a> {
     fn added(
         &self,
         set: SetIndex,
-        stage: Stage,
+        changes: fn(Stage) -> bool,
     ) -> impl Iterator<Item = (&'static Definition, SetIndex)> {
-        self.sets[set.get()].1.iter().copied().filter(move |(rule, _)| rule.stage == stage)
+        self.sets[set.get()].1.iter().copied().filter(move |(rule, _)| changes(rule.stage))
     }
 }
 

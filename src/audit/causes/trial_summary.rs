@@ -159,6 +159,6 @@ fn attacked(bot: &Bot) -> Option<Bump> {
     let centre = world.body(body).centre;
     let near = world.solids_in(Bounds::between(centre, centre).grown(Vec3::splat(BODY_REACH)));
     let solid = near.into_iter().find(|&solid| world.solid(solid).body == body)?;
-    let toward = bot.route.goal - bot.feet();
+    let toward = bot.goal() - bot.feet();
     Some(Bump { solid, normal: -toward.heading() })
 }
