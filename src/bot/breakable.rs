@@ -28,7 +28,7 @@ pub(super) struct Attack {
 impl<'a> Bot<'a> {
     /// The bot sweeps its standing hull, so a cover inside a low opening hides behind the wall above.
     pub(super) fn notice_breakable(&self) -> Option<Action<'a>> {
-        let target = self.path.target_node().map_or(self.route.goal, |node| node.position);
+        let target = self.path.target_node().map_or(self.goal(), |node| node.position);
         let hull = self.player.class.hull(Stance::Standing);
         let (from, to) = (self.feet().raised(SWEEP_LIFT), target.raised(SWEEP_LIFT));
         let region = hull.at(from).union(hull.at(to)).union(hull.at(target)).grown(Vec3::ONE);

@@ -1,9 +1,20 @@
-//! A bot's time, in whole ticks since its trial began.
+//! A bot's time, in whole ticks since it set out.
 
 use crate::movement::TICK;
 
-/// A trial begins 100 s into a map. Any time would do, but the clock rounds differently at each.
-const TICKS_BEFORE_A_TRIAL: i32 = 6667;
+/// The game's clock, given as the ticks that it has counted when a bot sets out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clock(pub u32);
+
+impl Clock {
+    /// A trial begins 100 s into a map. Any time would do, but the clock rounds differently at each.
+    pub const OF_A_TRIAL: Self = Self(6667);
+
+    /// What it shows, in seconds, with the game's rounding.
+    pub fn at(self, now: Tick) -> f32 {
+        (i64::from(self.0) + i64::from(now.0)) as f32 * TICK
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Tick(i32);
@@ -18,11 +29,6 @@ impl Tick {
 
     pub fn next(self) -> Self {
         Self(self.0 + 1)
-    }
-
-    /// What the game's clock shows, in seconds, with its rounding.
-    pub fn reading(self) -> f32 {
-        (TICKS_BEFORE_A_TRIAL + self.0) as f32 * TICK
     }
 
     pub fn seconds_since(self, earlier: Self) -> f32 {

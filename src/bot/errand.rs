@@ -1,7 +1,7 @@
-//! The errand that a trial forces on a bot: from one area to the next by one link, to a goal.
+//! What a bot is sent to do: take one link whatever the planner says, or plan its way to a goal.
 
-use super::path::{self, Node, NodeKind, Path};
-use super::{Bot, Deadline, DropSearch, Events, Probes, Terrain};
+use super::path::{self, Node, Path};
+use super::{Bot, Deadline, DropSearch, Events, Journey, Probes, Terrain};
 use crate::geometry::Vec3;
 use crate::mesh::{Area, Link, Way};
 use crate::movement::STEP_HEIGHT;
@@ -9,8 +9,15 @@ use crate::movement::STEP_HEIGHT;
 /// Feet are at an area's level within this of its height, in units.
 const LEVEL_TOLERANCE: f32 = 36.0;
 
+pub(super) enum Errand<'a> {
+    Crossing(Crossing<'a>),
+    Journey(Journey<'a>),
+}
+
+/// The errand of a trial: from one area to the next by one link, to a goal there.
 #[derive(Clone, Copy)]
 pub struct Crossing<'a> {
+    link: Link,
     pub from: &'a Area,
     pub to: &'a Area,
     pub way: Way,
@@ -24,7 +31,7 @@ impl<'a> Crossing<'a> {
     pub fn new(terrain: &Terrain<'a>, link: &Link, goal: Vec3) -> Self {
         let (from, to) = (&terrain.mesh[link.from], &terrain.mesh[link.to]);
         let (from_height, to_height) = (from.height_at(link.point), to.height_at(link.point));
-        Self { from, to, way: link.way, goal, from_height, to_height }
+        Self { link: *link, from, to, way: link.way, goal, from_height, to_height }
     }
 
     /// Whether the two areas are more than a step apart in height.
@@ -41,34 +48,57 @@ impl<'a> Crossing<'a> {
     /// Where a bot at `feet` would cross from the one area to the other, on a floor link.
     pub fn crossing(&self, terrain: &Terrain, feet: Vec3) -> Option<Vec3> {
         let Way::Floor(direction) = self.way else { return None };
-        Some(path::crossing(terrain.mesh, self, direction, feet))
+        Some(path::crossing(terrain.mesh, (self.from, self.to), direction, feet))
     }
 
     /// Whether a bot at `feet` would find a free column straight ahead to drop down.
     pub fn has_free_column(&self, probes: &Probes, feet: Vec3) -> bool {
         let Way::Floor(direction) = self.way else { return false };
-        let crossing = path::crossing(probes.terrain.mesh, self, direction, feet);
-        DropSearch { probes, route: self, direction, crossing }.free_column(crossing).is_some()
+        let search = DropSearch::new(probes, (self.from, self.to), direction, feet);
+        search.free_column(search.crossing).is_some()
     }
 }
 
-impl Bot<'_> {
-    pub(super) fn plan_link(&mut self) {
-        let nodes = path::over_link(&self.probes, &self.hooks, &self.route, self.feet());
+impl<'a> Bot<'a> {
+    /// What it has planned so far, if it plans its own way.
+    pub fn journey(&self) -> Option<&Journey<'a>> {
+        if let Errand::Journey(journey) = &self.errand { Some(journey) } else { None }
+    }
+
+    pub(super) fn journey_mut(&mut self) -> Option<&mut Journey<'a>> {
+        if let Errand::Journey(journey) = &mut self.errand { Some(journey) } else { None }
+    }
+
+    /// Builds a new path from where the bot is.
+    pub(super) fn replan(&mut self) {
+        let (probes, feet, area) = (&self.probes, self.player.feet, self.whereabouts.area);
+        let nodes = match &mut self.errand {
+            Errand::Crossing(crossing) => {
+                let came_down_there = crossing.is_stepped()
+                    && self.player.on_ground
+                    && crossing.is_at_far_level(feet);
+                // A bot that has got across heads for the goal, as a real route would go on from there.
+                if area == crossing.to.index || came_down_there {
+                    let ends = [feet, crossing.to.level(crossing.goal)];
+                    ends.map(|point| Node::end(point, crossing.to.index)).to_vec()
+                } else {
+                    path::along(probes, &self.hooks, &[crossing.link], (feet, crossing.goal))
+                }
+            }
+            Errand::Journey(journey) => {
+                if !journey.plan(probes, area, self.head.clock.at(self.now)) {
+                    self.path.target = None;
+                    return;
+                }
+                journey.nodes(probes, &self.hooks, feet)
+            }
+        };
         self.follow(nodes);
     }
 
-    /// A bot that has got across heads straight for the goal, as a real route would go on from there.
-    pub(super) fn replan(&mut self) {
-        let (route, feet) = (self.route, self.feet());
-        let came_down_there =
-            route.is_stepped() && self.player.on_ground && route.is_at_far_level(feet);
-        if self.area() == route.to.index || came_down_there {
-            let ends = [feet, route.to.level(route.goal)];
-            self.follow(ends.map(|point| Node::new(NodeKind::Ground, point, route.to)).to_vec());
-        } else {
-            self.plan_link();
-        }
+    pub(super) fn set_out_across(&mut self, crossing: &Crossing) {
+        let ends = (self.feet(), crossing.goal);
+        self.follow(path::along(&self.probes, &self.hooks, &[crossing.link], ends));
     }
 
     fn follow(&mut self, nodes: Vec<Node>) {

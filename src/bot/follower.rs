@@ -3,7 +3,7 @@
 use super::{Bot, Events, Node, NodeKind};
 use crate::geometry::{Flat, Vec3};
 use crate::mesh::AreaFlags;
-use crate::movement::{STEP_HEIGHT, Stance};
+use crate::movement::{Class, STEP_HEIGHT, Stance};
 
 // Distances, in units.
 /// A node this near, seen from above, is reached at any height.
@@ -23,7 +23,8 @@ impl Bot<'_> {
             }
         }
         if self.path.target.is_none() {
-            self.head_for(self.route.goal);
+            // A route's path is complete without the goal being reached only on another floor.
+            if self.journey().is_some() { self.replan() } else { self.head_for(self.goal()) }
         }
     }
 
@@ -38,6 +39,7 @@ impl Bot<'_> {
         let node = self.path.nodes[target];
         let aim = if node.kind == NodeKind::Climb { self.path.nodes[target + 1] } else { node };
         if aim.position.flat() == self.feet().flat() {
+            self.penalise_area();
             return self.lose_path();
         }
         if !self.try_ledge_jump(target) {
@@ -98,7 +100,11 @@ impl Bot<'_> {
     }
 
     /// The furthest node that the bot would cut straight to, by a probe half as wide as itself.
+    /// The Juggernaut's own behaviour cuts no corners.
     fn look_ahead(&self, reached: usize) -> usize {
+        if self.player.class == Class::Juggernaut && self.journey().is_some() {
+            return reached;
+        }
         let feet = self.feet();
         let shortcuts = self.path.nodes[reached..].windows(2).take_while(|pair| {
             self.player.on_ground

@@ -1,6 +1,6 @@
 //! Where a bot looks. Its keys are relative to its view, so a slow head bends its course.
 
-use super::{Bot, Deadline, Tick};
+use super::{Bot, Clock, Deadline, Tick};
 use crate::geometry::{Flat, Vec3, unit, yaw_of};
 use crate::movement::{TICK, View};
 
@@ -24,6 +24,12 @@ const QUARTER_TURN: f32 = 1.57;
 /// A point nearer than this to the last, in units, is the same point.
 const SAME_POINT: f32 = 1.0;
 const ANGLE_STEPS: f32 = 65536.0;
+/// How far a fall that hurts knocks the pitch, in degrees, and the spring that brings it back.
+const PUNCH: f32 = -2.0;
+const PUNCH_DAMPING: f32 = 9.0;
+const PUNCH_SPRING: f32 = 65.0;
+/// A punch is over once the squares of its angle and its speed are no more than this.
+const PUNCH_AT_REST: f32 = 0.001;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Priority {
@@ -34,6 +40,9 @@ pub enum Priority {
 
 pub(super) struct Head {
     pub view: View,
+    pub clock: Clock,
+    /// The angle and the speed of a knock to the pitch. Only the turning of the head notices it.
+    punch: Option<(f32, f32)>,
     /// Pitch and yaw before the latest turn.
     before: (f32, f32),
     steady_since: Option<Tick>,
@@ -45,9 +54,11 @@ pub(super) struct Head {
 }
 
 impl Head {
-    pub fn new(view: View) -> Self {
+    pub fn new(view: View, clock: Clock) -> Self {
         Self {
             view,
+            clock,
+            punch: None,
             before: (view.pitch(), view.yaw()),
             steady_since: Some(Tick::LONG_AGO),
             point: Vec3::ZERO,
@@ -61,7 +72,7 @@ impl Head {
     fn request(&mut self, point: Vec3, priority: Priority, seconds: f32, now: Tick) {
         let has_settled = self
             .steady_since
-            .is_some_and(|since| now.reading() - since.reading() >= SETTLING_SECONDS);
+            .is_some_and(|since| self.clock.at(now) - self.clock.at(since) >= SETTLING_SECONDS);
         let is_accepted = match priority.cmp(&self.priority) {
             std::cmp::Ordering::Greater => true,
             std::cmp::Ordering::Equal => has_settled,
@@ -77,7 +88,8 @@ impl Head {
 
     /// One tick of turning toward the accepted point.
     pub fn turn(&mut self, eye: Vec3, now: Tick) {
-        let (pitch, yaw) = (self.view.pitch(), self.view.yaw());
+        let punch = self.punch.map_or(0.0, |(angle, _)| angle);
+        let (pitch, yaw) = (self.view.pitch() + punch, self.view.yaw());
         let turned =
             short_way(pitch - self.before.0).abs().max(short_way(yaw - self.before.1).abs());
         self.steady_since =
@@ -98,8 +110,21 @@ impl Head {
         let pitch = approach(pitch, wanted_pitch, rate * 0.5 * TICK);
         let yaw = approach(yaw, yaw_of(toward), rate * TICK);
         if (pitch, yaw) != self.before {
-            self.view = View::new(pitch, yaw);
+            self.view = View::new(pitch - punch, yaw);
         }
+    }
+
+    pub fn knock(&mut self) {
+        self.punch = Some((PUNCH, self.punch.map_or(0.0, |(_, speed)| speed)));
+    }
+
+    /// One tick of springing back from a knock.
+    pub fn recover(&mut self) {
+        let Some((angle, speed)) = self.punch else { return };
+        self.punch = (angle * angle > PUNCH_AT_REST || speed * speed > PUNCH_AT_REST).then(|| {
+            let angle = angle + speed * TICK;
+            (angle, speed * (1.0 - PUNCH_DAMPING * TICK) - PUNCH_SPRING * angle * TICK)
+        });
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{Ascent, Bot, Column, Deadline, DropSearch, Probes, Rungs, Terrain, WayOff};
+use super::{Bot, ClimbStyle, Column, Deadline, DropSearch, Going, Probes, Rungs, Terrain, WayOff};
 use crate::geometry::Vec3;
 use crate::mesh::Link;
 use crate::movement::Class;
@@ -40,8 +40,8 @@ pub trait Rule: Send + Sync {
         None
     }
 
-    /// Ladders: how to make the climb up that is now beginning.
-    fn ascent(&self) -> Option<Box<dyn Ascent + '_>> {
+    /// Ladders: how to make the climb that is now beginning.
+    fn climb_style(&self, _going: Going) -> Option<Box<dyn ClimbStyle + '_>> {
         None
     }
 

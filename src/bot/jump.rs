@@ -2,6 +2,7 @@
 
 use super::{Bot, Deadline, Events, NodeKind, Priority, Tick};
 use crate::geometry::{Flat, Vec3};
+use crate::mesh::AreaFlags;
 use crate::movement::{Buttons, Class, HULL_HALF_WIDTH, SUPER_JUMP_AUX, WaterLevel};
 
 // Times, in seconds.
@@ -9,15 +10,34 @@ const SHORTEST_JUMP: f32 = 0.5;
 const GAP_LOOK: f32 = 1.0;
 const FLIGHT_LOOK: f32 = 0.25;
 const ALARM_AFTER_DAMAGE: f32 = 2.0;
+const STRAIGHT_INTERVAL: f32 = 1.0;
 // Distances, in units.
+const LONG_STRAIGHT: f32 = 4096.0;
 const GAP_RANGE: f32 = 64.0;
 const FLIGHT_LOOK_DISTANCE: f32 = 100.0;
+/// The least cosine between two directions that a Recon takes for the same before it leaps.
+pub const IN_LINE: f32 = 0.96;
+/// A Recon does not leap along a path through an area with any of these.
+pub const NO_LEAPING: AreaFlags = AreaFlags::CROUCH
+    .union(AreaFlags::JUMP)
+    .union(AreaFlags::PRECISE)
+    .union(AreaFlags::NO_JUMP)
+    .union(AreaFlags::STOP)
+    .union(AreaFlags::AVOID)
+    .union(AreaFlags::TRANSIENT)
+    .union(AreaFlags::STAIRS)
+    .union(AreaFlags::OBSTACLE_TOP)
+    .union(AreaFlags::CLIFF)
+    .union(AreaFlags::HAS_ELEVATOR)
+    .union(AreaFlags::BLOCKED);
 
 pub(super) struct Jump {
     /// From a jump until the bot is found grounded after this deadline.
     lasts_until: Option<Deadline>,
     leap: Option<Leap>,
     alarmed_until: Deadline,
+    /// When a Recon may next look for a long straight.
+    straight_due: Deadline,
     /// Before the latest tick's move.
     pub was_grounded: bool,
 }
@@ -32,7 +52,13 @@ struct Leap {
 
 impl Default for Jump {
     fn default() -> Self {
-        Self { lasts_until: None, leap: None, alarmed_until: Deadline::PAST, was_grounded: true }
+        Self {
+            lasts_until: None,
+            leap: None,
+            alarmed_until: Deadline::PAST,
+            straight_due: Deadline::PAST,
+            was_grounded: true,
+        }
     }
 }
 
@@ -104,8 +130,8 @@ impl Bot<'_> {
         self.steer(leap.landing);
     }
 
-    /// A Recon leaps whenever it finds itself backing up, and forward after being hurt.
-    /// It gets the boost once here for nothing, and again from the keys.
+    /// A Recon leaps whenever it finds itself backing up, and forward after being hurt or before a
+    /// long straight. It gets the boost once here for nothing, and again from the keys.
     pub(super) fn consider_super_jump(&mut self) {
         let player = &self.player;
         let is_able = player.class == Class::Recon
@@ -113,11 +139,33 @@ impl Bot<'_> {
             && player.water_level() < WaterLevel::Eyes
             && self.jump.was_grounded;
         let way = player.buttons.axis(Buttons::FORWARD, Buttons::BACK);
-        if is_able && (way < 0.0 || way > 0.0 && !self.jump.alarmed_until.has_passed(self.now)) {
-            self.player.velocity += player.super_jump_boost(&self.head.view, player.buttons);
+        if is_able && (way < 0.0 || way > 0.0 && (self.is_alarmed() || self.sees_long_straight())) {
+            let boost = self.player.super_jump_boost(&self.head.view, self.player.buttons);
+            self.player.velocity += boost;
             self.press(Buttons::SPRINT);
             self.jump();
             self.events |= Events::SUPER_JUMP;
         }
+    }
+
+    /// Whether it was hurt a moment ago.
+    pub fn is_alarmed(&self) -> bool {
+        !self.jump.alarmed_until.has_passed(self.now)
+    }
+
+    /// Only the nodes are examined, and not the way to them.
+    fn sees_long_straight(&mut self) -> bool {
+        if self.journey().is_none() || !self.jump.straight_due.has_passed(self.now) {
+            return false;
+        }
+        self.jump.straight_due = self.now.after(STRAIGHT_INTERVAL);
+        let is_in_line = |direction: Vec3| direction.dot(self.sample.flat_travel) >= IN_LINE;
+        let ahead = self.nodes_ahead().iter().map(|node| (node.area, node.position - self.feet()));
+        is_in_line(self.view().level_forward())
+            && ahead
+                .take_while(|&(area, to_node)| {
+                    is_in_line(to_node.heading()) && !self.probes.flags(area).intersects(NO_LEAPING)
+                })
+                .any(|(_, to_node)| to_node.flat_length() >= LONG_STRAIGHT)
     }
 }

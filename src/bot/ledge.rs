@@ -1,4 +1,4 @@
-//! Measurement a ledge to jump onto.
+//! Finding a ledge to jump onto.
 
 use super::probes::{CLEARANCE, PASSABLE, STEEP};
 use super::{Bot, Events, NodeKind, Probes};
@@ -53,7 +53,8 @@ impl Bot<'_> {
         if !has_cause {
             return false;
         }
-        let upper = (node.kind == NodeKind::Climb).then_some(self.route.to);
+        let mesh = self.probes.terrain.mesh;
+        let upper = (node.kind == NodeKind::Climb).then(|| &mesh[self.path.nodes[target + 1].area]);
         let mut nearby = self.path.near(feet, EXPECTED_RANGE);
         let search = Search {
             probes: &self.probes,

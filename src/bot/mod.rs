@@ -1,4 +1,4 @@
-//! The stock bot, alone on a map and sent over one link. Its faults are the game's, and are kept.
+//! The stock bot, alone on a map and sent over one link or to a far goal. Its faults are the game's, and are kept.
 //!
 //! [`Bot::tick`] gives the order of things. [`Rule`] names the points where a rule may step in.
 
@@ -8,7 +8,9 @@ mod errand;
 mod feelers;
 mod follower;
 mod head;
+mod health;
 mod hooks;
+mod journey;
 mod jump;
 mod keys;
 mod ladder;
@@ -23,22 +25,27 @@ mod whereabouts;
 
 use bitflags::bitflags;
 
-pub use clock::{Deadline, Tick};
+pub use clock::{Clock, Deadline, Tick};
 pub use errand::Crossing;
 pub use head::Priority;
 pub use hooks::{Part, Rule, RuleMask, Rules};
-pub use ladder::{Arrival, Ascent, Exit, Rungs, StockAscent, WayOff};
+pub use journey::{Journey, RouteType};
+pub use ladder::{Arrival, ClimbStyle, Exit, Going, LadderLeg, Rungs, StockStyle, WayOff};
 pub use path::{Column, DropSearch, Node, NodeKind};
 pub use planner::{Planner, Refusal};
 pub use probes::{Probes, SOLID, WORLD_ONLY};
+pub use stuck::StuckReport;
 pub use terrain::Terrain;
+pub use whereabouts::Locator;
 
-use crate::geometry::Vec3;
+use crate::geometry::{Flat, Vec3};
 use crate::mesh::{AreaFlags, AreaIndex};
 use crate::movement::{Class, Command, Player, Stance, View};
 use crate::random::Random;
 use breakable::Attack;
+use errand::Errand;
 use head::Head;
+use health::Health;
 use hooks::Hooks;
 use jump::Jump;
 use keys::Keys;
@@ -83,7 +90,7 @@ impl Beliefs {
     }
 }
 
-/// How a bot stands when a trial begins.
+/// How a bot stands when it sets out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Start {
     pub feet: Vec3,
@@ -92,6 +99,15 @@ pub struct Start {
     pub stance: Stance,
     /// It thinks at tick 0, and whenever the tick modulo [`THINK_INTERVAL`] is this.
     pub think_phase: u32,
+}
+
+impl Start {
+    /// Standing if there is room for that, and otherwise ducked.
+    pub fn at(probes: &Probes, feet: Vec3, yaw: f32, think_phase: u32) -> Self {
+        let stance =
+            if probes.fits(Stance::Standing, feet) { Stance::Standing } else { Stance::Ducked };
+        Self { feet, yaw, stance, think_phase }
+    }
 }
 
 /// What has the bot's attention.
@@ -141,16 +157,19 @@ struct SpeedSample {
     is_running: bool,
     /// The direction of the last sample that was not nearly still.
     travel: Vec3,
+    /// The same, seen from above.
+    flat_travel: Vec3,
 }
 
 pub struct Bot<'a> {
     pub player: Player,
     pub probes: Probes<'a>,
-    pub route: Crossing<'a>,
     pub now: Tick,
     /// What happened in the latest think.
     pub events: Events,
+    errand: Errand<'a>,
     think_phase: u32,
+    health: Health,
     action: Action<'a>,
     path: Path,
     feelers_due: Deadline,
@@ -167,40 +186,74 @@ pub struct Bot<'a> {
 }
 
 impl<'a> Bot<'a> {
-    /// A bot at rest on the ground with its path built. `rules` come in the order that they are asked.
-    pub fn new(
+    /// A bot at rest on the ground, with its path over a link built.
+    pub fn across(
         probes: Probes<'a>,
-        route: Crossing<'a>,
+        crossing: Crossing<'a>,
         start: Start,
+        rules: impl IntoIterator<Item = (&'a dyn Rule, Part)>,
+        random: Random,
+    ) -> Self {
+        let (errand, area) = (Errand::Crossing(crossing), crossing.from.index);
+        let mut bot = Self::new(probes, errand, (start, area, Clock::OF_A_TRIAL), rules, random);
+        bot.set_out_across(&crossing);
+        bot
+    }
+
+    /// A bot at rest on the ground that has made its first plan, unless it is in no area.
+    pub fn on_journey(
+        probes: Probes<'a>,
+        journey: Journey<'a>,
+        (start, clock): (Start, Clock),
+        rules: Rules<'a>,
+        random: Random,
+    ) -> Option<Self> {
+        let (area, entity) = (journey.area_at(&probes, start.feet)?, journey.entity);
+        let errand = Errand::Journey(journey);
+        let mut bot = Self::new(probes, errand, (start, area, clock), rules.parts(), random);
+        bot.heed(rules);
+        bot.player.time_position_tests(u64::from(clock.0) + u64::from(entity));
+        bot.replan();
+        Some(bot)
+    }
+
+    fn new(
+        probes: Probes<'a>,
+        errand: Errand<'a>,
+        (start, area, clock): (Start, AreaIndex, Clock),
         rules: impl IntoIterator<Item = (&'a dyn Rule, Part)>,
         random: Random,
     ) -> Self {
         let mut player =
             Player::new(probes.class, probes.beliefs.weapon_scale, start.feet, start.stance);
         player.on_ground = true;
-        let mut bot = Self {
+        Self {
             player,
             probes,
-            route,
             now: Tick::ZERO,
             events: Events::empty(),
+            errand,
             think_phase: start.think_phase,
+            health: Health::new(probes.class.build().health),
             action: Action::Travel,
             path: Path::default(),
             feelers_due: Deadline::PAST,
-            head: Head::new(View::new(0.0, start.yaw)),
+            head: Head::new(View::new(0.0, start.yaw), clock),
             keys: Keys::default(),
             jump: Jump::default(),
             routine: None,
             stuck: StuckMonitor::new(start.feet),
-            sample: SpeedSample { velocity: Vec3::ZERO, is_running: false, travel: Vec3::X },
-            whereabouts: Whereabouts::new(route.from.index, start.feet),
+            sample: SpeedSample {
+                velocity: Vec3::ZERO,
+                is_running: false,
+                travel: Vec3::X,
+                flat_travel: Vec3::X,
+            },
+            whereabouts: Whereabouts::new(area, start.feet),
             hooks: Hooks::new(rules),
             random,
             keeps_ducked: false,
-        };
-        bot.plan_link();
-        bot
+        }
     }
 
     /// Runs one tick. `on_think` sees the bot after it has decided and before it moves.
@@ -213,11 +266,13 @@ impl<'a> Bot<'a> {
         }
         let command: Command =
             self.keys.command(self.head.view, self.probes.beliefs.run_speed, thinks);
-        self.whereabouts.update(&self.probes, self.player.feet);
+        let planner = self.journey().map(|journey| journey.planner);
+        self.whereabouts.update(&self.probes, planner, self.player.feet);
+        self.head.recover();
         self.jump.was_grounded = self.player.on_ground;
         self.player.tick(&command, self.probes.tracer);
         if self.player.fall_damage > 0.0 {
-            self.jump.note_damage(self.now);
+            self.take_fall_damage();
         }
         self.now = self.now.next();
     }
@@ -262,6 +317,10 @@ impl<'a> Bot<'a> {
             velocity,
             is_running: speed > self.probes.beliefs.walk_speed + RUNNING_MARGIN,
             travel: if speed > LEAST_TRAVEL_SPEED { velocity / speed } else { self.sample.travel },
+            flat_travel: match velocity.flat_length() {
+                flat if flat > LEAST_TRAVEL_SPEED => velocity.flat() / flat,
+                _ => self.sample.flat_travel,
+            },
         };
     }
 
@@ -281,6 +340,7 @@ impl<'a> Bot<'a> {
     pub fn reset_locomotion(&mut self) {
         self.jump.forget();
         self.routine = None;
+        self.sample.flat_travel = Vec3::X;
         self.stuck.clear(self.player.feet, self.now);
     }
 
@@ -290,7 +350,10 @@ impl<'a> Bot<'a> {
 
     /// Where it is bound.
     pub fn goal(&self) -> Vec3 {
-        self.route.goal
+        match &self.errand {
+            Errand::Crossing(crossing) => crossing.goal,
+            Errand::Journey(journey) => journey.goal,
+        }
     }
 
     pub fn feet(&self) -> Vec3 {
@@ -324,7 +387,12 @@ impl<'a> Bot<'a> {
         &self.path.nodes
     }
 
-    /// The place in `nodes` of the one that it is making for, until the path is complete.
+    /// The target and the nodes after it.
+    pub fn nodes_ahead(&self) -> &[Node] {
+        self.path.target.map_or(&[], |target| &self.path.nodes[target..])
+    }
+
+    /// The index in `nodes` of the one that it is making for, until the path is complete.
     pub fn target(&self) -> Option<usize> {
         self.path.target
     }

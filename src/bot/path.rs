@@ -1,10 +1,10 @@
-//! From a link to the nodes that a bot steers at.
+//! From a list of links to the nodes that a bot steers at.
 
+use super::Probes;
 use super::hooks::Hooks;
 use super::probes::SOLID;
-use super::{Crossing, Probes};
 use crate::geometry::{Flat, Vec3, unit};
-use crate::mesh::{Area, AreaIndex, Direction, Mesh, Way};
+use crate::mesh::{Area, AreaIndex, Direction, Link, LinkIndex, Mesh, Way};
 use crate::movement::STEP_HEIGHT;
 use crate::world::Hull;
 
@@ -17,6 +17,8 @@ const COLUMN_SPACING: f32 = 10.0;
 const COLUMNS: u8 = 8;
 const WIDEST_WALKED_GAP: f32 = 38.0;
 const LADDER_NODE_OFFSET: f32 = 32.0;
+/// A path keeps this many of its areas, the last ones, and gains no node once it has so many.
+pub(super) const MOST_NODES: usize = 255;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NodeKind {
@@ -36,14 +38,24 @@ pub struct Node {
     pub kind: NodeKind,
     pub position: Vec3,
     pub area: AreaIndex,
+    /// The link that it is a part of, and how that is taken. A path's first and last nodes have none.
+    pub link: Option<(LinkIndex, Way)>,
     /// The unit vector to the next node, and the distance. Both are zero on the last.
-    pub(super) direction: Vec3,
-    pub(super) length: f32,
+    pub direction: Vec3,
+    pub length: f32,
 }
 
 impl Node {
-    pub(super) fn new(kind: NodeKind, position: Vec3, area: &Area) -> Self {
-        Self { kind, position, area: area.index, direction: Vec3::ZERO, length: 0.0 }
+    /// The start or the end of a path.
+    pub(super) fn end(position: Vec3, area: AreaIndex) -> Self {
+        let kind = NodeKind::Ground;
+        Self { kind, position, area, link: None, direction: Vec3::ZERO, length: 0.0 }
+    }
+
+    fn on(link: &Link, kind: NodeKind, position: Vec3) -> Self {
+        let area =
+            if matches!(kind, NodeKind::Gap | NodeKind::Climb) { link.from } else { link.to };
+        Self { kind, link: Some((link.index, link.way)), ..Self::end(position, area) }
     }
 
     pub fn is_ladder(&self) -> bool {
@@ -96,39 +108,73 @@ impl Path {
     }
 }
 
-/// The nodes from a bot's feet, over the route's link, to its goal.
-pub(super) fn over_link(probes: &Probes, hooks: &Hooks, route: &Crossing, feet: Vec3) -> Vec<Node> {
+/// The nodes from a bot's feet, over one or more links in a row, to its goal.
+pub(super) fn along(
+    probes: &Probes,
+    hooks: &Hooks,
+    links: &[Link],
+    (feet, goal): (Vec3, Vec3),
+) -> Vec<Node> {
     let mesh = probes.terrain.mesh;
-    let first = if stands_in(mesh, route.from, feet) { feet } else { route.from.centre() };
-    let mut nodes = Vec::with_capacity(4);
-    nodes.push(Node::new(NodeKind::Ground, first, route.from));
-    match route.way {
-        Way::Up(ladder) => {
-            let rungs = probes.terrain.rungs(ladder);
-            let position = rungs.bottom + rungs.normal * LADDER_NODE_OFFSET;
-            nodes.push(Node::new(NodeKind::LadderUp, position, route.to));
-        }
-        Way::Down(ladder) => {
-            let rungs = probes.terrain.rungs(ladder);
-            let position = rungs.top - rungs.normal * LADDER_NODE_OFFSET;
-            nodes.push(Node::new(NodeKind::LadderDown, position, route.to));
-        }
-        Way::Floor(direction) => {
-            let crossing = crossing(mesh, route, direction, first);
-            let mut search = DropSearch { probes, route, direction, crossing };
-            let drop = search.is_needed(first).then(|| search.nodes(hooks)).flatten();
-            match drop.or_else(|| jump_nodes(route, first, search.crossing)) {
-                Some(pair) => nodes.extend(pair),
-                None => nodes.push(Node::new(NodeKind::Ground, search.crossing, route.to)),
+    let (first, last) = (&mesh[links[0].from], &mesh[links[links.len() - 1].to]);
+    let start = if stands_in(mesh, first, feet) { feet } else { first.centre() };
+    let mut spare = MOST_NODES.saturating_sub(links.len() + 2);
+    let mut take_spare = || spare.checked_sub(1).map(|left| spare = left).is_some();
+    let mut nodes = Vec::with_capacity(links.len() + 3);
+    nodes.push(Node::end(start, first.index));
+    for link in links {
+        let (node, landing) = enter(probes, hooks, link, nodes[nodes.len() - 1].position);
+        nodes.push(node);
+        nodes.extend(landing.filter(|_| take_spare()));
+    }
+    // Jumps come second, so a node that one moves has not moved the crossings after it.
+    let mut index = 1;
+    for link in links {
+        let (previous, node) = (nodes[index - 1], nodes[index]);
+        if node.kind == NodeKind::Ground
+            && !previous.is_ladder()
+            && let Some([take_off, landing]) = jump(mesh, link, previous.position, node.position)
+        {
+            nodes[index] = landing;
+            if take_spare() {
+                nodes.insert(index, take_off);
             }
         }
+        index += nodes[index..].iter().take_while(|later| later.link == node.link).count();
     }
-    nodes.push(Node::new(NodeKind::Ground, route.to.level(route.goal), route.to));
+    nodes.push(Node::end(last.level(goal), last.index));
     nodes
 }
 
+/// The node by which a link enters its area and, if that is a drop, the landing.
+fn enter(probes: &Probes, hooks: &Hooks, link: &Link, previous: Vec3) -> (Node, Option<Node>) {
+    let terrain = probes.terrain;
+    let (kind, position) = match link.way {
+        Way::Up(ladder) => {
+            let rungs = terrain.rungs(ladder);
+            (NodeKind::LadderUp, rungs.bottom + rungs.normal * LADDER_NODE_OFFSET)
+        }
+        Way::Down(ladder) => {
+            let rungs = terrain.rungs(ladder);
+            (NodeKind::LadderDown, rungs.top - rungs.normal * LADDER_NODE_OFFSET)
+        }
+        Way::Floor(direction) => {
+            let areas = (&terrain.mesh[link.from], &terrain.mesh[link.to]);
+            let mut search = DropSearch::new(probes, areas, direction, previous);
+            if search.is_needed(previous)
+                && let Some((top, ground)) = search.fall(hooks)
+            {
+                let landing = Node::on(link, NodeKind::Ground, ground);
+                return (Node::on(link, NodeKind::Drop, top), Some(landing));
+            }
+            (NodeKind::Ground, search.crossing)
+        }
+    };
+    (Node::on(link, kind, position), None)
+}
+
 /// Whether feet are on an area, with no other area between.
-fn stands_in(mesh: &Mesh, area: &Area, feet: Vec3) -> bool {
+pub(super) fn stands_in(mesh: &Mesh, area: &Area, feet: Vec3) -> bool {
     let height = area.height_at(feet);
     let lies_between = |other: &Area| {
         let other_height = other.height_at(feet);
@@ -142,11 +188,11 @@ fn stands_in(mesh: &Mesh, area: &Area, feet: Vec3) -> bool {
 /// The point of the portal nearest to `previous`. The hull's width plays no part.
 pub(super) fn crossing(
     mesh: &Mesh,
-    route: &Crossing,
+    (from, to): (&Area, &Area),
     direction: Direction,
     previous: Vec3,
 ) -> Vec3 {
-    let (from, to, along) = (route.from, route.to, direction.edge_axis());
+    let along = direction.edge_axis();
     let margin = |side: Direction| {
         let links_back =
             |&other: &AreaIndex| mesh[other].neighbours(side.opposite()).contains(&to.index);
@@ -173,23 +219,34 @@ pub struct Column {
 /// The search for a free column to drop down.
 pub struct DropSearch<'a> {
     pub probes: &'a Probes<'a>,
-    pub route: &'a Crossing<'a>,
+    pub from: &'a Area,
+    pub to: &'a Area,
     pub direction: Direction,
     /// At the source's height.
     pub crossing: Vec3,
 }
 
-impl DropSearch<'_> {
+impl<'a> DropSearch<'a> {
+    pub(super) fn new(
+        probes: &'a Probes<'a>,
+        (from, to): (&'a Area, &'a Area),
+        direction: Direction,
+        previous: Vec3,
+    ) -> Self {
+        let crossing = crossing(probes.terrain.mesh, (from, to), direction, previous);
+        Self { probes, from, to, direction, crossing }
+    }
+
     /// Whether the destination lies more than a step under the source's plane.
     fn is_needed(&self, previous: Vec3) -> bool {
-        let (from, to) = (self.route.from, self.route.to);
+        let (from, to) = (self.from, self.to);
         (from.level(previous) - to.level(self.crossing)).dot(from.normal()) > STEP_HEIGHT
     }
 
     /// The first free column straight on from a point. Its two heights are always the crossing's.
     pub fn free_column(&self, crossing: Vec3) -> Option<Column> {
         let hull = Hull::column(BERTH, STEP_HEIGHT, self.probes.ducked_height());
-        let (top, bottom) = (self.crossing.z, self.route.to.height_at(self.crossing));
+        let (top, bottom) = (self.crossing.z, self.to.height_at(self.crossing));
         let mut offsets = (0..COLUMNS).map(|count| f32::from(count) * COLUMN_SPACING);
         let offset = offsets.find(|&offset| {
             let point = crossing + self.direction.vector() * offset;
@@ -200,7 +257,7 @@ impl DropSearch<'_> {
 
     /// The drop and its landing, if there is ground over a step down. With no free column the
     /// stock bot takes the next one untested.
-    fn nodes(&mut self, hooks: &Hooks) -> Option<[Node; 2]> {
+    fn fall(&mut self, hooks: &Hooks) -> Option<(Vec3, Vec3)> {
         let untested =
             Column { crossing: self.crossing, offset: f32::from(COLUMNS) * COLUMN_SPACING };
         let column = self
@@ -208,21 +265,15 @@ impl DropSearch<'_> {
             .or_else(|| hooks.ask(|rule, _| rule.drop_column(self)))
             .unwrap_or(untested);
         self.crossing = column.crossing;
-        let to = self.route.to;
         let top = column.crossing + self.direction.vector() * column.offset;
-        let ground = self.probes.ground_height(top.with_z(to.height_at(column.crossing)))?;
-        (top.z > ground + STEP_HEIGHT).then(|| {
-            [
-                Node::new(NodeKind::Drop, top, to),
-                Node::new(NodeKind::Ground, top.with_z(ground), to),
-            ]
-        })
+        let ground = self.probes.ground_height(top.with_z(self.to.height_at(column.crossing)))?;
+        (top.z > ground + STEP_HEIGHT).then(|| (top, top.with_z(ground)))
     }
 }
 
 /// The take-off and landing of a jump across a gap or up a ledge, if the link needs one.
-fn jump_nodes(route: &Crossing, previous: Vec3, crossing: Vec3) -> Option<[Node; 2]> {
-    let (from, to) = (route.from, route.to);
+fn jump(mesh: &Mesh, link: &Link, previous: Vec3, crossing: Vec3) -> Option<[Node; 2]> {
+    let (from, to) = (&mesh[link.from], &mesh[link.to]);
     let far = to.nearest(previous);
     let near = from.nearest(far);
     let (width, rise) = (near.flat_distance(far), far.z - near.z);
@@ -236,5 +287,5 @@ fn jump_nodes(route: &Crossing, previous: Vec3, crossing: Vec3) -> Option<[Node;
     } else {
         return None;
     };
-    Some([Node::new(kind, take_off, from), Node::new(NodeKind::Ground, landing, to)])
+    Some([Node::on(link, kind, take_off), Node::on(link, NodeKind::Ground, landing)])
 }

@@ -1,12 +1,13 @@
-//! Which links the planner refuses, and what it charges for the others.
+//! The planner: which links it refuses, what it charges for the others, and its search.
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Mutex, OnceLock};
 
 use super::probes::WALKABLE;
 use super::{Beliefs, Probes, Rule, Terrain};
 use crate::geometry::Vec3;
-use crate::mesh::{Area, AreaIndex, Link, Mesh, Way};
+use crate::mesh::{Area, AreaIndex, Link, Mesh, Search, Way};
 use crate::movement::{Class, STEP_HEIGHT};
 use crate::world::{Hull, Tracer};
 
@@ -19,6 +20,11 @@ const BLOCK_TEST_HALF_WIDTH: (f32, f32) = (1.0, 16.0);
 const DEEPEST_DROP: f32 = 1000.0;
 const LADDER_COST_FACTOR: f32 = 3.0;
 const CLIMB_COST_FACTOR: f32 = 100_000.0;
+/// The default route's random factor runs from 1 to 1 plus twice this.
+const RANDOM_FACTOR_SWING: f32 = 50.0;
+const RESERVATION_COST: f32 = 10_000.0;
+/// The bits of a cost that has not been worked out. They are no number's.
+const UNKNOWN_COST: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refusal {
@@ -30,6 +36,15 @@ pub enum Refusal {
 }
 
 impl Refusal {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::BlockedArea => "blocked-area",
+            Self::TooHigh => "too-high",
+            Self::TooDeep => "too-deep",
+            Self::Rule(name) => name,
+        }
+    }
+
     /// The refusals that the mesh alone decides.
     pub fn by_height(link: &Link, beliefs: &Beliefs) -> Option<Self> {
         match link.way {
@@ -42,13 +57,26 @@ impl Refusal {
 
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::BlockedArea => "blocked-area",
-            Self::TooHigh => "too-high",
-            Self::TooDeep => "too-deep",
-            Self::Rule(name) => name,
-        })
+        f.pad(self.name())
     }
+}
+
+/// What the default route type adds to the cost of entering an area.
+pub(super) struct Surcharges<'a> {
+    /// The entity index times the period of the clock.
+    pub dice: u32,
+    pub reserved: &'a [AreaIndex],
+    /// An area is here once for each time that it costs `penalty`.
+    pub penalised: &'a [AreaIndex],
+    pub penalty: f32,
+}
+
+/// The memory that one search works in.
+#[derive(Default)]
+struct Workspace {
+    search: Search,
+    /// By area, its reservation and its penalty. Both are zero between searches.
+    surcharges: Vec<[f32; 2]>,
 }
 
 /// The planner on one map under one rule set.
@@ -57,6 +85,9 @@ pub struct Planner<'a> {
     rules: Vec<&'a dyn Rule>,
     block_test_top: f32,
     blocked: Vec<OnceLock<bool>>,
+    /// By class and link, the bits of its cost, which is infinite if it is refused.
+    costs: [OnceLock<Vec<AtomicU32>>; Class::ALL.len()],
+    idle: Mutex<Vec<Workspace>>,
 }
 
 impl<'a> Planner<'a> {
@@ -64,7 +95,14 @@ impl<'a> Planner<'a> {
         let rules: Vec<_> = rules.into_iter().collect();
         let top = rules.iter().find_map(|rule| rule.block_test_top()).unwrap_or(BLOCK_TEST_TOP);
         let blocked = vec![OnceLock::new(); terrain.mesh.areas().len()];
-        Self { terrain, rules, block_test_top: top, blocked }
+        Self {
+            terrain,
+            rules,
+            block_test_top: top,
+            blocked,
+            costs: Default::default(),
+            idle: Mutex::default(),
+        }
     }
 
     /// The first reason not to take a link. Headroom, width and gaps are none to the stock planner.
@@ -96,6 +134,73 @@ impl<'a> Planner<'a> {
         Hull::between((-half).with_z(BLOCK_TEST_BOTTOM), half.with_z(self.block_test_top))
     }
 
+    /// The game's A*: the links from an area to the first that is taken and `is_the_end`.
+    pub(super) fn search(
+        &self,
+        probes: &Probes,
+        from: AreaIndex,
+        goal: Vec3,
+        surcharges: Option<Surcharges>,
+        is_the_end: impl Fn(&Area) -> bool,
+    ) -> Option<Vec<Link>> {
+        let mesh = self.terrain.mesh;
+        let mut space = self.idle.lock().ok().and_then(|mut idle| idle.pop()).unwrap_or_default();
+        space.surcharges.resize(mesh.areas().len(), [0.0; 2]);
+        if let Some(Surcharges { reserved, penalised, penalty, .. }) = surcharges {
+            reserved.iter().for_each(|area| space.surcharges[area.get()][0] = RESERVATION_COST);
+            penalised.iter().for_each(|area| space.surcharges[area.get()][1] += penalty);
+        }
+        let costs = self.costs[probes.class as usize]
+            .get_or_init(|| mesh.all_links().iter().map(|_| UNKNOWN_COST.into()).collect());
+        let cost = |link: &Link| {
+            let cost = self.known_cost(probes, link, &costs[link.index.get()])?;
+            let Some(Surcharges { dice, .. }) = surcharges else { return Some(cost) };
+            let wave = libm::cosf(dice.wrapping_mul(link.id.to.0) as f32);
+            let [reservation, penalty] = space.surcharges[link.to.get()];
+            Some(cost * (1.0 + RANDOM_FACTOR_SWING * (1.0 + wave)) + reservation + penalty)
+        };
+        let estimate = |area: &Area| area.centre().distance(goal);
+        let end = space.search.run(mesh, from, cost, estimate, |area, _| is_the_end(area));
+        let links = end.map(|end| {
+            let path = space.search.path_to(mesh, end);
+            path.into_iter().map(|link| by_first_ladder(mesh, &mesh[link])).collect()
+        });
+        if let Some(Surcharges { reserved, penalised, .. }) = surcharges {
+            reserved
+                .iter()
+                .chain(penalised)
+                .for_each(|area| space.surcharges[area.get()] = [0.0; 2]);
+        }
+        if let Ok(mut idle) = self.idle.lock() {
+            idle.push(space);
+        }
+        links
+    }
+
+    fn known_cost(&self, probes: &Probes, link: &Link, known: &AtomicU32) -> Option<f32> {
+        let mut bits = known.load(Ordering::Relaxed);
+        if bits == UNKNOWN_COST {
+            bits = self.step_cost(probes, link).unwrap_or(f32::INFINITY).to_bits();
+            known.store(bits, Ordering::Relaxed);
+        }
+        Some(f32::from_bits(bits)).filter(|cost| cost.is_finite())
+    }
+
+    /// What the fastest route type charges for a link, in units of distance, unless it is refused.
+    pub fn step_cost(&self, probes: &Probes, link: &Link) -> Option<f32> {
+        if self.refusal(probes, link).is_some() {
+            return None;
+        }
+        let mesh = self.terrain.mesh;
+        if let Some(ladder) = link.way.ladder() {
+            return Some(mesh[ladder].length * LADDER_COST_FACTOR);
+        }
+        let distance = mesh[link.from].centre().distance(mesh[link.to].centre());
+        let effort = link.rise / probes.beliefs.jump_limit;
+        let is_climb = link.rise >= STEP_HEIGHT;
+        Some(if is_climb { distance * (CLIMB_COST_FACTOR * (effort * effort)) } else { distance })
+    }
+
     /// What the planner charges for a link that it allows, in units of distance.
     pub fn cost(mesh: &Mesh, link: &Link, class: Class) -> f32 {
         if let Some(ladder) = link.way.ladder() {
@@ -109,4 +214,16 @@ impl<'a> Planner<'a> {
             distance
         }
     }
+}
+
+/// A path takes the source's first ladder that joins two areas, whichever the search came by.
+fn by_first_ladder(mesh: &Mesh, link: &Link) -> Link {
+    if link.way.ladder().is_none() {
+        return *link;
+    }
+    let is_alike = |other: &&Link| {
+        other.to == link.to
+            && std::mem::discriminant(&other.way) == std::mem::discriminant(&link.way)
+    };
+    *mesh.links_from(&mesh[link.from]).iter().find(is_alike).unwrap_or(link)
 }

@@ -56,6 +56,10 @@ impl<'a> Probes<'a> {
         self.class.hull(stance)
     }
 
+    pub fn fits(&self, stance: Stance, feet: Vec3) -> bool {
+        self.tracer.fits(self.hull(stance), feet, SOLID)
+    }
+
     pub fn ducked_height(&self) -> f32 {
         self.class.height(Stance::Ducked)
     }

@@ -41,6 +41,7 @@ pub struct Build {
     pub air_drag: f32,
     /// Aux regained each second.
     pub aux_recharge: f32,
+    pub health: i32,
 }
 
 const RECON: Build = Build {
@@ -53,6 +54,7 @@ const RECON: Build = Build {
     unduck_drop: 18.0,
     air_drag: 0.0,
     aux_recharge: 5.0,
+    health: 100,
 };
 const ASSAULT: Build = Build {
     height: [65.0, 48.0],
@@ -62,6 +64,7 @@ const ASSAULT: Build = Build {
     jump_speed: 240.0,
     unduck_drop: 17.0,
     aux_recharge: 2.5,
+    health: 120,
     ..RECON
 };
 const SUPPORT: Build = Build {
@@ -70,9 +73,10 @@ const SUPPORT: Build = Build {
     sprint_factor: None,
     unduck_drop: 11.0,
     aux_recharge: 0.0,
+    health: 225,
     ..ASSAULT
 };
-const VIP: Build = Build { air_drag: 0.5, ..ASSAULT };
+const VIP: Build = Build { air_drag: 0.5, health: 100, ..ASSAULT };
 const JUGGERNAUT: Build = Build {
     height: [88.0, 75.0],
     eye_height: [75.0, 63.0],
@@ -80,6 +84,7 @@ const JUGGERNAUT: Build = Build {
     duck_lift: 7.0,
     unduck_drop: 13.0,
     aux_recharge: 10.0,
+    health: 990,
     ..VIP
 };
 

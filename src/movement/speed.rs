@@ -23,12 +23,17 @@ const CAREFUL_FACTOR: f32 = 0.75;
 const JUMP_RECOVERY: f32 = 1.15;
 /// The share of the limit lost for each second of recovery still to go.
 const JUMP_SLOWING: f32 = 1.75;
+/// An Assault that has run out of aux recovers for at least and at most so many seconds.
+const RECOVERY_SECONDS: (f32, f32) = (10.0, 40.0);
+const AUX_TO_BE_RECOVERED: f32 = 70.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Stamina {
     pub aux: f32,
     sprinting: bool,
     ticks_since_sprint: u16,
+    /// Its last sprint ended for lack of aux, and it has not tried to start another.
+    has_run_out: bool,
     pub ticks_since_jump: u16,
 }
 
@@ -36,12 +41,22 @@ impl Stamina {
     pub const FULL: Self = Self {
         aux: FULL_AUX,
         sprinting: false,
+        has_run_out: false,
         ticks_since_sprint: u16::MAX,
         ticks_since_jump: u16::MAX,
     };
 }
 
 impl Player {
+    /// Whether it is an Assault that waits for its aux to come back.
+    pub fn is_recovering(&self) -> bool {
+        let (stamina, (least, most)) = (&self.stamina, RECOVERY_SECONDS);
+        let seconds = f32::from(stamina.ticks_since_sprint) * TICK;
+        stamina.has_run_out
+            && self.class == Class::Assault
+            && (seconds < least || (seconds < most && stamina.aux < AUX_TO_BE_RECOVERED))
+    }
+
     /// What a super jump adds to the velocity.
     pub fn super_jump_boost(&self, view: &View, buttons: Buttons) -> Vec3 {
         let strafing = buttons.intersects(Buttons::SIDEWAYS);
@@ -78,7 +93,7 @@ impl Move<'_> {
         let needed = if stamina.sprinting { AUX_TO_KEEP_SPRINT } else { AUX_TO_START_SPRINT };
         let sprinting = wanted && moving && stamina.aux >= needed;
         let ended = stamina.sprinting && !sprinting;
-        stamina.sprinting = sprinting;
+        (stamina.sprinting, stamina.has_run_out) = (sprinting, ended && wanted && moving);
         if ended && self.player.class != Class::Recon {
             stamina.aux = (stamina.aux - AUX_TO_END_SPRINT).max(0.0);
             stamina.ticks_since_sprint = 0;

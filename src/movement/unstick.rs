@@ -1,6 +1,6 @@
 //! Nudging a player out of a solid.
 
-use super::Move;
+use super::{Move, Player};
 use crate::geometry::Vec3;
 
 /// Ticks between position tests while all is well.
@@ -17,6 +17,14 @@ pub(super) struct Wedged {
     ticks_since_check: u8,
     /// While in a solid: how many nudges have been tried.
     nudges: Option<usize>,
+}
+
+impl Player {
+    /// Makes the position test fall due on the ticks that, added to `count`, are multiples of its interval.
+    pub fn time_position_tests(&mut self, count: u64) {
+        let interval = u64::from(CHECK_INTERVAL);
+        self.wedged.ticks_since_check = ((count + interval - 1) % interval) as u8;
+    }
 }
 
 impl Move<'_> {

@@ -20,6 +20,17 @@ pub struct Definition {
     pub build: fn(&[Value]) -> Box<dyn Rule>,
 }
 
+impl Definition {
+    /// Whether it is one of the proposed changes that make up `all`.
+    pub fn is_proposed(&self) -> bool {
+        matches!(self.provenance, Provenance::Checked | Provenance::Inferred)
+    }
+
+    pub fn implies_any(&self, names: &[&str]) -> bool {
+        self.implies.iter().any(|implied| names.contains(implied))
+    }
+}
+
 /// How far a rule can be trusted to be what was proposed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Provenance {

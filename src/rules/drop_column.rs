@@ -29,7 +29,7 @@ impl Rule for DropColumn {
     }
 
     fn drop_column(&self, search: &DropSearch) -> Option<Column> {
-        let portal = search.route.from.portal(search.route.to, search.direction);
+        let portal = search.from.portal(search.to, search.direction);
         let side = search.direction.vector().left();
         let shifts = (2.0 * portal.half_width * self.widest / self.spacing) as u32;
         (1..=shifts)

@@ -1,7 +1,10 @@
 //! `ladder-rework`: five changes to the climb up a ladder. Descents stay as they are.
 
 use super::definition::{Definition, Provenance, Stage, parameters};
-use crate::bot::{Arrival, Ascent, Bot, Deadline, Events, Exit, Rule, Rungs, SOLID, StockAscent};
+use crate::bot::{
+    Arrival, Bot, ClimbStyle, Deadline, Events, Exit, Going, LadderLeg, Rule, Rungs, SOLID,
+    StockStyle,
+};
 use crate::geometry::{Flat, Vec3};
 use crate::movement::{Buttons, HULL_HALF_WIDTH, STEP_HEIGHT};
 use crate::world::Filter;
@@ -50,8 +53,9 @@ impl Rule for LadderRework {
         RULE.name
     }
 
-    fn ascent(&self) -> Option<Box<dyn Ascent + '_>> {
-        Some(Box::new(Reworked { rule: self, stalls: 0, sidestep_ends: Deadline::PAST }))
+    fn climb_style(&self, going: Going) -> Option<Box<dyn ClimbStyle + '_>> {
+        let style = Reworked { rule: self, stalls: 0, sidestep_ends: Deadline::PAST };
+        (going == Going::Up).then(|| Box::new(style) as _)
     }
 }
 
@@ -70,7 +74,7 @@ impl Reworked<'_> {
             HULL_HALF_WIDTH * (normal.x.abs() + normal.y.abs()) + rule.placement_standoff;
         let start = (rungs.at_height(height) + normal * standoff).with_z(height);
         let spot = match sweep(start, start - normal * rule.placement_reach) {
-            inward if inward.start_solid => StockAscent::teleport_spot(bot, rungs),
+            inward if inward.start_solid => StockStyle::teleport_spot(bot, rungs),
             inward if inward.hit() => inward.end + normal * rule.placement_gap,
             _ => start,
         };
@@ -79,10 +83,10 @@ impl Reworked<'_> {
     }
 }
 
-impl Ascent for Reworked<'_> {
+impl ClimbStyle for Reworked<'_> {
     fn get_clear(&mut self, bot: &mut Bot, rungs: &Rungs) {
         if !self.rule.safe_placement {
-            return StockAscent.get_clear(bot, rungs);
+            return StockStyle.get_clear(bot, rungs);
         }
         let spot = self.spot_at_face(bot, rungs);
         if bot.probes.tracer.fits(bot.player.hull(), spot, SOLID) {
@@ -92,22 +96,25 @@ impl Ascent for Reworked<'_> {
         }
     }
 
-    fn exit(&self, bot: &Bot, rungs: &Rungs) -> Exit {
-        let landing = bot.route.to;
+    fn exit(&self, bot: &Bot, leg: &LadderLeg) -> Exit {
+        let (mesh, rungs) = (bot.probes.terrain.mesh, &leg.rungs);
+        let is_at_the_top = mesh[leg.ladder].top_areas().any(|area| area == leg.beyond);
+        let area = if is_at_the_top { leg.beyond } else { leg.landing };
+        let landing = &mesh[area];
         if !self.rule.real_landing {
-            StockAscent.exit(bot, rungs)
+            StockStyle.exit(bot, leg)
         } else if landing.size().x.min(landing.size().y) < self.rule.narrow_landing {
-            Exit { point: landing.centre(), arrival: Arrival::InArea }
+            Exit { area, point: landing.centre(), arrival: Arrival::InArea }
         } else {
             let inward =
                 landing.nearest(rungs.top) - rungs.normal.heading() * self.rule.landing_depth;
-            Exit { point: landing.nearest(inward), arrival: Arrival::StandingInArea }
+            Exit { area, point: landing.nearest(inward), arrival: Arrival::StandingInArea }
         }
     }
 
-    fn hold_on(&mut self, bot: &mut Bot, rungs: &Rungs) {
+    fn hold_on(&mut self, bot: &mut Bot, leg: &LadderLeg, exit: &Exit) {
         if self.rule.claim {
-            bot.claim_ladder(rungs);
+            bot.claim_ladder(leg, exit.area);
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{CATALOGUE, Definition, Provenance, Value};
+use super::{CATALOGUE, Definition, Value};
 use crate::bot::Rule;
 use crate::words;
 
@@ -151,7 +151,7 @@ fn settings_of(part: &str, named: &NamedSets) -> Result<Vec<Setting>> {
     if is(STOCK) {
         Ok(Vec::new())
     } else if is(ALL) {
-        let kept = CATALOGUE.iter().filter(|rule| rule.provenance != Provenance::Dropped);
+        let kept = CATALOGUE.iter().filter(|rule| rule.is_proposed());
         kept.map(|rule| Setting::usual(rule.name)).collect()
     } else if let Some((name, choices)) = named.iter().find(|(name, _)| is(name)) {
         Ok(RuleSet::from_choices(name, choices)?.settings)

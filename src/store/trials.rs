@@ -2,15 +2,14 @@
 
 use anyhow::{Context, Result, ensure};
 
-use crate::bot::{Part, Rule, Start, THINK_INTERVAL, Terrain};
+use crate::bot::{Start, THINK_INTERVAL};
 use crate::formats::in_range;
 use crate::formats::rows::Rows;
 use crate::formats::table::Row;
 use crate::geometry::Vec3;
 use crate::mesh::LinkId;
 use crate::movement::{Class, Stance};
-use crate::walk::{Attempt, Goal, Outcome, Trial, Watcher};
-use crate::world::Tracer;
+use crate::walk::{Outcome, Trial};
 
 pub const FILE: &str = "trials.csv";
 pub const HEADER: &str = "map,link,class,rules,trial,start_x,start_y,start_z,start_yaw,start_ducked,\
@@ -34,7 +33,7 @@ pub fn write(
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RecordedTrial {
     pub link: LinkId,
     pub class: Class,
@@ -47,54 +46,52 @@ pub struct RecordedTrial {
 
 impl RecordedTrial {
     pub fn parse(row: &Row) -> Result<Self> {
-        let line = row.line();
-        let point = |name: &str| -> Result<Vec3> {
-            let [x, y, z] = ["x", "y", "z"].map(|axis| row.number(&format!("{name}_{axis}")));
-            in_range(Vec3::new(x?, y?, z?)).with_context(|| format!("line {line}: {name}"))
-        };
-        let whole = |name: &str, most: u32| -> Result<u32> {
-            let number = row.number(name)?;
-            let is_valid = number.fract() == 0.0 && (0.0..=most as f32).contains(&number);
-            ensure!(
-                is_valid,
-                "line {line}: {name} is {number}, but must be a whole number from 0 to {most}"
-            );
-            Ok(number as u32)
-        };
         let is_ducked = match row.text("start_ducked")?.to_lowercase().parse() {
             Ok(truth) => truth,
-            Err(_) => whole("start_ducked", 1)? == 1,
+            Err(_) => whole(row, "start_ducked", 1)? == 1,
         };
-        let yaw = row.number("start_yaw")? % 360.0;
         Ok(Self {
             link: row.parse("link")?,
             class: row.parse("class")?,
-            number: row.optional("trial").map_or(Ok(0), |_| whole("trial", u16::MAX.into()))?,
+            number: row
+                .optional("trial")
+                .map_or(Ok(0), |_| whole(row, "trial", u16::MAX.into()))?,
             start: Start {
-                feet: point("start")?,
-                yaw: if yaw.abs() > 180.0 { yaw - 360.0f32.copysign(yaw) } else { yaw },
+                feet: point(row, ["start_x", "start_y", "start_z"])?,
+                yaw: start_yaw(row)?,
                 stance: if is_ducked { Stance::Ducked } else { Stance::Standing },
-                think_phase: whole("think_phase", THINK_INTERVAL - 1)?,
+                think_phase: whole(row, "think_phase", THINK_INTERVAL - 1)?,
             },
-            goal: point("goal")?,
+            goal: point(row, ["goal_x", "goal_y", "goal_z"])?,
             outcome: row.optional("outcome").map(|_| row.parse("outcome")).transpose()?,
         })
     }
+}
 
-    pub fn run(
-        &self,
-        terrain: &Terrain,
-        tracer: &Tracer,
-        rules: &[Box<dyn Rule>],
-        seed: u64,
-        watcher: &mut impl Watcher,
-    ) -> Result<Trial> {
-        let link = terrain.mesh.link(self.link)?;
-        let goal = Goal { point: self.goal, ..Goal::of(terrain, tracer, &link) };
-        let rules = rules.iter().map(|rule| (rule.as_ref(), Part::Acting));
-        let attempt = Attempt { terrain, tracer, link: &link, goal };
-        Ok(attempt.run(self.class, (self.number, seed), self.start, rules, watcher))
+pub(super) fn point(row: &Row, columns: [&str; 3]) -> Result<Vec3> {
+    let [x, y, z] = columns.map(|column| row.number(column));
+    in_range(Vec3::new(x?, y?, z?))
+        .with_context(|| format!("line {}: {}", row.line(), columns[0].trim_end_matches("_x")))
+}
+
+/// A whole number, which a data frame may have written as `3.0`.
+pub(super) fn whole(row: &Row, name: &str, most: u32) -> Result<u32> {
+    if let Some(number) = row.text(name)?.parse().ok().filter(|&number| number <= most) {
+        return Ok(number);
     }
+    let number = row.number(name)?;
+    ensure!(
+        number.fract() == 0.0 && (0.0..=most as f32).contains(&number),
+        "line {}: {name} is {number}, but must be a whole number from 0 to {most}",
+        row.line()
+    );
+    Ok(number as u32)
+}
+
+/// In degrees from −180 to 180.
+pub(super) fn start_yaw(row: &Row) -> Result<f32> {
+    let yaw = row.number("start_yaw")? % 360.0;
+    Ok(if yaw.abs() > 180.0 { yaw - 360.0f32.copysign(yaw) } else { yaw })
 }
 
 #[cfg(test)]

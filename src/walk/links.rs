@@ -1,7 +1,10 @@
 //! Walks one map: every chosen link, by every class, under every rule set.
 
 use super::doubts::DoubtfulPlaces;
-use super::{Attempt, Doubts, KnownTrials, LinkResult, Plan, SetIndex, Trial, TrialSpec, Watcher};
+use super::{
+    Attempt, Doubts, KnownTrials, LinkResult, Plan, RouteResult, SetIndex, Trial, TrialSpec,
+    Watcher,
+};
 use crate::bot::{Bot, Planner, Probes, Refusal, Start, Terrain};
 use crate::geometry::Vec3;
 use crate::mesh::Link;
@@ -12,6 +15,8 @@ use crate::world::Tracer;
 pub struct MapResults {
     /// By link in file order, then by class, then by rule set.
     pub links: Vec<LinkResult>,
+    /// By route, then by rule set. [`Walker::walk`] leaves this empty.
+    pub routes: Vec<RouteResult>,
     /// The ticks that were really simulated. A shared trial counts once.
     pub ticks: u64,
 }
@@ -74,7 +79,11 @@ impl<'a> Walker<'a> {
             },
         );
         let ticks = parts.iter().map(|part| part.ticks).sum();
-        MapResults { links: parts.into_iter().flat_map(|part| part.links).collect(), ticks }
+        MapResults {
+            links: parts.into_iter().flat_map(|part| part.links).collect(),
+            routes: Vec::new(),
+            ticks,
+        }
     }
 
     pub fn walk_link(&self, tracer: &Tracer, link: &Link) -> MapResults {
@@ -83,7 +92,7 @@ impl<'a> Walker<'a> {
         let link_doubts = self.doubts.of_link(self.terrain, tracer, link);
         let starts: Vec<_> =
             (0..plan.trials).map(|k| attempt.starts(&plan.classes, k, plan.seed)).collect();
-        let mut results = MapResults { links: Vec::new(), ticks: 0 };
+        let mut results = MapResults { links: Vec::new(), routes: Vec::new(), ticks: 0 };
         for (column, &class) in plan.classes.iter().enumerate() {
             let first = results.links.len();
             results.links.extend(plan.roster.indices().map(|set| LinkResult {

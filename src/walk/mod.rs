@@ -1,4 +1,4 @@
-//! Walking links: what to walk, where trials start, how they end, and the verdicts that follow.
+//! Walking links and routes: what to walk, where trials start, how they end, and the verdicts that follow.
 
 mod doubts;
 pub mod journeys;
@@ -7,17 +7,22 @@ mod plan;
 mod results;
 mod reuse;
 mod roster;
+mod route_results;
+mod routes;
 mod starts;
 mod trace;
 mod trial;
 
+pub use crate::bot::RouteType;
 pub use doubts::{Doubts, has_floor};
 pub use links::{MapResults, Walker};
 pub use plan::{MOST_TRIALS, Plan};
 pub use results::{Counts, LinkResult, Outcome, Trial, Verdict};
 pub use reuse::KnownTrials;
 pub use roster::{Roster, SetIndex};
-pub use starts::Goal;
+pub use route_results::{RouteOutcome, RouteResult, StuckEvent};
+pub use routes::{MapRoutes, PlannedRoute, RouteSpec, Router};
+pub use starts::{Goal, resting_spot, round, rounded};
 pub use trace::{Think, Thinks};
 pub use trial::{Attempt, TrialSpec, Watcher};
 

@@ -12,11 +12,15 @@ pub struct Plan {
     pub kinds: Kinds,
     /// Without repeats.
     pub classes: Vec<Class>,
+    /// Whether the user chose the classes.
+    pub are_classes_named: bool,
     pub roster: Roster,
     /// If any, only these links are walked.
     pub links: Vec<LinkId>,
     /// From 1 to [`MOST_TRIALS`].
     pub trials: u32,
+    /// How many routes each class walks under each rule set.
+    pub routes: u32,
     pub seed: u64,
     /// Whether rule sets share a trial in which their differences play no part.
     pub reuses_trials: bool,
@@ -27,9 +31,11 @@ impl Default for Plan {
         Self {
             kinds: Kinds::USUAL,
             classes: Class::USUAL.to_vec(),
+            are_classes_named: false,
             roster: Roster::stock(),
             links: Vec::new(),
             trials: USUAL_TRIALS,
+            routes: 0,
             seed: 0,
             reuses_trials: true,
         }

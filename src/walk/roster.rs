@@ -5,11 +5,14 @@ use anyhow::{Result, ensure};
 use crate::bot::{Part, Planner, Rule, RuleMask, Rules, Terrain};
 use crate::rules::{RuleSet, Setting, Stage};
 
-/// A rule set's place in its roster.
+/// A rule set's index in its roster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SetIndex(usize);
 
 impl SetIndex {
+    /// Every roster has this one.
+    pub const FIRST: Self = Self(0);
+
     pub fn get(self) -> usize {
         self.0
     }
@@ -89,6 +92,14 @@ impl Roster {
     /// What a bot goes by under one set.
     pub fn rules(&self, index: SetIndex) -> Rules<'_> {
         Rules::new(&self.trial_rules, self.mask(index))
+    }
+
+    /// Whether two sets have the same rules for the planner.
+    pub fn plan_alike(&self, a: SetIndex, b: SetIndex) -> bool {
+        let planning = |index| {
+            self.set(index).settings.iter().filter(|s| s.definition().stage.changes_planner())
+        };
+        planning(a).eq(planning(b))
     }
 
     /// The planner of one set on one map.

@@ -62,9 +62,8 @@ impl Goal {
 }
 
 /// The feet of a ducked hull that rests at a point's x and y, within a step of an area's height.
-fn resting_spot(probes: &Probes, area: &Area, point: Vec3) -> Option<Vec3> {
-    floor_at(probes, area, point)
-        .filter(|&feet| fits(probes.tracer, probes.class, Stance::Ducked, feet))
+pub fn resting_spot(probes: &Probes, area: &Area, point: Vec3) -> Option<Vec3> {
+    floor_at(probes, area, point).filter(|&feet| probes.fits(Stance::Ducked, feet))
 }
 
 fn floor_at(probes: &Probes, area: &Area, point: Vec3) -> Option<Vec3> {
@@ -72,25 +71,21 @@ fn floor_at(probes: &Probes, area: &Area, point: Vec3) -> Option<Vec3> {
     (plate.landed() && plate.hit_floor()).then(|| point.with_z(round(plate.end.z)))
 }
 
-fn fits(tracer: &Tracer, class: Class, stance: Stance, feet: Vec3) -> bool {
-    tracer.fits(class.hull(stance), feet, SOLID)
-}
-
 impl Attempt<'_> {
     /// The start of one trial for each class, where it has one. Classes that aim alike share a search.
     pub fn starts(&self, classes: &[Class], number: u32, seed: u64) -> Vec<Option<Start>> {
-        let route = Crossing::new(self.terrain, self.link, self.goal.point);
-        let place = number as usize % SIDEWAYS.len();
+        let crossing = Crossing::new(self.terrain, self.link, self.goal.point);
+        let index = number as usize % SIDEWAYS.len();
         let onward = self.direction();
-        let aim = self.link.point - onward * RUN_UP + onward.left() * SIDEWAYS[place];
-        let aim = route.from.nearest_inside(aim, START_INSET) + START_NUDGE;
-        if number as usize == place {
-            return self.search_starts(&route, classes, aim, THINK_PHASES[place]);
+        let aim = self.link.point - onward * RUN_UP + onward.left() * SIDEWAYS[index];
+        let aim = crossing.from.nearest_inside(aim, START_INSET) + START_NUDGE;
+        if number as usize == index {
+            return self.search_starts(&crossing, classes, aim, THINK_PHASES[index]);
         }
         let start = |&class: &Class| {
             let mut random = Random::new(&[seed, class as u64, number.into(), JITTER_STREAM]);
             let jitter = Vec3::new(random.spread(JITTER), random.spread(JITTER), 0.0);
-            self.search_starts(&route, &[class], aim + jitter, number % THINK_INTERVAL)[0]
+            self.search_starts(&crossing, &[class], aim + jitter, number % THINK_INTERVAL)[0]
         };
         classes.iter().map(start).collect()
     }
@@ -106,26 +101,25 @@ impl Attempt<'_> {
 
     fn search_starts(
         &self,
-        route: &Crossing,
+        crossing: &Crossing,
         classes: &[Class],
         aim: Vec3,
         think_phase: u32,
     ) -> Vec<Option<Start>> {
-        let (probes, area) = (Probes::new(self.terrain, self.tracer, Class::Recon), route.from);
+        let (probes, area) = (Probes::new(self.terrain, self.tracer, Class::Recon), crossing.from);
         let outside = search(aim, area, OUTSIDE_REACH).filter(|&spot| !area.covers(spot));
         let mut starts = vec![None; classes.len()];
         for feet in
             search(aim, area, 0.0).chain(outside).filter_map(|spot| floor_at(&probes, area, spot))
         {
-            if route.is_at_far_level(feet) && self.is_in_place(feet) {
+            if crossing.is_at_far_level(feet) && self.is_in_place(feet) {
                 continue;
             }
             for (start, &class) in starts.iter_mut().zip(classes) {
-                if start.is_none() && fits(self.tracer, class, Stance::Ducked, feet) {
-                    let can_stand = fits(self.tracer, class, Stance::Standing, feet);
-                    let stance = if can_stand { Stance::Standing } else { Stance::Ducked };
+                let probes = Probes::new(self.terrain, self.tracer, class);
+                if start.is_none() && probes.fits(Stance::Ducked, feet) {
                     *start =
-                        Some(Start { feet, yaw: self.yaw_from(route, feet), stance, think_phase });
+                        Some(Start::at(&probes, feet, self.yaw_from(crossing, feet), think_phase));
                 }
             }
             if starts.iter().all(Option::is_some) {
@@ -135,8 +129,8 @@ impl Attempt<'_> {
         starts
     }
 
-    fn yaw_from(&self, route: &Crossing, feet: Vec3) -> f32 {
-        let ahead = route.crossing(self.terrain, feet).unwrap_or(self.link.point) - feet;
+    fn yaw_from(&self, crossing: &Crossing, feet: Vec3) -> f32 {
+        let ahead = crossing.crossing(self.terrain, feet).unwrap_or(self.link.point) - feet;
         round(yaw_of(if ahead.flat_length() < LEAST_FACING_DISTANCE {
             self.direction()
         } else {
@@ -156,11 +150,11 @@ fn search(aim: Vec3, area: &Area, reach: f32) -> impl Iterator<Item = Vec3> {
         .filter(move |&spot| is_in(region, spot))
 }
 
-/// To three decimals, so that a trial can be run again exactly from what a CSV file says of it.
-fn round(value: f32) -> f32 {
+/// To three decimals, so that a trial or a route can be run again exactly from what a CSV file says of it.
+pub fn round(value: f32) -> f32 {
     ((f64::from(value) * 1000.0).round() / 1000.0) as f32 + 0.0
 }
 
-fn rounded(point: Vec3) -> Vec3 {
+pub fn rounded(point: Vec3) -> Vec3 {
     point.map(round)
 }

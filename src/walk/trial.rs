@@ -18,9 +18,9 @@ const DEEPEST_SWIM: f32 = 36.0;
 /// More than any class can jump back up.
 const FALL_DEPTH: f32 = 72.0;
 
-/// Sees a trial as it runs.
+/// Sees a trial or a route as it runs.
 pub trait Watcher {
-    /// Ends the trial at its first stuck event, after which it can no longer be clean.
+    /// Ends the walk at its first stuck event, after which it can no longer be clean.
     const STOPS_WHEN_STUCK: bool = false;
 
     /// The bot has decided, and has not yet moved.
@@ -28,6 +28,11 @@ pub trait Watcher {
 
     /// A tick is over.
     fn moved(&mut self, _bot: &Bot) {}
+
+    /// Whether to end the walk after this tick, as if its time had run out.
+    fn has_seen_enough(&self, _bot: &Bot) -> bool {
+        false
+    }
 }
 
 impl<W: Watcher> Watcher for Option<&mut W> {
@@ -98,12 +103,18 @@ impl<'a> Attempt<'a> {
         heeded: Rules,
         watcher: &mut W,
     ) -> Trial {
-        let route = Crossing::new(self.terrain, self.link, self.goal.point);
+        let crossing = Crossing::new(self.terrain, self.link, self.goal.point);
         let random = Random::new(&[seed, class as u64, number.into()]);
-        let mut bot =
-            Bot::new(Probes::new(self.terrain, self.tracer, class), route, start, rules, random);
+        let mut bot = Bot::across(
+            Probes::new(self.terrain, self.tracer, class),
+            crossing,
+            start,
+            rules,
+            random,
+        );
         bot.heed(heeded);
-        let fallen_below = route.from_height.min(route.to_height).min(start.feet.z) - FALL_DEPTH;
+        let fallen_below =
+            crossing.from_height.min(crossing.to_height).min(start.feet.z) - FALL_DEPTH;
         let limit = self.tick_limit();
         let mut was_stuck = false;
         let outcome = loop {
@@ -112,11 +123,14 @@ impl<'a> Attempt<'a> {
                 watcher.thought(bot);
             });
             watcher.moved(&bot);
-            if self.has_crossed(&route, &bot.player) {
+            if self.has_crossed(&crossing, &bot.player) {
                 break if was_stuck { Outcome::Recovered } else { Outcome::Crossed };
             } else if bot.player.on_ground && bot.feet().z < fallen_below {
                 break Outcome::Fell;
-            } else if bot.now.get() >= limit || (W::STOPS_WHEN_STUCK && was_stuck) {
+            } else if bot.now.get() >= limit
+                || (W::STOPS_WHEN_STUCK && was_stuck)
+                || watcher.has_seen_enough(&bot)
+            {
                 break if was_stuck { Outcome::Stuck } else { Outcome::Timeout };
             }
         };
@@ -138,16 +152,16 @@ impl<'a> Attempt<'a> {
     }
 
     /// Swimmers never land, and a jump can clear a fence with an area on top.
-    fn has_crossed(&self, route: &Crossing, player: &Player) -> bool {
+    fn has_crossed(&self, crossing: &Crossing, player: &Player) -> bool {
         let feet = player.feet;
         if player.ladder.is_some() || !self.is_in_place(feet) {
             return false;
         }
-        let above = feet.z - route.to.height_at(feet);
-        let is_climb =
-            matches!(route.way, Way::Floor(_)) && route.to_height - route.from_height > STEP_HEIGHT;
-        (player.on_ground && route.is_at_far_level(feet))
+        let above = feet.z - crossing.to.height_at(feet);
+        let is_climb = matches!(crossing.way, Way::Floor(_))
+            && crossing.to_height - crossing.from_height > STEP_HEIGHT;
+        (player.on_ground && crossing.is_at_far_level(feet))
             || (player.water_level() >= WaterLevel::Waist && above >= -DEEPEST_SWIM)
-            || (is_climb && route.to.covers(feet) && above >= 0.0)
+            || (is_climb && crossing.to.covers(feet) && above >= 0.0)
     }
 }

@@ -1,6 +1,6 @@
 //! Walking up to a ladder until the engine attaches the bot.
 
-use super::{Climb, Going, Rungs, SQUARE_ON};
+use super::{Climb, Going, LadderLeg, SQUARE_ON};
 use crate::bot::{Action, Bot, Deadline, Tick};
 use crate::geometry::{Flat, Vec3};
 use crate::movement::Buttons;
@@ -14,20 +14,19 @@ const LINE_UP_SHARE: f32 = 0.8;
 const LINE_UP_DISTANCE: (f32, f32) = (10.0, 100.0);
 
 pub(in crate::bot) struct Approach {
-    rungs: Rungs,
-    going: Going,
+    leg: LadderLeg,
     gives_up: Deadline,
 }
 
 impl Approach {
-    pub(super) fn start(rungs: Rungs, going: Going, now: Tick) -> Self {
-        Self { rungs, going, gives_up: now.after(LONGEST_APPROACH_SECONDS) }
+    pub(super) fn start(leg: LadderLeg, now: Tick) -> Self {
+        Self { leg, gives_up: now.after(LONGEST_APPROACH_SECONDS) }
     }
 
     /// Returns the action of the next think, if the bot has not given up.
     pub fn update<'a>(self, bot: &mut Bot<'a>) -> Option<Action<'a>> {
         let ((entry, far_end), normal, feet) =
-            (self.rungs.ends(self.going), self.rungs.normal, bot.feet());
+            (self.leg.rungs.ends(self.leg.going), self.leg.rungs.normal, bot.feet());
         if self.gives_up.has_passed(bot.now) || feet.distance(far_end) < feet.distance(entry) {
             return None;
         }
@@ -39,10 +38,10 @@ impl Approach {
             bot.steer(entry + normal * if facing > 0.0 { -out } else { out });
         } else if bot.player.ladder.is_some() {
             bot.player.velocity = Vec3::ZERO;
-            return Some(Action::Climb(Climb::start(bot, self.rungs, self.going)));
+            return Some(Action::Climb(Climb::start(bot, self.leg)));
         } else {
             bot.steer(entry);
-            if self.going == Going::Down || facing < SQUARE_ON {
+            if self.leg.going == Going::Down || facing < SQUARE_ON {
                 bot.press(Buttons::FORWARD);
             }
         }

@@ -1,6 +1,6 @@
 //! The climb along a ladder and the dismount from it.
 
-use super::{Going, Rungs};
+use super::{ClimbStyle, Exit, Going, LadderLeg, Rungs, StockStyle, WayOff};
 use crate::bot::{Bot, Deadline, Events};
 use crate::geometry::{Flat, Vec3};
 use crate::movement::Buttons;
@@ -8,7 +8,6 @@ use crate::world::Filter;
 
 // Distances, in units.
 const HEADROOM_REACH: f32 = 100.0;
-const TELEPORT_OFFSET: f32 = 18.0;
 const FALLEN_AWAY: f32 = 100.0;
 const LEAST_PROGRESS: f32 = 2.0;
 const NEARLY_THERE: f32 = 36.0;
@@ -23,81 +22,6 @@ const SPARE_TIME: f32 = 3.0;
 const LONGEST_DISMOUNT: f32 = 3.0;
 const PROGRESS_INTERVAL: f32 = 0.4;
 
-/// Where a climb is bound.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Exit {
-    pub point: Vec3,
-    pub arrival: Arrival,
-}
-
-impl Exit {
-    /// Whether a level direction to an exit leads over the top of the ladder and not to a side.
-    pub fn is_straight_on(toward_exit: Vec3, rungs: &Rungs) -> bool {
-        toward_exit.dot(rungs.normal) <= -0.5
-    }
-}
-
-/// What ends a dismount.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arrival {
-    /// The stock bot aims at the area after the landing, which a trial never reaches.
-    Never,
-    /// The destination is its current area.
-    InArea,
-    /// That, and it is on the ground over the destination.
-    StandingInArea,
-}
-
-/// The parts of a climb up that a rule may replace. The defaults are the stock bot's.
-pub trait Ascent {
-    /// Deals with something overhead at the start. The stock bot teleports without looking.
-    fn get_clear(&mut self, bot: &mut Bot, rungs: &Rungs) {
-        bot.player.place(StockAscent::teleport_spot(bot, rungs));
-        bot.events |= Events::TELEPORTED;
-    }
-
-    fn exit(&self, bot: &Bot, _rungs: &Rungs) -> Exit {
-        Exit { point: bot.route.to.centre(), arrival: Arrival::Never }
-    }
-
-    /// Runs at the start, and first in each climbing think that finds the bot attached.
-    fn hold_on(&mut self, _bot: &mut Bot, _rungs: &Rungs) {}
-
-    /// Whether to go on after a stall instead of jumping off.
-    fn outlasts_stall(&mut self, _bot: &Bot) -> bool {
-        false
-    }
-
-    /// Whether to get off, now that the bot is high enough.
-    fn may_dismount(&self, _bot: &Bot, _toward_exit: Vec3) -> bool {
-        true
-    }
-
-    /// The keys of an ordinary climbing think.
-    fn keys(&self, _bot: &Bot) -> Buttons {
-        Buttons::FORWARD
-    }
-}
-
-pub struct StockAscent;
-
-impl Ascent for StockAscent {}
-
-impl StockAscent {
-    pub fn teleport_spot(bot: &Bot, rungs: &Rungs) -> Vec3 {
-        rungs.at_height(bot.feet().z) + rungs.normal * TELEPORT_OFFSET
-    }
-}
-
-/// A rule's own way of getting off a ladder.
-pub trait WayOff {
-    /// Runs in the think that offered it. Returns whether the dismount begins now, this way.
-    fn begin(&mut self, bot: &mut Bot) -> bool;
-
-    /// Runs in each later think, until the bot arrives or its time is up.
-    fn update(&mut self, bot: &mut Bot, toward_exit: Vec3);
-}
-
 enum Phase<'a> {
     Climbing,
     Dismounting { gives_up: Deadline, has_kicked: bool },
@@ -105,9 +29,8 @@ enum Phase<'a> {
 }
 
 pub(in crate::bot) struct Climb<'a> {
-    rungs: Rungs,
-    going: Going,
-    manner: Box<dyn Ascent + 'a>,
+    leg: LadderLeg,
+    style: Box<dyn ClimbStyle + 'a>,
     exit: Exit,
     phase: Phase<'a>,
     gives_up: Deadline,
@@ -116,25 +39,25 @@ pub(in crate::bot) struct Climb<'a> {
 }
 
 impl<'a> Climb<'a> {
-    pub(super) fn start(bot: &mut Bot<'a>, rungs: Rungs, going: Going) -> Self {
-        let by_rule =
-            (going == Going::Up).then(|| bot.hooks.ask(|rule, _| rule.ascent())).flatten();
-        let mut manner = by_rule.unwrap_or_else(|| Box::new(StockAscent));
+    pub(super) fn start(bot: &mut Bot<'a>, leg: LadderLeg) -> Self {
+        let LadderLeg { rungs, going, .. } = leg;
+        let by_rule = bot.hooks.ask(|rule, _| rule.climb_style(going));
+        let mut style = by_rule.unwrap_or_else(|| Box::new(StockStyle));
         let feet = bot.feet();
         let overhead = feet.with_z(rungs.top.z.min(feet.z + HEADROOM_REACH));
         if going == Going::Up
             && !bot.probes.tracer.sweep(bot.player.hull(), feet, overhead, Filter::NPC).is_clear()
         {
             bot.player.velocity = Vec3::ZERO;
-            manner.get_clear(bot, &rungs);
+            style.get_clear(bot, &rungs);
             bot.reset_locomotion();
         }
-        manner.hold_on(bot, &rungs);
+        let exit = style.exit(bot, &leg);
+        style.hold_on(bot, &leg, &exit);
         Self {
-            rungs,
-            going,
-            exit: manner.exit(bot, &rungs),
-            manner,
+            leg,
+            exit,
+            style,
             phase: Phase::Climbing,
             gives_up: bot.now.after(rungs.length / EXPECTED_SPEED + SPARE_TIME),
             progress_due: bot.now.after(PROGRESS_INTERVAL),
@@ -150,14 +73,14 @@ impl<'a> Climb<'a> {
     pub fn update(&mut self, bot: &mut Bot<'a>) -> bool {
         let has_landed = bot.player.on_ground && !bot.is_on_ladder();
         let toward_exit = (self.exit.point - bot.feet()).heading();
-        let has_arrived = self.has_arrived(bot);
+        let has_arrived = self.exit.is_reached_by(bot);
         match &mut self.phase {
             _ if self.gives_up.has_passed(bot.now) => false,
             Phase::Climbing => !has_landed && self.climb(bot, toward_exit),
             Phase::Dismounting { gives_up, has_kicked } => {
                 let goes_on = !has_landed && !has_arrived && !gives_up.has_passed(bot.now);
                 if goes_on {
-                    dismount(bot, &self.rungs, self.exit.point, has_kicked);
+                    dismount(bot, &self.leg.rungs, self.exit.point, has_kicked);
                 }
                 goes_on
             }
@@ -171,37 +94,26 @@ impl<'a> Climb<'a> {
         }
     }
 
-    fn has_arrived(&self, bot: &Bot) -> bool {
-        let is_in_area = bot.area() == bot.route.to.index;
-        match self.exit.arrival {
-            Arrival::Never => false,
-            Arrival::InArea => is_in_area,
-            Arrival::StandingInArea => {
-                is_in_area && bot.player.on_ground && bot.route.to.covers(bot.feet())
-            }
-        }
-    }
-
     fn climb(&mut self, bot: &mut Bot<'a>, toward_exit: Vec3) -> bool {
-        let (rungs, feet) = (self.rungs, bot.feet());
+        let (rungs, feet) = (self.leg.rungs, bot.feet());
         if !bot.is_on_ladder() && feet.distance(rungs.at_height(feet.z)) > FALLEN_AWAY {
             return false;
         }
         if bot.player.ladder.is_some() {
-            self.manner.hold_on(bot, &rungs);
+            self.style.hold_on(bot, &self.leg, &self.exit);
         }
         if self.has_stalled(bot) {
-            if (rungs.ends(self.going).1.z - feet.z).abs() < NEARLY_THERE {
+            if (rungs.ends(self.leg.going).1.z - feet.z).abs() < NEARLY_THERE {
                 self.begin_dismount(bot);
                 return true;
             }
             bot.events |= Events::LADDER_STALL;
-            if !self.manner.outlasts_stall(bot) {
+            if !self.style.outlasts_stall(bot) {
                 bot.press(Buttons::JUMP | Buttons::BACK);
                 return false;
             }
         }
-        if self.going == Going::Up
+        if self.leg.going == Going::Up
             && let Some(mut way) = bot.hooks.ask(|rule, _| rule.way_off(bot, &rungs, toward_exit))
             && way.begin(bot)
         {
@@ -210,15 +122,15 @@ impl<'a> Climb<'a> {
         }
         let leaving_height = self.leaving_height(toward_exit);
         let above_exit = feet.z - self.exit.point.z;
-        let is_there = match self.going {
+        let is_there = match self.leg.going {
             _ if above_exit > 0.0 && above_exit <= SAFE_DROP => true,
             Going::Up => feet.z >= leaving_height,
             Going::Down => feet.z <= leaving_height,
         };
-        if is_there && self.manner.may_dismount(bot, toward_exit) {
+        if is_there && self.style.may_dismount(bot, toward_exit) {
             self.begin_dismount(bot);
         } else {
-            bot.press(self.manner.keys(bot));
+            bot.press(self.style.keys(bot));
             bot.glance_at(rungs.at_height(leaving_height) - rungs.normal * LOOK_BEHIND_FACE);
         }
         true
@@ -234,8 +146,8 @@ impl<'a> Climb<'a> {
     }
 
     fn leaving_height(&self, toward_exit: Vec3) -> f32 {
-        let (rungs, exit) = (&self.rungs, self.exit.point.z);
-        match self.going {
+        let (rungs, exit) = (&self.leg.rungs, self.exit.point.z);
+        match self.leg.going {
             Going::Up if toward_exit.dot(rungs.normal) > 0.0 => rungs.top.z.min(exit),
             Going::Up => rungs.top.z,
             Going::Down => rungs.bottom.z.max(exit),

@@ -4,14 +4,16 @@
 mod approach;
 mod climb;
 mod routine;
+mod style;
 
 pub(super) use approach::Approach;
 pub(super) use climb::Climb;
-pub use climb::{Arrival, Ascent, Exit, StockAscent, WayOff};
 pub(super) use routine::Routine;
+pub use style::{Arrival, ClimbStyle, Exit, StockStyle, WayOff};
 
-use super::{Action, Bot, NodeKind};
+use super::{Action, Bot};
 use crate::geometry::Vec3;
+use crate::mesh::{AreaIndex, LadderIndex, Way};
 
 /// The monitor takes over within this of the end where one gets on, in units.
 const APPROACH_RANGE: f32 = 100.0;
@@ -41,7 +43,7 @@ impl Rungs {
     }
 
     /// The end where one gets on, then the other.
-    fn ends(&self, going: Going) -> (Vec3, Vec3) {
+    pub fn ends(&self, going: Going) -> (Vec3, Vec3) {
         match going {
             Going::Up => (self.bottom, self.top),
             Going::Down => (self.top, self.bottom),
@@ -50,28 +52,43 @@ impl Rungs {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Going {
+pub enum Going {
     Up,
     Down,
 }
 
+/// The stretch of a path that a ladder covers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LadderLeg {
+    pub ladder: LadderIndex,
+    pub rungs: Rungs,
+    pub going: Going,
+    /// The area at its far end.
+    pub landing: AreaIndex,
+    /// The area of the path's next node that is no ladder's: the one after the landing, if the path goes on.
+    pub beyond: AreaIndex,
+}
+
 impl<'a> Bot<'a> {
     /// The ladder that the target node stands for.
-    fn target_ladder(&self) -> Option<(Rungs, Going)> {
-        let going = match self.path.target_node()?.kind {
-            NodeKind::LadderUp => Going::Up,
-            NodeKind::LadderDown => Going::Down,
-            _ => return None,
+    fn target_ladder(&self) -> Option<LadderLeg> {
+        let nodes = self.nodes_ahead();
+        let (ladder, going) = match nodes.first()?.link? {
+            (_, Way::Up(ladder)) => (ladder, Going::Up),
+            (_, Way::Down(ladder)) => (ladder, Going::Down),
+            (_, Way::Floor(_)) => return None,
         };
-        Some((self.probes.terrain.rungs(self.route.way.ladder()?), going))
+        let beyond = nodes.iter().find(|node| !node.is_ladder())?.area;
+        let rungs = self.probes.terrain.rungs(ladder);
+        Some(LadderLeg { ladder, rungs, going, landing: nodes[0].area, beyond })
     }
 
     pub(super) fn notice_ladder(&mut self) -> Option<Action<'a>> {
-        let (rungs, going) = self.target_ladder()?;
+        let leg = self.target_ladder()?;
         if self.player.ladder.is_some() {
-            return Some(Action::Climb(Climb::start(self, rungs, going)));
+            return Some(Action::Climb(Climb::start(self, leg)));
         }
-        let is_near = rungs.ends(going).0.distance(self.feet()) < APPROACH_RANGE;
-        is_near.then(|| Action::Approach(Approach::start(rungs, going, self.now)))
+        let is_near = leg.rungs.ends(leg.going).0.distance(self.feet()) < APPROACH_RANGE;
+        is_near.then(|| Action::Approach(Approach::start(leg, self.now)))
     }
 }

@@ -1,9 +1,10 @@
 //! The older ladder routine, and the path follower's part in starting it.
 
-use super::{Going, Rungs, SQUARE_ON};
+use super::{Going, LadderLeg, Rungs, SQUARE_ON};
 use crate::bot::follower::NODE_TOLERANCE;
-use crate::bot::{Bot, Deadline, NodeKind, Priority};
+use crate::bot::{Bot, Deadline, Priority};
 use crate::geometry::{Flat, Vec3, unit};
+use crate::mesh::{AreaIndex, Way};
 use crate::movement::{Buttons, HULL_HALF_WIDTH, STEP_HEIGHT};
 
 // Distances, in units.
@@ -31,13 +32,19 @@ enum Phase {
 #[derive(Clone, Copy)]
 pub(in crate::bot) struct Routine {
     rungs: Rungs,
+    /// Where it steps off at the top.
+    landing: AreaIndex,
     phase: Phase,
 }
 
 impl Bot<'_> {
-    /// Starts the routine going up, unless it is running. While it runs the bot is not detached.
-    pub fn claim_ladder(&mut self, rungs: &Rungs) {
-        self.routine.get_or_insert(Routine { rungs: *rungs, phase: Phase::Mount(Going::Up) });
+    /// Starts the routine, unless it is running. While it runs the bot is not detached.
+    pub fn claim_ladder(&mut self, leg: &LadderLeg, landing: AreaIndex) {
+        self.routine.get_or_insert(Routine {
+            rungs: leg.rungs,
+            landing,
+            phase: Phase::Mount(leg.going),
+        });
     }
 
     /// The follower's handling of ladders. Returns whether that is all it does in this think.
@@ -49,8 +56,8 @@ impl Bot<'_> {
             self.path.target = self.descent_underfoot().or(self.path.target);
         }
         match self.target_ladder() {
-            Some((rungs, Going::Up)) => self.make_for_foot(rungs),
-            Some((rungs, Going::Down)) => self.make_for_top(rungs),
+            Some(leg) if leg.going == Going::Up => self.make_for_foot(&leg),
+            Some(leg) => self.make_for_top(&leg),
             None => false,
         }
     }
@@ -58,11 +65,12 @@ impl Bot<'_> {
     /// The node of a long way down that a bot has caught by accident.
     fn descent_underfoot(&self) -> Option<usize> {
         let (feet, jump_limit) = (self.feet(), self.probes.beliefs.jump_limit);
-        let is_long = self.probes.terrain.rungs(self.route.way.ladder()?).length > jump_limit;
-        self.path.target.filter(|&target| is_long && target > 0)?;
+        let is_long = |ladder| self.probes.terrain.rungs(ladder).length > jump_limit;
+        self.path.target.filter(|&target| target > 0)?;
         self.path.near(feet, LINE_UP_RANGE).find(|&index| {
             let node = &self.path.nodes[index];
-            node.kind == NodeKind::LadderDown && (node.position.z - feet.z).abs() < jump_limit
+            matches!(node.link, Some((_, Way::Down(ladder))) if is_long(ladder))
+                && (node.position.z - feet.z).abs() < jump_limit
         })
     }
 
@@ -70,8 +78,8 @@ impl Bot<'_> {
         self.path.target = self.path.target.map(|target| target + 1);
     }
 
-    fn make_for_foot(&mut self, rungs: Rungs) -> bool {
-        let (feet, normal) = (self.feet(), rungs.normal);
+    fn make_for_foot(&mut self, leg: &LadderLeg) -> bool {
+        let (feet, rungs, normal) = (self.feet(), leg.rungs, leg.rungs.normal);
         if feet.z > rungs.top.z - STEP_HEIGHT {
             self.skip_ladder_node();
             return false;
@@ -86,7 +94,7 @@ impl Bot<'_> {
         if facing < SQUARE_ON {
             self.steer(rungs.bottom);
             if range < NODE_TOLERANCE {
-                self.claim_ladder(&rungs);
+                self.claim_ladder(leg, leg.landing);
             }
         } else {
             let short = LINE_UP_RANGE + (LINE_UP_RANGE - NODE_TOLERANCE) * facing.min(0.0);
@@ -97,7 +105,8 @@ impl Bot<'_> {
         true
     }
 
-    fn make_for_top(&mut self, rungs: Rungs) -> bool {
+    fn make_for_top(&mut self, leg: &LadderLeg) -> bool {
+        let rungs = leg.rungs;
         if self.feet().z >= rungs.bottom.z + STEP_HEIGHT {
             let sight =
                 (rungs.bottom + rungs.normal * LOOK_OFFSET).raised(self.probes.ducked_height());
@@ -106,7 +115,7 @@ impl Bot<'_> {
             if mount.flat_distance(self.feet()) >= NODE_TOLERANCE && self.player.ladder.is_none() {
                 return false;
             }
-            self.routine = Some(Routine { rungs, phase: Phase::Mount(Going::Down) });
+            self.claim_ladder(leg, leg.landing);
         }
         self.skip_ladder_node();
         true
@@ -115,7 +124,7 @@ impl Bot<'_> {
     /// What any steering comes to while the routine has the bot on the rungs.
     /// It corrects a drift to the right and never one to the left.
     pub(in crate::bot) fn ladder_routine_keys(&self) -> Option<Buttons> {
-        let Routine { rungs, phase: Phase::Travel(_) } = self.routine? else { return None };
+        let Routine { rungs, phase: Phase::Travel(_), .. } = self.routine? else { return None };
         self.player.ladder?;
         let right = unit(rungs.top - rungs.bottom).cross(rungs.normal);
         let has_drifted = (self.feet() - rungs.bottom).dot(right) > MOST_DRIFT;
@@ -124,7 +133,7 @@ impl Bot<'_> {
 
     /// Returns whether the routine had this think.
     pub(in crate::bot) fn run_ladder_routine(&mut self) -> bool {
-        let Some(Routine { rungs, phase }) = self.routine else { return false };
+        let Some(Routine { rungs, landing, phase }) = self.routine else { return false };
         let (feet, jump_limit) = (self.feet(), self.probes.beliefs.jump_limit);
         let leave = Some(Phase::Leave(self.now.after(LONGEST_LEAVING)));
         let next = match phase {
@@ -147,13 +156,13 @@ impl Bot<'_> {
                 Some(phase)
             }
             Phase::Leave(gives_up) if gives_up.has_passed(self.now) => None,
-            Phase::Leave(_) => (!self.step_off()).then_some(phase),
+            Phase::Leave(_) => (!self.step_off(landing)).then_some(phase),
             Phase::LetGo => {
                 self.player.ladder = None;
                 None
             }
         };
-        self.routine = next.map(|phase| Routine { rungs, phase });
+        self.routine = next.map(|phase| Routine { rungs, landing, phase });
         true
     }
 
@@ -173,8 +182,8 @@ impl Bot<'_> {
     }
 
     /// Returns whether the bot has got to the middle of the landing.
-    fn step_off(&mut self) -> bool {
-        let (landing, feet) = (self.route.to, self.feet());
+    fn step_off(&mut self, landing: AreaIndex) -> bool {
+        let (landing, feet) = (&self.probes.terrain.mesh[landing], self.feet());
         let ahead = (landing.centre() - feet).heading().with_z(1.0) * FAR;
         self.glance_at(self.player.eye() + ahead);
         self.steer(feet + ahead);

@@ -1,13 +1,12 @@
-//! Trials think by think, as CSV.
+//! Trials and routes think by think, as CSV.
 
 use crate::bot::{Activity, Events};
 use crate::formats::rows::{Fixed, Rows};
 use crate::movement::Stance;
-use crate::store::trials::RecordedTrial;
 use crate::walk::Think;
 
-pub const HEADER: &str = "map,link,class,rules,trial,tick,x,y,z,vx,vy,vz,yaw,pitch,ducked,\
-    on_ground,on_ladder,area,buttons,action,target,stuck_event\n";
+/// The columns that follow those which name the trial or the route.
+pub const COLUMNS: &str = "tick,x,y,z,vx,vy,vz,yaw,pitch,ducked,on_ground,on_ladder,area,buttons,action,target,stuck_event\n";
 
 /// The short name of what a bot is doing.
 pub fn action(activity: Activity) -> &'static str {
@@ -22,8 +21,8 @@ pub fn action(activity: Activity) -> &'static str {
     }
 }
 
-pub fn add(rows: &mut Rows, map: &str, rules: &str, trial: &RecordedTrial, think: &Think) {
-    rows.text(map).value(trial.link).value(trial.class).text(rules).value(trial.number);
+/// Adds those columns and ends the row.
+pub fn add(rows: &mut Rows, think: &Think) {
     rows.value(think.tick).point(think.feet).point(think.velocity);
     rows.value(Fixed(think.view.yaw())).value(Fixed(think.view.pitch()));
     for flag in [think.stance == Stance::Ducked, think.on_ground, think.is_attached] {

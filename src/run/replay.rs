@@ -1,1 +1,0 @@
-//! Runs recorded trials again.

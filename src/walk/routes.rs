@@ -1,0 +1,234 @@
+//! One bot plans its own way to a far goal and walks it.
+
+use super::{RouteOutcome, RouteResult, SetIndex, StuckEvent, Walker, Watcher, reuse};
+use crate::bot::{Bot, Clock, Journey, Probes, RouteType, Rules, Start};
+use crate::geometry::{Flat, Vec3};
+use crate::mesh::{AreaIndex, LinkIndex};
+use crate::movement::{Class, Stance};
+use crate::pool::Pool;
+use crate::random::Random;
+use crate::world::Tracer;
+
+/// Two minutes.
+const MOST_TICKS: u32 = 8000;
+const MOST_STUCK_EVENTS: usize = 10;
+// Distances, in units.
+/// A bot has arrived within this of the goal, flat, and within this of its height.
+const NEAR_GOAL: (f32, f32) = (25.0, 36.0);
+/// The least distance between the points of a result's trail.
+const TRAIL_SPACING: f32 = 48.0;
+/// Keeps a route's random numbers apart from those of the trial with its number.
+const ROUTE_STREAM: u64 = 2;
+
+/// All that decides a route, apart from the map, the rule set and the seed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RouteSpec {
+    /// With the seed and the class, it decides the sidesteps of a stuck bot.
+    pub number: u32,
+    pub class: Class,
+    /// The feet of a standing bot.
+    pub start: Vec3,
+    /// In degrees.
+    pub yaw: f32,
+    /// From 0 to 6.
+    pub think_phase: u32,
+    /// The bot's entity index. With the clock it sets the default route's random factor.
+    pub entity: u32,
+    /// The ticks that the game's clock has counted at the start.
+    pub clock: u32,
+    pub route_type: RouteType,
+    pub goal: Vec3,
+}
+
+/// A bot's first plan.
+pub struct PlannedRoute {
+    pub areas: Vec<AreaIndex>,
+    pub links: Vec<LinkIndex>,
+}
+
+pub struct MapRoutes {
+    /// By route, then by rule set.
+    pub routes: Vec<RouteResult>,
+    /// The ticks that were really simulated. A shared route counts once.
+    pub ticks: u64,
+}
+
+/// Sends bots on routes under one rule set, on one thread.
+#[derive(Clone, Copy)]
+pub struct Router<'a> {
+    walker: &'a Walker<'a>,
+    tracer: &'a Tracer<'a>,
+    set: SetIndex,
+    rules: Rules<'a>,
+}
+
+impl<'a> Walker<'a> {
+    pub fn router(&'a self, tracer: &'a Tracer<'a>, set: SetIndex) -> Router<'a> {
+        Router { walker: self, tracer, set, rules: self.plan.roster.rules(set) }
+    }
+
+    /// Walks each route under each rule set. `on_route` is called as each is finished, from any thread.
+    pub fn walk_routes(
+        &self,
+        specs: &[RouteSpec],
+        pool: &Pool,
+        on_route: impl Fn() + Sync,
+    ) -> MapRoutes {
+        let parts = pool.map(
+            specs,
+            || self.tracer(),
+            |tracer, spec| {
+                let results = self.walk_route(tracer, spec);
+                on_route();
+                results
+            },
+        );
+        let ticks = parts.iter().map(|part| part.ticks).sum();
+        MapRoutes { routes: parts.into_iter().flat_map(|part| part.routes).collect(), ticks }
+    }
+
+    fn walk_route(&self, tracer: &Tracer, spec: &RouteSpec) -> MapRoutes {
+        let (roster, mut done) = (&self.plan.roster, MapRoutes { routes: Vec::new(), ticks: 0 });
+        for set in roster.indices() {
+            let serves = |known: &&RouteResult| {
+                self.plan.reuses_trials
+                    && reuse::serves(roster.mask(known.set), known.acted, roster.mask(set))
+                    && roster.plan_alike(known.set, set)
+            };
+            let known = done.routes.iter().find(serves).cloned();
+            let result = known.map(|known| RouteResult { set, ..known }).unwrap_or_else(|| {
+                let result = self.router(tracer, set).run(spec, &mut ());
+                done.ticks += u64::from(result.ticks);
+                result
+            });
+            done.routes.push(result);
+        }
+        done
+    }
+}
+
+impl<'a> Router<'a> {
+    /// The same, for bots that crouch whenever they steer.
+    pub fn kept_ducked(self) -> Self {
+        Self { rules: self.rules.kept_ducked(), ..self }
+    }
+
+    fn prepare(&self, spec: &RouteSpec) -> (Probes<'a>, Journey<'a>) {
+        let probes = self.rules.probes(self.walker.terrain, self.tracer, spec.class);
+        let planner = self.walker.planner(self.set);
+        (probes, Journey::new(planner, &probes, spec.goal, spec.route_type, spec.entity))
+    }
+
+    /// A route's first plan, without walking it.
+    pub fn plan(&self, spec: &RouteSpec) -> Option<PlannedRoute> {
+        let (probes, mut journey) = self.prepare(spec);
+        let from = journey.area_at(&probes, spec.start)?;
+        journey.plan(&probes, from, Clock(spec.clock).at(Default::default())).then(|| {
+            PlannedRoute {
+                areas: journey.areas().to_vec(),
+                links: journey.links().iter().map(|link| link.index).collect(),
+            }
+        })
+    }
+
+    /// Bodies that the route breaks, and any removed before it, are back in the tracer afterwards.
+    pub fn run(&self, spec: &RouteSpec, watcher: &mut impl Watcher) -> RouteResult {
+        let RouteSpec { number, class, start: feet, yaw, think_phase, .. } = *spec;
+        let (probes, journey) = self.prepare(spec);
+        let start = (Start { feet, yaw, stance: Stance::Standing, think_phase }, Clock(spec.clock));
+        let random =
+            Random::new(&[self.walker.plan.seed, class as u64, number.into(), ROUTE_STREAM]);
+        let mut result = RouteResult {
+            spec: *spec,
+            set: self.set,
+            planned: Vec::new(),
+            outcome: RouteOutcome::NoPath,
+            ticks: 0,
+            end: feet,
+            health: class.build().health,
+            stuck: Vec::new(),
+            doubts: Default::default(),
+            acted: Default::default(),
+            trail: vec![feet],
+        };
+        if let Some(mut bot) = Bot::on_journey(probes, journey, start, self.rules, random) {
+            result.planned.extend(bot.journey().map_or(&[][..], Journey::areas));
+            if !result.planned.is_empty() {
+                result.outcome = self.follow(&mut bot, &mut result, watcher);
+            }
+            (result.ticks, result.end) = (bot.now.get(), bot.feet());
+            (result.health, result.acted) = (bot.health(), bot.rules_that_acted());
+        }
+        self.tracer.restore();
+        result.trail.push(result.end);
+        result.doubts |= self.walker.doubts_along(&result.trail, class);
+        result.trail = thinned(&result.trail);
+        result
+    }
+
+    /// Runs the bot until the route ends, and adds its trail and its stuck events to `result`.
+    fn follow<W: Watcher>(
+        &self,
+        bot: &mut Bot,
+        result: &mut RouteResult,
+        watcher: &mut W,
+    ) -> RouteOutcome {
+        let (mut charged_until, mut was_stuck) = (0, false);
+        loop {
+            bot.tick(|bot| {
+                let (tick, position) = (bot.now.get(), bot.feet());
+                result.trail.push(position);
+                if let Some(event) = result.stuck.last_mut().filter(|_| was_stuck) {
+                    event.lost += tick - std::mem::replace(&mut charged_until, tick);
+                }
+                if let Some(report) = bot.stuck_report() {
+                    let (area, link, since) = (report.area, report.link, report.since.get());
+                    let lost = tick - since.max(std::mem::replace(&mut charged_until, tick));
+                    let doubts = self.walker.doubts_along(&[position; 2], bot.player.class);
+                    result.stuck.push(StuckEvent {
+                        tick,
+                        position,
+                        area,
+                        link,
+                        since,
+                        lost,
+                        doubts,
+                    });
+                }
+                was_stuck = bot.is_stuck();
+                watcher.thought(bot);
+            });
+            watcher.moved(bot);
+            let events = result.stuck.len();
+            if bot.is_dead() {
+                return RouteOutcome::Died;
+            } else if has_arrived(bot, result.spec.goal) {
+                return if events == 0 { RouteOutcome::Clean } else { RouteOutcome::Recovered };
+            } else if bot.journey().is_some_and(Journey::has_failed) {
+                return RouteOutcome::NoPath;
+            } else if events >= if W::STOPS_WHEN_STUCK { 1 } else { MOST_STUCK_EVENTS }
+                || bot.now.get() >= MOST_TICKS
+                || watcher.has_seen_enough(bot)
+            {
+                return if events == 0 { RouteOutcome::Timeout } else { RouteOutcome::Stuck };
+            }
+        }
+    }
+}
+
+fn has_arrived(bot: &Bot, goal: Vec3) -> bool {
+    let to_goal = goal - bot.feet();
+    bot.player.on_ground && to_goal.z.abs() <= NEAR_GOAL.1 && to_goal.flat_length() < NEAR_GOAL.0
+}
+
+/// Both ends, and the points between that are far enough from the one kept before.
+fn thinned(trail: &[Vec3]) -> Vec<Vec3> {
+    let mut kept: Vec<Vec3> = Vec::new();
+    for (index, &point) in trail.iter().enumerate() {
+        let is_far = kept.last().is_none_or(|last| last.distance(point) >= TRAIL_SPACING);
+        if is_far || index + 1 == trail.len() {
+            kept.push(point);
+        }
+    }
+    kept
+}
