@@ -32,6 +32,50 @@ pub struct Mend {
     pub what: String,
 }
 
+/// One thing to change.
+#[derive(Clone, Debug, Serialize)]
+pub struct Tip {
+    pub who: Mender,
+    /// A sentence that starts in lower case.
+    pub what: String,
+    /// A simulated bot has shown that it works.
+    pub is_proved: bool,
+}
+
+impl Tip {
+    pub fn untried(who: Mender, what: impl Into<String>) -> Self {
+        Self { who, what: what.into(), is_proved: false }
+    }
+
+    pub fn proved(who: Mender, what: impl Into<String>) -> Self {
+        Self { who, what: what.into(), is_proved: true }
+    }
+}
+
+/// What a list says to do about one site.
+pub struct SiteAdvice {
+    /// The best first.
+    pub mends: Vec<Tip>,
+    pub lines: Vec<Line>,
+    pub proved: Option<Proved>,
+}
+
+/// The part of the mesh round a site, before and after the edits that were proved there.
+pub struct Proved {
+    pub before: Mesh,
+    pub after: Mesh,
+}
+
+/// The advice for each site of a map, in order.
+pub fn advise(audit: &crate::audit::map_audit::MapAudit, _: &crate::pool::Pool) -> Vec<SiteAdvice> {
+    let advise = |site| {
+        let Advice { mends, lines } = Advice::on(site, audit.walker.terrain.mesh);
+        let tip = |Mend { who, what }| Tip { who, what, is_proved: who == Mender::Bot };
+        SiteAdvice { mends: mends.into_iter().map(tip).collect(), lines, proved: None }
+    };
+    audit.sites.iter().map(advise).collect()
+}
+
 /// A line for the game's console. Only numbers go into one.
 #[derive(Clone, Debug, Serialize)]
 pub struct Line {
