@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::measurement::measurement;
+use super::measurement::describe;
 use super::mends::{Advice, Line, Mend, Mender};
 use super::text::faults;
 use super::{escape, wording};
@@ -14,7 +14,6 @@ use crate::audit::impact::Site;
 use crate::audit::lint::{Fault, Subject};
 use crate::audit::map_audit::MapAudit;
 use crate::audit::refusals::LostWay;
-use crate::audit::sites::Failure;
 use crate::bot::{Beliefs, Refusal};
 use crate::geometry::Vec3;
 use crate::movement::Class;
@@ -66,13 +65,6 @@ impl<'a> Entries<'a> {
     }
 }
 
-/// What a failing hull hit, as a mapper would look it up. It may be empty.
-pub fn blocker(audit: &MapAudit, failure: &Failure) -> String {
-    let world = &audit.walker.terrain.map.level.world;
-    let solid = failure.diagnosis.measurement().blocker;
-    solid.map_or(String::new(), |solid| world.body_of(solid).source.to_string())
-}
-
 struct Writer<'w, 'a> {
     audit: &'w MapAudit<'a>,
     run: &'w Path,
@@ -87,11 +79,10 @@ impl<'a> Writer<'_, 'a> {
         let id = result.link.id;
         let mark = id.ladder.map_or_else(|| Line::mark_area(id.from), Line::mark_ladder);
         let doubts: Doubts = results.iter().map(|result| result.confidence).collect();
-        let blocker = blocker(self.audit, &site.lead);
         Entry {
             title: site.cause().to_string(),
             position: site.lead.position(),
-            finding: measurement(finding.evidence, result.class, &blocker),
+            finding: describe(finding, &self.audit.walker.terrain.map.level),
             classes: classes(&results),
             brief: wording::impact_in_brief(&site.impact),
             impact: wording::impact(&site.impact),

@@ -5,9 +5,8 @@
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::entry::blocker;
 use super::escape;
-use super::measurement::measurement;
+use super::measurement::describe;
 use crate::audit::map_audit::MapAudit;
 use crate::audit::sites::Failure;
 use crate::walk::LinkResult;
@@ -46,7 +45,7 @@ fn status(audit: &MapAudit, is_here: impl Fn(&LinkResult) -> bool, links: usize)
     }
     let line = |&(rank, failure): &(usize, &Failure)| {
         let (result, evidence) = (failure.result, failure.diagnosis.measurement().evidence);
-        let why = measurement(evidence, result.class, &blocker(audit, failure));
+        let why = describe(failure.diagnosis.measurement(), &audit.walker.terrain.map.level);
         let (id, verdict, cause) = (result.link.id, result.verdict(), evidence.cause());
         escape::line(&format!("{id} {verdict}, site {rank}, {cause}: {why}")) + "\n"
     };

@@ -12,7 +12,7 @@ use crate::audit::picture::Picture;
 use crate::audit::sites::Failure;
 use crate::audit::tally::Tally;
 use crate::pool::Pool;
-use crate::report::entry::{self, Entries};
+use crate::report::entry::Entries;
 use crate::report::html::{self, Chapter};
 use crate::report::markdown::list;
 use crate::report::markdown::summary::{Missing, Overview, Summary};
@@ -47,9 +47,11 @@ pub fn for_map(
     let name = &walker.terrain.map.name;
     let audit = MapAudit::new(walker, results, faults, None, pool);
     let why = |failure: &Failure| {
-        let (have, need) =
-            failure.diagnosis.measurement().evidence.sizes(failure.result.class).unzip();
-        let (cause, blocker) = (failure.diagnosis.cause().name(), entry::blocker(&audit, failure));
+        let (have, need) = failure.diagnosis.measurement().sizes().unzip();
+        let (cause, blocker) = (
+            failure.diagnosis.cause().name(),
+            failure.diagnosis.measurement().blocker_name(&walker.terrain.map.level),
+        );
         Why { cause, blocker, have, need }
     };
     let why = audit.failures_by_result().into_iter().map(|failure| failure.map(why)).collect();

@@ -48,11 +48,11 @@ impl Chapter {
             |entries: &[Entry]| entries.iter().take(MOST_ENTRIES).map(entry).collect::<Vec<_>>();
         let mut sites = list(&entries.sites);
         for ((value, site), picture) in sites.iter_mut().zip(&audit.sites).zip(pictures) {
-            let (result, evidence) = (site.lead.result, site.lead.diagnosis.measurement().evidence);
+            let (result, measured) = (site.lead.result, site.lead.diagnosis.measurement());
             value["picture"] = pack::picture(picture, result.class);
             value["shown"] = row(result);
             value["sizes"] =
-                json!(evidence.sizes(result.class).map(|(have, need)| {
+                json!(measured.sizes().map(|(have, need)| {
                     [have, need].map(|size| wording::size(size).to_string())
                 }));
         }
