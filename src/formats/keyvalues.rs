@@ -41,6 +41,11 @@ impl Block {
         self.texts().rfind(|(name, _)| *name == key).map(|(_, text)| text)
     }
 
+    /// The same as a finite number, if it is one.
+    pub fn number(&self, key: &str) -> Option<f32> {
+        self.text(key)?.trim().parse().ok().filter(|number: &f32| number.is_finite())
+    }
+
     /// The first block under a lower-case key, at any depth.
     pub fn find(&self, key: &str) -> Option<&Block> {
         self.blocks()

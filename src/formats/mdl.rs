@@ -17,8 +17,8 @@ pub struct Mdl {
     /// Round both what is seen and what collides.
     pub hull: Bounds,
     pub contents: u32,
-    /// Only a model that is meant to be a physics prop has this.
-    pub prop_data: Option<Block>,
+    /// A model that is meant to be a physics prop has a block `prop_data` among these.
+    pub keys: Block,
 }
 
 pub fn read(bytes: &[u8]) -> Result<Mdl> {
@@ -40,6 +40,6 @@ pub fn read(bytes: &[u8]) -> Result<Mdl> {
     Ok(Mdl {
         hull: Bounds::between(header.point(104)?, header.point(116)?),
         contents: header.u32(332),
-        prop_data: keys.find("prop_data").cloned(),
+        keys,
     })
 }

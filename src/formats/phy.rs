@@ -25,6 +25,8 @@ pub struct Phy {
     pub solids: Vec<Vec<Piece>>,
     /// What the first solid is made of, in lower case; empty if the file does not say.
     pub surface: String,
+    /// It names models to break into.
+    pub has_break_pieces: bool,
 }
 
 /// A convex piece, in game units. It may be flat.
@@ -49,7 +51,8 @@ pub fn read(bytes: &[u8]) -> Result<Phy> {
     let solids = solids.collect::<Result<_>>()?;
     let keys = keyvalues::parse(&text::decode(until_nul(cursor.rest()))).unwrap_or_default();
     let surface = keys.find("solid").and_then(|solid| solid.text("surfaceprop"));
-    Ok(Phy { solids, surface: surface.unwrap_or_default().to_lowercase() })
+    let surface = surface.unwrap_or_default().to_lowercase();
+    Ok(Phy { solids, surface, has_break_pieces: keys.find("break").is_some() })
 }
 
 fn solid(bytes: &[u8], triangles: &mut usize) -> Result<Vec<Piece>> {

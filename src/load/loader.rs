@@ -97,13 +97,14 @@ impl Loader {
         Ok(Map {
             name: name.to_owned(),
             level: Arc::new(Level {
-                world: assembly.world.build(),
+                world: assembly.world,
                 features: assembly.features,
                 missing_models: assembly.missing_models,
                 searched: shelf.searched(),
             }),
             mesh,
-            saved_for_another_build: u64::from(nav.bsp_size) != bsp.size,
+            // Packing a mesh changes the map's size, so the game does not test a packed one.
+            saved_for_another_build: mesh_path.is_some() && u64::from(nav.bsp_size) != bsp.size,
             nav,
             mesh_origin: origin,
             files,

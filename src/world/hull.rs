@@ -103,6 +103,11 @@ impl Convex {
         shape
     }
 
+    /// The upright box round it where it is placed, if it has any points.
+    pub fn bounds(&self, placement: &Placement) -> Option<Bounds> {
+        Bounds::around(self.points.iter().map(|&point| placement.point(point)))
+    }
+
     /// The memory that it holds.
     pub fn bytes(&self) -> usize {
         size_of::<Self>()

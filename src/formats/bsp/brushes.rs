@@ -33,6 +33,8 @@ pub struct Side {
     pub distance: f32,
     /// It adds no volume, and is there for swept boxes.
     pub is_bevel: bool,
+    /// Its index among the map's materials.
+    pub material: usize,
 }
 
 /// The world, or the shape of a brush entity before it is turned and moved.
@@ -42,7 +44,8 @@ pub struct BrushModel {
     pub brushes: Vec<usize>,
 }
 
-pub(super) fn read(lumps: &mut Lumps<impl Read + Seek>) -> Result<Vec<Brush>> {
+/// The brushes, and the names of their sides' materials.
+pub(super) fn read(lumps: &mut Lumps<impl Read + Seek>) -> Result<(Vec<Brush>, Vec<Rc<str>>)> {
     let planes = lumps.read(Kind::PLANES)?;
     let brushes = lumps.read(Kind::BRUSHES)?;
     let sides = lumps.read(Kind::BRUSH_SIDES)?;
@@ -58,19 +61,19 @@ pub(super) fn read(lumps: &mut Lumps<impl Read + Seek>) -> Result<Vec<Brush>> {
         );
         total += count;
         ensure!(total <= MOST_SIDES, "the map has more sides than the limit of {MOST_SIDES}");
-        let own = (0..count).map(|i| sides.get(first.saturating_add(i)));
-        let own = own.collect::<Result<Vec<_>>>()?;
-        Ok(Brush {
-            contents: brush.u32(8),
-            sides: own.iter().map(|&record| side(record, &planes)).collect::<Result<_>>()?,
-            material: materials.most_telling(own.iter().map(|side| side.u16(2))),
-        })
+        let mut own = Vec::with_capacity(count);
+        for index in 0..count {
+            own.push(side(sides.get(first.saturating_add(index))?, &planes, &mut materials)?);
+        }
+        let material = materials.most_telling(own.iter().map(|side| side.material));
+        Ok(Brush { contents: brush.u32(8), sides: own, material })
     };
     let numbered = brushes.records().enumerate();
-    numbered.map(|(n, brush)| one(brush).with_context(|| format!("brush {n}"))).collect()
+    let read = numbered.map(|(n, brush)| one(brush).with_context(|| format!("brush {n}")));
+    Ok((read.collect::<Result<_>>()?, materials.names))
 }
 
-fn side(side: Record, planes: &Lump) -> Result<Side> {
+fn side(side: Record, planes: &Lump, materials: &mut Materials) -> Result<Side> {
     let plane = planes.get(side.u16(0).into())?;
     let (normal, distance) = (plane.point(0)?, plane.f32(12));
     ensure!(
@@ -78,7 +81,12 @@ fn side(side: Record, planes: &Lump) -> Result<Side> {
         "the normal {normal} is not of length 1"
     );
     in_range(normal * distance)?;
-    Ok(Side { normal, distance, is_bevel: side.u8(6) != 0 })
+    Ok(Side {
+        normal,
+        distance,
+        is_bevel: side.u8(6) != 0,
+        material: materials.of_side(side.u16(2)),
+    })
 }
 
 pub(super) fn read_models(

@@ -1,4 +1,4 @@
-//! The names of brushes' materials. They only label results, so one that is missing is no error.
+//! The names of brushes' materials. One that is missing is no error.
 
 use std::collections::HashMap;
 use std::io::{Read, Seek};
@@ -19,7 +19,11 @@ pub(super) struct Materials {
     textures: Lump,
     offsets: Lump,
     text: Lump,
-    by_info: HashMap<u16, Rc<str>>,
+    /// For each entry of `info` that has been met, its index in `names`.
+    by_info: Vec<Option<usize>>,
+    by_texture: HashMap<usize, usize>,
+    /// The first is empty, and stands for a material that the map does not name.
+    pub names: Vec<Rc<str>>,
 }
 
 impl Materials {
@@ -29,29 +33,39 @@ impl Materials {
             textures: lumps.read(Kind::TEXTURES)?,
             offsets: lumps.read(Kind::NAME_OFFSETS)?,
             text: lumps.read(Kind::NAME_TEXT)?,
-            by_info: HashMap::new(),
+            by_info: Vec::new(),
+            by_texture: HashMap::new(),
+            names: vec![Rc::default()],
         })
     }
 
-    /// Of the materials on a brush's sides, the first that a mapper would know it by.
-    pub fn most_telling(&mut self, sides: impl Iterator<Item = u16>) -> Rc<str> {
-        let mut fallback = None;
-        for info in sides {
-            if !self.by_info.contains_key(&info) {
-                self.by_info.insert(info, self.name(info).unwrap_or_default().into());
-            }
-            let name = Rc::clone(&self.by_info[&info]);
-            match &*name {
-                "" => {}
-                NODRAW => fallback = Some(name),
-                _ => return name,
-            }
+    /// The index in `names` of a side's material.
+    pub fn of_side(&mut self, info: u16) -> usize {
+        let info = usize::from(info);
+        if info >= self.info.len() {
+            return 0;
         }
-        fallback.unwrap_or_default()
+        if let Some(&Some(known)) = self.by_info.get(info) {
+            return known;
+        }
+        let texture = self.info.get(info).map_or(usize::MAX, |record| record.index(68));
+        if !self.by_texture.contains_key(&texture) {
+            self.by_texture.insert(texture, self.names.len());
+            self.names.push(self.name(texture).unwrap_or_default().into());
+        }
+        self.by_info.resize(self.by_info.len().max(info + 1), None);
+        *self.by_info[info].insert(self.by_texture[&texture])
     }
 
-    fn name(&self, info: u16) -> Option<String> {
-        let texture = self.textures.get(self.info.get(info.into()).ok()?.index(68)).ok()?;
+    /// Of some materials, the first that a mapper would know a brush by.
+    pub fn most_telling(&self, materials: impl Iterator<Item = usize> + Clone) -> Rc<str> {
+        let mut named = materials.map(|index| &self.names[index]).filter(|name| !name.is_empty());
+        let first = named.clone().next();
+        named.find(|name| &***name != NODRAW).or(first).cloned().unwrap_or_default()
+    }
+
+    fn name(&self, texture: usize) -> Option<String> {
+        let texture = self.textures.get(texture).ok()?;
         let start = self.offsets.get(texture.index(12)).ok()?.index(0);
         let bytes = self.text.bytes().get(start..)?;
         let bytes = until_nul(&bytes[..bytes.len().min(LONGEST_NAME_BYTES)]);

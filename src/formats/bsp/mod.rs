@@ -8,6 +8,7 @@ mod pak;
 mod static_props;
 
 use std::io::{Read, Seek};
+use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 
@@ -29,6 +30,8 @@ pub struct Bsp {
     /// One block for each entity.
     pub entities: Block,
     pub brushes: Vec<Brush>,
+    /// In lower case. Sides count them.
+    pub materials: Vec<Rc<str>>,
     /// The first is the world.
     pub models: Vec<BrushModel>,
     pub displacements: Vec<Displacement>,
@@ -44,12 +47,12 @@ pub fn read(file: &mut (impl Read + Seek)) -> Result<Bsp> {
     let entities = keyvalues::parse(&entities).context("the entities")?;
     let count = entities.blocks().count();
     ensure!(count <= MOST_ENTITIES, "it has {count} entities; the limit is {MOST_ENTITIES}");
-    let brushes = brushes::read(&mut lumps)?;
+    let (brushes, materials) = brushes::read(&mut lumps)?;
     let models = brushes::read_models(&mut lumps, brushes.len())?;
     let displacements = displacements::read(&mut lumps)?;
     let static_props = static_props::read(&mut lumps).context("the static props")?;
     let (size, digest) = (lumps.file_size(), lumps.digest());
-    Ok(Bsp { size, entities, brushes, models, displacements, static_props, digest })
+    Ok(Bsp { size, entities, brushes, materials, models, displacements, static_props, digest })
 }
 
 /// Refuses a file whose first bytes are not those of a map that can be read.

@@ -1,10 +1,11 @@
 //! What each class of entity is to a player at the start of a round.
 
 use super::entity::Entity;
+use super::logic::State;
 use crate::world::Traits;
 
 /// Brush classes that only mark out a space, by the start of their names.
-const VOLUMES: [&str; 27] = [
+const VOLUMES: [&str; 29] = [
     "trigger_",
     "func_illusionary",
     "func_areaportal",
@@ -22,6 +23,8 @@ const VOLUMES: [&str; 27] = [
     "color_correction_volume",
     "env_bubbles",
     "env_embers",
+    "neo_ghost_boundary",
+    "neo_trigger_weapon",
     // Zones of the other games whose meshes can be read.
     "func_buyzone",
     "func_bomb_target",
@@ -36,12 +39,10 @@ const VOLUMES: [&str; 27] = [
 ];
 
 // Bits of `spawnflags`. Each class gives them its own meanings.
-const TOGGLE_STARTS_OFF: i64 = 0x1;
 const BUTTON_NOT_SOLID: i64 = 0x1;
 const CONVEYOR_NOT_SOLID: i64 = 0x2;
 const ROTATOR_NOT_SOLID: i64 = 0x40;
 const MOVER_PASSABLE: i64 = 0x8;
-const BREAKS_ONLY_ON_TRIGGER: i64 = 0x1;
 const PHYSBOX_DEBRIS: i64 = 0x4000;
 const PHYSBOX_PINNED: i64 = 0x8000;
 
@@ -64,6 +65,10 @@ pub(super) enum Presence {
 }
 
 impl Presence {
+    pub fn moves(self) -> bool {
+        matches!(self, Self::Moving(_) | Self::Open)
+    }
+
     /// What becomes of it when it is fastened to another entity.
     pub fn carried_by(self, carrier: Self) -> Self {
         match (self, carrier) {
@@ -75,21 +80,24 @@ impl Presence {
 }
 
 /// `opens` says whether a bot gets it to open, if it is a door.
-pub(super) fn of_brushes(entity: &Entity, opens: bool) -> Presence {
+pub(super) fn of_brushes(entity: &Entity, state: State, opens: bool) -> Presence {
     let fixed = Presence::Fixed(Traits::ENTITY);
     let moving = Presence::Moving(Traits::ENTITY);
     let unless = |flag, presence| if entity.has_flag(flag) { Presence::Absent } else { presence };
     match entity.class.as_str() {
-        "func_wall" | "func_lod" | "func_button" => fixed,
+        "func_wall" | "func_lod" | "func_button" | "func_breakable" | "func_breakable_surf" => {
+            fixed
+        }
         "func_plat" | "func_platrot" => moving,
         "func_brush" | "func_reflective_glass" | "func_monitor" => match entity.integer("solidity")
         {
             NEVER_SOLID => Presence::Absent,
             ALWAYS_SOLID => fixed,
-            _ if entity.is_set("startdisabled") => Presence::Absent,
+            _ if !state.is_enabled => Presence::Absent,
             _ => Presence::Fixed(Traits::ENTITY | Traits::TOGGLED),
         },
-        "func_wall_toggle" => unless(TOGGLE_STARTS_OFF, fixed),
+        "func_wall_toggle" if state.is_enabled => fixed,
+        "func_wall_toggle" => Presence::Absent,
         "func_rot_button" => unless(BUTTON_NOT_SOLID, fixed),
         "func_conveyor" => unless(CONVEYOR_NOT_SOLID, fixed),
         "func_rotating" => unless(ROTATOR_NOT_SOLID, moving),
@@ -97,14 +105,6 @@ pub(super) fn of_brushes(entity: &Entity, opens: bool) -> Presence {
         "func_door" | "func_door_rotating" if opens => unless(MOVER_PASSABLE, Presence::Open),
         "func_door" | "func_door_rotating" => {
             unless(MOVER_PASSABLE, Presence::Moving(Traits::ENTITY | Traits::DOOR))
-        }
-        "func_breakable" | "func_breakable_surf"
-            if entity.number("health") <= 0.0 || entity.has_flag(BREAKS_ONLY_ON_TRIGGER) =>
-        {
-            fixed
-        }
-        "func_breakable" | "func_breakable_surf" => {
-            Presence::Fixed(Traits::ENTITY | Traits::BREAKABLE)
         }
         "func_physbox" | "func_physbox_multiplayer" => {
             if entity.is_set("notsolid") || entity.has_flag(PHYSBOX_DEBRIS) {

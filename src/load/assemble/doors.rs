@@ -5,21 +5,20 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::entity::{Entities, Entity};
+use super::filters::Passes;
+use super::logic::{DoorPosition, State};
+use super::triggers;
 use crate::geometry::{Bounds, Vec3};
-use crate::world::Placement;
 
+const SLIDING_DOOR: &str = "func_door";
 const PROP_DOOR: &str = "prop_door_rotating";
 // Bits of a door's `spawnflags`.
 const STARTS_OPEN: i64 = 0x1;
 const STAYS_UNTIL_TOLD: i64 = 0x20;
 const OPENS_BY_TOUCH: i64 = 0x400;
 const LOCKED: i64 = 0x800;
-/// The bits of a trigger's `spawnflags` that let a player on foot fire it.
-const FIRED_BY_PLAYERS: i64 = 0x1 | 0x40;
 /// The `spawnpos` of a prop door that stands at its `ajarangles`.
 const AJAR: i64 = 3;
-/// A sliding door travels this much less than its own size, in units.
-const TRAVEL_SHORTFALL: f32 = 2.0;
 
 /// What players can bring about just by walking.
 #[derive(Default)]
@@ -31,9 +30,11 @@ pub(super) struct Doors {
 
 impl Doors {
     /// Follows the outputs of every live trigger, through relays and filters.
-    pub fn new(entities: &Entities) -> Self {
+    pub fn new(entities: &Entities, states: &[State]) -> Self {
         let mut doors = Self::default();
-        let mut pending: Vec<&Entity> = entities.iter().filter(|e| is_live_trigger(e)).collect();
+        let fires =
+            |each: &&Entity| triggers::fires(entities, each, states[each.index]) > Passes::Never;
+        let mut pending: Vec<&Entity> = entities.iter().filter(fires).collect();
         let (mut sent, mut relays) = (HashSet::new(), HashSet::new());
         while let Some(sender) = pending.pop() {
             for output in sender.outputs().filter(|output| !output.event.starts_with("onendtouch"))
@@ -50,10 +51,8 @@ impl Doors {
                 }
                 for receiver in entities.named(&target) {
                     let passes_on = matches!(input.as_str(), "trigger" | "testactivator");
-                    if reached.insert(receiver.index)
-                        && passes_on
-                        && !receiver.is_set("startdisabled")
-                    {
+                    let State { is_enabled, is_gone, .. } = states[receiver.index];
+                    if reached.insert(receiver.index) && passes_on && is_enabled && !is_gone {
                         pending.push(receiver);
                     }
                 }
@@ -63,17 +62,17 @@ impl Doors {
     }
 
     /// Whether a door is out of a bot's way by the time it gets there.
-    pub fn opens(&self, door: &Entity) -> bool {
-        let is_locked = door.has_flag(LOCKED) && !self.unlocked.contains(&door.index);
-        let is_worked = door.has_flag(OPENS_BY_TOUCH) || self.opened.contains(&door.index);
-        // Which way a hinged door swings is not worked out, so one that starts open is left out.
-        is_worked && !is_locked || starts_open(door) && door.class != "func_door"
+    pub fn opens(&self, door: &Entity, state: State) -> bool {
+        let is_locked = state.is_locked && !self.unlocked.contains(&door.index);
+        let opens_by_touch = door.class != PROP_DOOR && door.has_flag(OPENS_BY_TOUCH);
+        let is_out_of_the_way = match state.door {
+            DoorPosition::Shut => false,
+            // Which way a hinged door swings is not worked out, so it is left out.
+            DoorPosition::SpawnedOpen => door.class != SLIDING_DOOR,
+            DoorPosition::Opened => true,
+        };
+        is_out_of_the_way || (opens_by_touch || self.opened.contains(&door.index)) && !is_locked
     }
-}
-
-fn is_live_trigger(entity: &Entity) -> bool {
-    let is_for_players = entity.has_flag(FIRED_BY_PLAYERS) || entity.text("spawnflags").is_empty();
-    entity.class.starts_with("trigger_") && is_for_players && !entity.is_set("startdisabled")
 }
 
 pub(super) fn starts_open(door: &Entity) -> bool {
@@ -81,7 +80,7 @@ pub(super) fn starts_open(door: &Entity) -> bool {
 }
 
 pub(super) fn is_door(entity: &Entity) -> bool {
-    matches!(entity.class.as_str(), "func_door" | "func_door_rotating" | PROP_DOOR)
+    matches!(entity.class.as_str(), SLIDING_DOOR | "func_door_rotating" | PROP_DOOR)
 }
 
 pub(super) fn starts_locked(entity: &Entity) -> bool {
@@ -101,13 +100,12 @@ pub(super) fn return_delay(door: &Entity) -> Option<f32> {
 }
 
 /// How far from where it was built an entity spawns: nowhere, unless it is a sliding door left open.
-pub(super) fn slide_at_spawn(entity: &Entity, bounds: Bounds) -> Result<Vec3> {
-    if entity.class != "func_door" || !starts_open(entity) {
+pub(super) fn slide_at_spawn(entity: &Entity, state: State, bounds: Bounds) -> Result<Vec3> {
+    if entity.class != SLIDING_DOOR || state.door != DoorPosition::SpawnedOpen {
         return Ok(Vec3::ZERO);
     }
-    let way = Placement::new(Vec3::ZERO, entity.vector("movedir")?, 1.0).direction(Vec3::X);
-    let travel = way.abs().dot(bounds.size() - TRAVEL_SHORTFALL) - entity.number("lip");
-    crate::formats::in_range(way * travel)
+    let way = entity.direction("movedir")?;
+    crate::formats::in_range(way * (way.abs().dot(bounds.size()) - entity.number("lip")))
 }
 
 /// The key that holds the angles at which a prop spawns.

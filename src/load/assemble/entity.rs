@@ -9,6 +9,9 @@ use crate::formats::{in_range, text};
 use crate::geometry::Vec3;
 use crate::world::{Placement, Source};
 
+/// How many steps of `parentname` are followed, since they can go round in a ring.
+const LONGEST_CHAIN_OF_PARENTS: usize = 8;
+
 /// What an entity's `model` key names.
 pub(super) enum Shape {
     None,
@@ -68,12 +71,13 @@ impl<'a> Entities<'a> {
         found
     }
 
-    /// What an entity is fastened to, and what that is fastened to. It may go round for ever.
+    /// What an entity is fastened to, and what that is fastened to.
     pub fn parents(&self, entity: &Entity) -> impl Iterator<Item = &Entity<'a>> {
         // An attachment point may follow the name, after a comma.
         let parent =
             |child: &Entity| self.named(child.text("parentname").split(',').next()?).next();
         std::iter::successors(parent(entity), move |child| parent(child))
+            .take(LONGEST_CHAIN_OF_PARENTS)
     }
 }
 
@@ -101,7 +105,7 @@ impl<'a> Entity<'a> {
 
     /// Zero if the key is absent or no number.
     pub fn number(&self, key: &str) -> f32 {
-        self.text(key).parse().ok().filter(|number: &f32| number.is_finite()).unwrap_or(0.0)
+        self.keys.number(key).unwrap_or(0.0)
     }
 
     pub fn integer(&self, key: &str) -> i64 {

@@ -18,7 +18,7 @@ const TOGGLE_STARTS_OFF: i64 = 0x1;
 /// An entity when the freeze ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct State {
-    /// It was killed or broken.
+    /// It was killed or broken, or what it is fastened to was.
     pub is_gone: bool,
     pub is_enabled: bool,
     pub is_locked: bool,
@@ -71,7 +71,12 @@ pub(super) fn at_round_start(entities: &Entities) -> Vec<State> {
         logic.now = time;
         logic.deliver(&message);
     }
-    logic.states
+    let with_its_parents = |entity: &Entity| {
+        let mut state = logic.states[entity.index];
+        state.is_gone |= entities.parents(entity).any(|parent| logic.states[parent.index].is_gone);
+        state
+    };
+    entities.iter().map(with_its_parents).collect()
 }
 
 struct Message<'e> {

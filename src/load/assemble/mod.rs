@@ -1,5 +1,7 @@
 //! From the contents of a .bsp to the world at the start of a round.
 
+mod breakables;
+mod brushes;
 mod classes;
 mod doors;
 mod entity;
@@ -13,11 +15,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 
-use super::game::Shelf;
+use super::game::{Shelf, Surface};
 use super::{Features, Hazard, Landmark, MissingModel, Team, features};
 use crate::formats::bsp::{BrushModel, Bsp};
 use crate::geometry::{Bounds, Vec3};
-use crate::world::{Body, Contents, Placement, Source, Traits, WorldBuilder};
+use crate::world::{Body, Contents, Placement, Source, Traits, World};
 use classes::Presence;
 use doors::Doors;
 use entity::{Entities, Entity, Shape};
@@ -25,19 +27,21 @@ use filters::Passes;
 use logic::State;
 use solids::Solids;
 
-/// How many steps of `parentname` are followed.
-const LONGEST_CHAIN_OF_PARENTS: usize = 8;
-
 pub(super) struct Assembly {
-    pub world: WorldBuilder,
+    pub world: World,
     pub features: Features,
     pub missing_models: Vec<MissingModel>,
     pub warnings: Vec<String>,
 }
 
 pub(super) fn assemble(bsp: &Bsp, shelf: &mut Shelf) -> Result<Assembly> {
+    let entities = &Entities::new(&bsp.entities);
+    let states = &logic::at_round_start(entities);
     let mut assembler = Assembler {
         bsp,
+        entities,
+        states,
+        surfaces: bsp.materials.iter().map(|material| shelf.surface(material)).collect(),
         shelf,
         solids: Solids::default(),
         features: Features::default(),
@@ -49,32 +53,34 @@ pub(super) fn assemble(bsp: &Bsp, shelf: &mut Shelf) -> Result<Assembly> {
     for prop in &bsp.static_props {
         assembler.static_prop(prop)?;
     }
-    let entities = Entities::new(&bsp.entities);
-    let states = logic::at_round_start(&entities);
-    let doors = Doors::new(&entities);
-    let presences: Vec<Presence> = entities.iter().map(|each| presence(each, &doors)).collect();
-    for entity in entities.iter() {
-        let carriers = entities.parents(entity).take(LONGEST_CHAIN_OF_PARENTS);
-        let presence = carriers
-            .fold(presences[entity.index], |own, carrier| own.carried_by(presences[carrier.index]));
-        assembler
-            .entity(entity, presence)
-            .and_then(|()| assembler.hazard(&entities, entity, states[entity.index]))
+    let doors = Doors::new(entities, states);
+    let presences: Vec<Presence> =
+        entities.iter().map(|each| presence(each, states[each.index], &doors)).collect();
+    for entity in entities.iter().filter(|entity| !states[entity.index].is_gone) {
+        let carriers = || entities.parents(entity).map(|carrier| presences[carrier.index]);
+        let presence = carriers().fold(presences[entity.index], Presence::carried_by);
+        (assembler.entity(entity, presence))
+            .and_then(|()| assembler.hazard(entity, carriers().any(Presence::moves)))
             .with_context(|| format!("entity {} ({})", entity.index, entity.source()))?;
     }
     Ok(assembler.finish())
 }
 
-fn presence(entity: &Entity, doors: &Doors) -> Presence {
+fn presence(entity: &Entity, state: State, doors: &Doors) -> Presence {
     match entity.shape() {
-        Shape::Brushes(1..) => classes::of_brushes(entity, doors.opens(entity)),
-        Shape::Model(_) => props::presence(entity, doors.opens(entity)),
+        Shape::Brushes(1..) => classes::of_brushes(entity, state, doors.opens(entity, state)),
+        Shape::Model(_) => props::presence(entity, doors.opens(entity, state)),
         Shape::Brushes(0) | Shape::None => Presence::Absent,
     }
 }
 
 struct Assembler<'a, 'g> {
     bsp: &'a Bsp,
+    entities: &'a Entities<'a>,
+    /// By entity.
+    states: &'a [State],
+    /// By material.
+    surfaces: Vec<Surface>,
     shelf: &'a mut Shelf<'g>,
     solids: Solids,
     features: Features,
@@ -92,12 +98,7 @@ impl Assembler<'_, '_> {
             let source =
                 Source::Brush { number: number as u32, material: brush.material.to_string() };
             let body = self.solids.body(Body::new(source, Traits::empty()));
-            self.solids.brush(
-                body,
-                Contents::from_bits_retain(brush.contents),
-                brush,
-                &as_built,
-            )?;
+            self.brush(body, Contents::all(), brush, &as_built)?;
         }
         for (number, displacement) in (0..).zip(&self.bsp.displacements) {
             let mut traits = Traits::empty();
@@ -126,7 +127,9 @@ impl Assembler<'_, '_> {
             self.features.juggernaut_starts.push(landmark()?);
         }
         match (entity.class.as_str(), entity.shape()) {
-            ("func_nav_blocker", Shape::Brushes(number)) if !entity.is_set("startdisabled") => {
+            ("func_nav_blocker", Shape::Brushes(number))
+                if self.states[entity.index].is_enabled =>
+            {
                 let bounds = entity.placement()?.bounds(brush_model(self.bsp, number)?.bounds);
                 self.features.nav_blockers.push(bounds);
             }
@@ -149,18 +152,21 @@ impl Assembler<'_, '_> {
         Ok(())
     }
 
-    fn hazard(&mut self, entities: &Entities, trigger: &Entity, state: State) -> Result<()> {
-        let fires = triggers::fires(entities, trigger, state);
+    /// One that is carried about, or that acts on only some bots, is left out and noted as a doubt.
+    fn hazard(&mut self, trigger: &Entity, is_carried: bool) -> Result<()> {
+        let fires = triggers::fires(self.entities, trigger, self.states[trigger.index]);
         let (Shape::Brushes(number @ 1..), true) = (trigger.shape(), fires > Passes::Never) else {
             return Ok(());
         };
-        let Some(effect) = triggers::effect(entities, trigger)? else { return Ok(()) };
+        let Some(effect) = triggers::effect(self.entities, trigger)? else { return Ok(()) };
         let brushes = brush_model(self.bsp, number)?.brushes.iter();
         let brushes = brushes.map(|&number| &self.bsp.brushes[number]);
         let volume = self.solids.volume(trigger.source(), brushes, &trigger.placement()?)?;
         let Some(volume) = volume else { return Ok(()) };
-        if fires == Passes::Always && !triggers::acts_once(trigger) {
+        if fires == Passes::Always && !triggers::acts_once(trigger) && !is_carried {
             self.features.hazards.push(Hazard { source: trigger.source(), volume, effect });
+        } else {
+            self.features.moving.push(volume.bounds());
         }
         Ok(())
     }
@@ -169,22 +175,24 @@ impl Assembler<'_, '_> {
         let model = brush_model(self.bsp, number)?;
         let mut placement = entity.placement()?;
         let built = placement.bounds(model.bounds);
-        placement.origin += doors::slide_at_spawn(entity, built)?;
+        placement.origin += doors::slide_at_spawn(entity, self.states[entity.index], built)?;
         let bounds = placement.bounds(model.bounds);
         let Some(traits) = self.admit(presence, bounds.union(built)) else { return Ok(()) };
-        let (centre, health) = (bounds.centre(), entity.number("health"));
-        let body = self.solids.body(Body { centre, health, ..Body::new(entity.source(), traits) });
+        let mut body = Body { centre: bounds.centre(), ..Body::new(entity.source(), traits) };
+        if let Some(health) = self.brush_health(entity) {
+            (body.health, body.traits) = (health, traits | Traits::BREAKABLE);
+        }
+        let body = self.solids.body(body);
         let kept = if presence == Presence::Liquid { Contents::LIQUID } else { Contents::all() };
         for brush in model.brushes.iter().map(|&number| &self.bsp.brushes[number]) {
-            let contents = Contents::from_bits_retain(brush.contents) & kept;
-            self.solids.brush(body, contents, brush, &placement)?;
+            self.brush(body, kept, brush, &placement)?;
         }
         Ok(())
     }
 
     /// Notes an entity that moves, and gives its traits if it belongs in the world.
     fn admit(&mut self, presence: Presence, bounds: Bounds) -> Option<Traits> {
-        if matches!(presence, Presence::Moving(_) | Presence::Open) {
+        if presence.moves() {
             self.features.moving.push(bounds);
         }
         match presence {
@@ -194,7 +202,9 @@ impl Assembler<'_, '_> {
         }
     }
 
-    fn finish(self) -> Assembly {
+    fn finish(mut self) -> Assembly {
+        let world = self.solids.world.build();
+        self.features.unsure_ladders.retain(|&brush| !brushes::has_ladder(&world, brush));
         let warning = |what: &str, names: BTreeSet<String>| {
             (!names.is_empty()).then(|| format!("{what}: {}", Vec::from_iter(names).join(", ")))
         };
@@ -205,7 +215,7 @@ impl Assembler<'_, '_> {
         let missing =
             self.missing.into_iter().map(|(name, origins)| MissingModel { name, origins });
         Assembly {
-            world: self.solids.world,
+            world,
             features: self.features,
             missing_models: missing.collect(),
             warnings: warnings.into_iter().flatten().collect(),

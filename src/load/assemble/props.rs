@@ -6,11 +6,12 @@ use anyhow::Result;
 
 use super::classes::Presence;
 use super::entity::Entity;
+use super::logic::State;
 use super::{Assembler, doors};
 use crate::formats::bsp::StaticProp;
 use crate::geometry::Vec3;
 use crate::load::game::Model;
-use crate::world::{Body, Placement, Source, Traits};
+use crate::world::{Body, Contents, Hull, Placement, Source, Traits};
 
 // Bits of `spawnflags`.
 const DYNAMIC_NO_COLLISION: i64 = 0x100;
@@ -24,6 +25,9 @@ const MODE_CLIENT_ONLY: f32 = 3.0;
 /// A multiplayer prop with smaller bounds than this, in cubic units, exists only on clients.
 const SMALLEST_SERVER_PROP: f32 = 15.0 * 15.0 * 15.0;
 const LARGEST_SCALE: f32 = 1000.0;
+/// A practice target, which is solid by this box and not by its model.
+const DUMMY: &str = "neo_npc_dummy";
+const DUMMY_HULL: Hull = Hull::column(13.0, 0.0, 72.0);
 
 const MODEL_ENTITY: Traits = Traits::ENTITY.union(Traits::MODEL_ENTITY);
 
@@ -66,16 +70,20 @@ impl Family {
     }
 
     /// Nothing if the entity's own keys rule out collision, so that its model is not needed.
-    fn collision(self, entity: &Entity) -> Option<Collision> {
-        let client_only = entity.number("physicsmode") == MODE_CLIENT_ONLY
-            && !entity.has_flag(PHYSICS_KEPT_ON_SERVER);
+    fn collision(self, entity: &Entity, state: State) -> Option<Collision> {
         match self {
-            Self::Dynamic if entity.has_flag(DYNAMIC_NO_COLLISION) => None,
+            Self::Dynamic if !state.collides.unwrap_or(!entity.has_flag(DYNAMIC_NO_COLLISION)) => {
+                None
+            }
             Self::Dynamic => Collision::from_key(entity.integer("solid")),
             Self::Physics | Self::Multiplayer if entity.has_flag(PHYSICS_DEBRIS) => None,
-            Self::Multiplayer if client_only => None,
             Self::Physics | Self::Multiplayer | Self::Door => Some(Collision::Pieces),
         }
+    }
+
+    /// Whether the server may leave it to the clients, so that no bot meets it.
+    fn may_be_left_to_clients(self, entity: &Entity) -> bool {
+        self == Self::Multiplayer && !entity.has_flag(PHYSICS_KEPT_ON_SERVER)
     }
 }
 
@@ -88,6 +96,7 @@ pub(super) fn presence(entity: &Entity, opens: bool) -> Presence {
             Presence::Moving(MODEL_ENTITY | Traits::MOVABLE)
         }
         Some(_) => Presence::Fixed(MODEL_ENTITY),
+        None if entity.class == DUMMY => Presence::Fixed(MODEL_ENTITY),
         None if entity.class.starts_with("prop_") && entity.class != "prop_ragdoll" => {
             Presence::Unknown
         }
@@ -110,12 +119,19 @@ impl Assembler<'_, '_> {
         name: &str,
         presence: Presence,
     ) -> Result<()> {
-        let Some(family) = Family::of(&entity.class) else { return Ok(()) };
-        let Some(collision) = family.collision(entity) else { return Ok(()) };
+        let Some(family) = Family::of(&entity.class) else { return self.dummy(entity, presence) };
+        let Some(collision) = family.collision(entity, self.states[entity.index]) else {
+            return Ok(());
+        };
         let (origin, angles) =
             (entity.vector("origin")?, entity.vector(doors::angles_key(entity))?);
         let placement = Placement::new(origin, angles, usable(entity.number("modelscale")));
-        let Some(model) = self.model(name, origin) else { return Ok(()) };
+        // Few models overrule an entity that is meant for clients, so a missing one is no hole.
+        let is_meant_for_clients = family.may_be_left_to_clients(entity)
+            && entity.number("physicsmode") == MODE_CLIENT_ONLY;
+        let model =
+            if is_meant_for_clients { self.shelf.model(name) } else { self.model(name, origin) };
+        let Some(model) = model else { return Ok(()) };
         let is_shapeless =
             matches!(collision, Collision::Pieces) && model.pieces.is_empty() && !model.is_jointed;
         if is_shapeless || self.is_deleted(entity, family, &model) {
@@ -126,44 +142,34 @@ impl Assembler<'_, '_> {
         let mut body = Body { centre: bounds.centre(), ..Body::new(entity.source(), traits) };
         if family == Family::Door {
             body.hinge = Some((origin, placement.direction(Vec3::NEG_Y)));
-        } else {
-            body.health = self.health(entity, &model);
-            body.traits.set(Traits::BREAKABLE, body.health > 0.0);
+        } else if let Some(health) = self.prop_health(entity, &model) {
+            (body.health, body.traits) = (health, traits | Traits::BREAKABLE);
         }
         self.place(name, &model, collision, &placement, body)
     }
 
+    fn dummy(&mut self, entity: &Entity, presence: Presence) -> Result<()> {
+        let bounds = DUMMY_HULL.at(entity.vector("origin")?);
+        let Some(traits) = self.admit(presence, bounds) else { return Ok(()) };
+        let body = self.solids.body(Body::new(entity.source(), traits));
+        self.solids.block(body, Contents::SOLID, bounds)
+    }
+
     /// Whether the game removes a prop as it spawns.
     fn is_deleted(&mut self, entity: &Entity, family: Family, model: &Model) -> bool {
-        let is_misused = match family {
-            Family::Dynamic => model.prop_data.is_some(),
-            Family::Physics | Family::Multiplayer => model.prop_data.is_none(),
-            Family::Door => false,
-        };
-        if is_misused && !is_override(entity) {
-            return true;
+        if family.may_be_left_to_clients(entity) {
+            let mode = self.shelf.prop_number(model, "physicsmode");
+            let mode = mode.unwrap_or(entity.number("physicsmode"));
+            let is_small = model.hull.size().element_product() < SMALLEST_SERVER_PROP;
+            return mode == MODE_CLIENT_ONLY || mode == MODE_BY_SIZE && is_small;
         }
-        if family != Family::Multiplayer || entity.has_flag(PHYSICS_KEPT_ON_SERVER) {
-            return false;
+        match entity.class.as_str() {
+            "prop_physics" | "physics_prop" => model.prop_data().is_none(),
+            "prop_dynamic" | "dynamic_prop" if model.prop_data().is_some() => {
+                self.shelf.prop_number(model, "allowstatic").is_none_or(|allows| allows == 0.0)
+            }
+            _ => false,
         }
-        let mode = match entity.number("physicsmode") {
-            MODE_BY_SIZE => self.prop_number(model, "physicsmode"),
-            mode => mode,
-        };
-        let is_small = model.hull.size().element_product() < SMALLEST_SERVER_PROP;
-        mode == MODE_CLIENT_ONLY || mode == MODE_BY_SIZE && is_small
-    }
-
-    /// Zero if damage does not break it. Only the override classes may set their own.
-    fn health(&mut self, entity: &Entity, model: &Model) -> f32 {
-        match entity.number("health") {
-            own if own > 0.0 && is_override(entity) => own,
-            _ => self.prop_number(model, "health"),
-        }
-    }
-
-    fn prop_number(&mut self, model: &Model, key: &str) -> f32 {
-        model.prop_data.as_ref().and_then(|data| self.shelf.prop_number(data, key)).unwrap_or(0.0)
     }
 
     /// Notes where a model stands if it cannot be had.
@@ -199,10 +205,6 @@ impl Assembler<'_, '_> {
         }
         Ok(())
     }
-}
-
-fn is_override(entity: &Entity) -> bool {
-    entity.class.ends_with("_override")
 }
 
 /// A scale that is absent or not above zero is 1.

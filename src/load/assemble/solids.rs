@@ -14,6 +14,10 @@ const MOST_PLANES: usize = 16_000_000;
 /// The limit on the tests of a point against a plane that placing shapes may take.
 const MOST_EFFORT: usize = 2_000_000_000;
 
+pub(super) fn plane(side: &Side) -> Plane {
+    Plane { normal: side.normal, distance: side.distance }
+}
+
 #[derive(Default)]
 pub(super) struct Solids {
     pub world: WorldBuilder,
@@ -30,21 +34,19 @@ impl Solids {
         &mut self,
         body: BodyId,
         contents: Contents,
-        brush: &Brush,
+        sides: &[Side],
         placement: &Placement,
     ) -> Result<()> {
-        let plane = |side: &Side| Plane { normal: side.normal, distance: side.distance };
         if placement.only_moves() {
             let moved = |plane: Plane| Plane {
                 distance: plane.distance + plane.normal.dot(placement.origin),
                 ..plane
             };
-            let planes: Vec<Plane> = brush.sides.iter().map(plane).map(moved).collect();
+            let planes: Vec<Plane> = sides.iter().map(plane).map(moved).collect();
             return self.convex(body, contents, &planes);
         }
         // The compiler's bevels fit only the angles at which the brush was built.
-        let faces: Vec<Plane> =
-            brush.sides.iter().filter(|side| !side.is_bevel).map(plane).collect();
+        let faces: Vec<Plane> = sides.iter().filter(|side| !side.is_bevel).map(plane).collect();
         self.spend(faces.len().pow(3))?;
         self.shape(body, contents, &Convex::from_planes(&faces), placement)
     }
@@ -58,8 +60,8 @@ impl Solids {
     ) -> Result<Option<Volume>> {
         let world = std::mem::take(&mut self.world);
         let body = self.body(Body::new(source, Traits::ENTITY));
-        let added =
-            brushes.try_for_each(|brush| self.brush(body, Contents::SOLID, brush, placement));
+        let added = brushes
+            .try_for_each(|brush| self.brush(body, Contents::SOLID, &brush.sides, placement));
         let pieces = std::mem::replace(&mut self.world, world);
         added.map(|()| Volume::new(pieces))
     }
@@ -106,7 +108,7 @@ impl Solids {
         Ok(())
     }
 
-    fn spend(&mut self, effort: usize) -> Result<()> {
+    pub fn spend(&mut self, effort: usize) -> Result<()> {
         self.effort = self.effort.saturating_add(effort);
         ensure!(
             self.effort <= MOST_EFFORT,

@@ -5,6 +5,7 @@ mod model;
 mod place;
 mod shelf;
 mod steam;
+mod surface;
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -16,6 +17,7 @@ use anyhow::Result;
 pub(super) use gameinfo::{is_mod_folder, mod_folder_above};
 pub(super) use model::Model;
 pub(super) use shelf::Shelf;
+pub(super) use surface::Surface;
 
 use super::{files, paths};
 use crate::formats::bsp::Pak;

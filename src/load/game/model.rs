@@ -2,13 +2,11 @@
 
 use anyhow::{Context, Result};
 
+use super::surface;
 use crate::formats::keyvalues::Block;
 use crate::formats::{mdl, phy};
 use crate::geometry::Bounds;
 use crate::world::{Contents, Convex};
-
-/// The surface properties that Half-Life 2, and so NT;RE, declares climbable.
-const CLIMBABLE: [&str; 2] = ["ladder", "woodladder"];
 
 pub struct Model {
     pub hull: Bounds,
@@ -17,7 +15,10 @@ pub struct Model {
     pub pieces: Vec<Convex>,
     /// Its shape is in several parts, and where they are depends on its animation.
     pub is_jointed: bool,
-    pub prop_data: Option<Block>,
+    /// Its .phy names models to break into.
+    pub has_break_pieces: bool,
+    /// The KeyValues of its .mdl.
+    pub keys: Block,
 }
 
 impl Model {
@@ -31,20 +32,27 @@ impl Model {
             },
             pieces: Vec::new(),
             is_jointed: false,
-            prop_data: mdl.prop_data,
+            has_break_pieces: false,
+            keys: mdl.keys,
         };
         let Some(phy) = phy.map(phy::read).transpose().context("its .phy")? else {
             return Ok(model);
         };
-        if CLIMBABLE.contains(&phy.surface.as_str()) {
+        if surface::is_climbable(&phy.surface) {
             model.contents |= Contents::LADDER;
         }
+        model.has_break_pieces = phy.has_break_pieces;
         model.is_jointed = phy.solids.len() > 1;
         if !model.is_jointed {
             let convex = |piece: phy::Piece| Convex::from_triangles(piece.points, &piece.triangles);
             model.pieces = phy.solids.into_iter().flatten().map(convex).collect();
         }
         Ok(model)
+    }
+
+    /// Only a model that is meant to be a physics prop has this.
+    pub fn prop_data(&self) -> Option<&Block> {
+        self.keys.find("prop_data")
     }
 
     /// Roughly the memory that it holds.

@@ -13,8 +13,8 @@ use crate::formats::vpk;
 use crate::load::files::{self, about};
 use crate::load::paths::{self, Listing};
 
-/// The kinds of file that are ever sought: models, their shapes and the table of prop types.
-const EXTENSIONS: [&str; 3] = ["mdl", "phy", "txt"];
+/// The kinds of file that are ever sought: models, their shapes, materials and the table of prop types.
+const EXTENSIONS: [&str; 4] = ["mdl", "phy", "vmt", "txt"];
 
 pub(super) enum Place {
     Folder(Folder),

@@ -54,6 +54,8 @@ pub struct Shelf<'g> {
     /// Every model that was asked for, found or not.
     models: BTreeMap<String, Option<Arc<Model>>>,
     prop_types: Option<Block>,
+    /// The materials that bear on climbing.
+    materials: BTreeSet<String>,
     faults: BTreeSet<String>,
 }
 
@@ -65,7 +67,8 @@ impl<'g> Shelf<'g> {
         cache: &'g ModelCache,
     ) -> Self {
         let faults = install.warnings.iter().cloned().collect();
-        Self { pak, given, install, cache, models: BTreeMap::new(), prop_types: None, faults }
+        let (models, materials) = Default::default();
+        Self { pak, given, install, cache, models, prop_types: None, materials, faults }
     }
 
     /// Nothing if the model is not found, or cannot be used, which also leaves a warning.
@@ -96,17 +99,26 @@ impl<'g> Shelf<'g> {
     }
 
     /// A number in a model's `prop_data`, or else in the types that it is based on.
-    pub fn prop_number(&mut self, prop_data: &Block, key: &str) -> Option<f32> {
-        let number =
-            |data: &Block| data.text(key)?.trim().parse().ok().filter(|n: &f32| n.is_finite());
-        if let Some(own) = number(prop_data) {
-            return Some(own);
-        }
-        let base = |data: &Block| data.text("base").map(str::to_lowercase);
-        let first = base(prop_data)?;
+    pub fn prop_number(&mut self, model: &Model, key: &str) -> Option<f32> {
+        self.in_prop_data(model, |data| data.number(key))
+    }
+
+    /// What `pick` finds in a model's `prop_data`, or else in the types that it is based on.
+    pub fn in_prop_data<T>(
+        &mut self,
+        model: &Model,
+        pick: impl Fn(&Block) -> Option<T>,
+    ) -> Option<T> {
+        let data = model.prop_data()?;
+        pick(data).or_else(|| self.in_type(data.text("base")?, pick))
+    }
+
+    /// What `pick` finds in a type of prop, or else in those that it is based on.
+    pub fn in_type<T>(&mut self, name: &str, pick: impl Fn(&Block) -> Option<T>) -> Option<T> {
         let types = self.prop_types();
-        let chain = std::iter::successors(types.find(&first), |data| types.find(&base(data)?));
-        chain.take(LONGEST_CHAIN_OF_TYPES).find_map(number)
+        let find = |name: &str| types.find(&name.to_lowercase());
+        let chain = std::iter::successors(find(name), |data| find(data.text("base")?));
+        chain.take(LONGEST_CHAIN_OF_TYPES).find_map(pick)
     }
 
     fn prop_types(&mut self) -> &Block {
@@ -141,6 +153,16 @@ impl<'g> Shelf<'g> {
         Ok(None)
     }
 
+    /// A file that a map names, if its path is a plain one and it can be read.
+    pub(super) fn read_plain(&mut self, name: &str) -> Option<Vec<u8>> {
+        plain_path(name).ok().filter(|plain| plain == name)?;
+        self.read(name).ok()?
+    }
+
+    pub(super) fn note_used(&mut self, materials: Vec<String>) {
+        self.materials.extend(materials);
+    }
+
     /// Where files are sought, in order, in words.
     pub fn searched(&self) -> Vec<String> {
         let mut searched = vec!["the map's pakfile".to_owned()];
@@ -166,6 +188,7 @@ impl<'g> Shelf<'g> {
         for (name, _) in self.models.iter().filter(|(_, model)| model.is_some()) {
             names.extend(files_of(name)?);
         }
+        names.extend(self.materials.iter().cloned());
         names.retain(|name| !self.is_packed(name));
         for name in names {
             if let Some(bytes) = self.read(&name)? {
@@ -176,10 +199,17 @@ impl<'g> Shelf<'g> {
     }
 }
 
-/// The names of a model's .mdl and .phy. They are safe to join to a folder on any system.
+/// The names of a model's .mdl and .phy.
 fn files_of(model: &str) -> Result<[String; 2]> {
+    let path = plain_path(model)?;
+    let stem = path.strip_suffix(".mdl").context("its name does not end in .mdl")?;
+    Ok([format!("{stem}.mdl"), format!("{stem}.phy")])
+}
+
+/// A game file's name in a form that is safe to join to a folder on any system.
+fn plain_path(name: &str) -> Result<String> {
     let mut parts = Vec::new();
-    for part in model.split('/') {
+    for part in name.split('/') {
         if part == ".." {
             parts.pop().context("its path climbs out of the game's folder")?;
         } else {
@@ -191,9 +221,7 @@ fn files_of(model: &str) -> Result<[String; 2]> {
             parts.push(part);
         }
     }
-    let path = parts.join("/");
-    let stem = path.strip_suffix(".mdl").context("its name does not end in .mdl")?;
-    Ok([format!("{stem}.mdl"), format!("{stem}.phy")])
+    Ok(parts.join("/"))
 }
 
 #[cfg(test)]
