@@ -1,12 +1,15 @@
 //! What doors, props and other entities do to a link's verdict, and to the confidence in it.
 
 mod forge;
+#[path = "forge/remake.rs"]
+mod remake;
 mod support;
 
 use std::path::Path;
 
 use forge::{Bsp, CLIFF_MESH, CORRIDOR_MESH, DOORWAY, Mesh, Prop, SOLID, cliff, corridor, put};
-use support::{Row, key, linkwalk, read, rows, shared};
+use remake::Remake;
+use support::{Row, files, key, linkwalk, read, repo, rows, shared};
 use tempfile::tempdir;
 
 /// The rows of links.csv for Assault on some maps, and the warnings.
@@ -35,6 +38,52 @@ fn through_corridor(bsp: Bsp) -> String {
 
 fn door(keys: &str) -> Bsp {
     corridor().brush_entity(DOORWAY, SOLID, &format!("classname=func_door; targetname=d; {keys}"))
+}
+
+#[test]
+fn each_entity_across_a_corridor_gives_its_verdict_at_any_size_and_turn() {
+    let home = repo("tests/data/entities");
+    let expected = rows(&read(format!("{home}/expected.csv")));
+    let columns = ["map", "link", "class", "verdict"];
+    for (stretch, quarter_turns) in [([1.0; 3], 0), ([1.5; 3], 1), ([1.25, 2.0, 1.1], 3)] {
+        let (folder, remake) = (tempdir().unwrap(), Remake { stretch, quarter_turns });
+        let maps = files(format!("{home}/maps"), ".bsp");
+        maps.iter().for_each(|bsp| remake.put(bsp, &folder.path().join("maps")));
+        let flags = ["--kind", "all", "--class", "support", "--link", "1-2", "--no-report"];
+        let args = ["walk", "maps", "--game", &home, "--strict", "--out", "run"];
+        assert_eq!(linkwalk(&folder, [&args[..], &flags].concat()).exits(0).stderr, "");
+        let links = rows(&read(folder.path().join("run/links.csv")));
+        let found: Vec<String> = links.iter().map(|row| key(row, &columns)).collect();
+        let wanted = expected.iter().map(|row| key(row, &columns));
+        assert_eq!(
+            Vec::from_iter(wanted.filter(|row| !found.contains(row))),
+            [""; 0],
+            "{remake:?}"
+        );
+        assert_eq!(expected.len(), maps.len());
+    }
+}
+
+#[test]
+fn a_wall_is_climbed_if_its_material_says_so_and_is_a_doubt_if_that_cannot_be_told() {
+    let with = |material, files: &[(&str, &str)]| {
+        let mut bsp = cliff();
+        bsp.west_material = material;
+        let pack = |bsp: Bsp, (name, text): &(&str, &str)| {
+            bsp.pack(&format!("materials/{name}.vmt"), text.as_bytes())
+        };
+        result(&files.iter().fold(bsp, pack), CLIFF_MESH).0
+    };
+    let rungs = ("metal/rungs", "LightmappedGeneric { $basetexture a $SurfaceProp Ladder }");
+    let patch =
+        ("metal/rusty", "patch { include materials/Metal/Rungs.vmt replace { $envmap b } }");
+    assert_eq!(with("METAL/Rungs", &[rungs]), "crossed,,full");
+    assert_eq!(with("metal/rusty", &[patch, rungs]), "crossed,,full");
+    assert_eq!(
+        with("metal/ladder1", &[("metal/ladder1", "a { $surfaceprop metal }")]),
+        "failed,,full"
+    );
+    assert_eq!(with("metal/ladder1", &[]), "failed,,unmodelled-ladder");
 }
 
 #[test]

@@ -54,11 +54,24 @@ impl Block {
 }
 
 pub fn parse(text: &str) -> Result<Block> {
-    let mut parser = Parser { rest: text, entries: 0 };
+    parse_with(text, false)
+}
+
+/// For Steam's own files, in which a backslash escapes a quote or another backslash.
+pub fn parse_escaped(text: &str) -> Result<Block> {
+    parse_with(text, true)
+}
+
+fn parse_with(text: &str, has_escapes: bool) -> Result<Block> {
+    let mut parser = Parser { rest: text, entries: 0, has_escapes };
     parser.block(0).map_err(|error| {
         let line = text[..text.len() - parser.rest.len()].split('\n').count();
         error.context(format!("line {line}"))
     })
+}
+
+fn unescaped(text: &str) -> String {
+    text.split(r"\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join(r"\")
 }
 
 enum Token<'a> {
@@ -71,6 +84,7 @@ enum Token<'a> {
 struct Parser<'a> {
     rest: &'a str,
     entries: usize,
+    has_escapes: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -88,6 +102,7 @@ impl<'a> Parser<'a> {
             };
             let value = match value {
                 Token::Open => Value::Block(self.block(depth + 1)?),
+                Token::Word(text) if self.has_escapes => Value::Text(unescaped(text)),
                 Token::Word(text) => Value::Text(text.to_owned()),
                 Token::Close | Token::End => bail!("the key {key:.40?} has no value"),
             };
@@ -103,7 +118,7 @@ impl<'a> Parser<'a> {
             None => (Token::End, ""),
             Some(b'{') => (Token::Open, &self.rest[1..]),
             Some(b'}') => (Token::Close, &self.rest[1..]),
-            Some(b'"') => match self.rest[1..].split_once('"') {
+            Some(b'"') => match self.quoted() {
                 Some((word, rest)) => (Token::Word(word), rest),
                 None => bail!("a quote is never closed"),
             },
@@ -115,6 +130,17 @@ impl<'a> Parser<'a> {
         };
         self.rest = rest;
         Ok(token)
+    }
+
+    /// The text after the opening quote, up to the closing one, and what follows that.
+    fn quoted(&self) -> Option<(&'a str, &'a str)> {
+        let (text, mut is_escaped) = (&self.rest[1..], false);
+        let end = text.bytes().position(|byte| {
+            let closes = byte == b'"' && !is_escaped;
+            is_escaped = self.has_escapes && byte == b'\\' && !is_escaped;
+            closes
+        })?;
+        Some((&text[..end], &text[end + 1..]))
     }
 
     /// Space, comments, and platform conditions such as `[$WIN32]`, which are all taken as true.

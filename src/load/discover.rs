@@ -1,21 +1,18 @@
 //! From the files and folders that a user names to a list of maps.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, anyhow};
 
 use super::files;
 use super::game::mod_folder_above;
+use super::layout::{self, DOWNLOAD_FOLDER, MAP_FOLDER, MESH_FOLDER};
 use super::loader::packed_mesh_name;
 use super::names::{self, FileKind};
 use super::paths::{self, Listing};
 use super::source::{MapSource, Origin};
 use crate::formats::bsp::Pak;
-
-const MAP_FOLDER: &str = "maps";
-/// The folder, beside the maps, in which NT;RE keeps their meshes.
-const MESH_FOLDER: &str = "nav";
 
 /// What a command needs of a map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,16 +126,10 @@ impl Search {
     }
 
     fn folder(&mut self, folder: &Path) -> Result<(), Reason> {
-        let mut folders = vec![folder.to_owned()];
-        folders.extend(self.subfolder(folder, MAP_FOLDER));
-        let mut candidates = Vec::new();
-        for folder in folders {
-            for folder in [self.subfolder(&folder, MESH_FOLDER), Some(folder)].iter().flatten() {
-                let listing = Listing::read(folder).map_err(|e| Reason::Unreadable(e.into()))?;
-                candidates.extend(listing.paths().cloned());
-            }
+        let mut candidates = self.map_files(folder)?;
+        if let Some(within) = layout::mod_in_checkout(folder).filter(|_| candidates.is_empty()) {
+            candidates = self.map_files(&within)?;
         }
-        candidates.retain(|p| !names::is_hidden(p) && !p.is_dir() && names::kind_of(p).is_some());
         if candidates.is_empty() {
             return Err(Reason::EmptyFolder);
         }
@@ -155,10 +146,45 @@ impl Search {
         Ok(())
     }
 
+    /// The files of maps in a folder, in its `maps` and in its `download/maps`.
+    fn map_files(&mut self, folder: &Path) -> Result<Vec<PathBuf>, Reason> {
+        let mut files = self.files_and_meshes(folder)?;
+        if let Some(maps) = self.subfolder(folder, MAP_FOLDER) {
+            files.extend(self.files_and_meshes(&maps)?);
+        }
+        if let Some(downloads) = self.downloads(folder) {
+            // The game takes the mod's own map before a downloaded one of the same name.
+            let key = |path: &PathBuf| names::map_file(path).map(|(_, name)| names::key(&name));
+            let levels = files.iter().filter(|path| names::kind_of(path) != Some(FileKind::Nav));
+            let own: HashSet<_> = levels.map(key).collect();
+            let downloaded = self.files_and_meshes(&downloads)?;
+            files.extend(downloaded.into_iter().filter(|path| !own.contains(&key(path))));
+        }
+        Ok(files)
+    }
+
+    fn files_and_meshes(&mut self, folder: &Path) -> Result<Vec<PathBuf>, Reason> {
+        let mut files = Vec::new();
+        for folder in self.subfolder(folder, MESH_FOLDER).as_deref().into_iter().chain([folder]) {
+            let listing =
+                Listing::read(folder).map_err(|error| Reason::Unreadable(error.into()))?;
+            files.extend(listing.paths().cloned());
+        }
+        files.retain(|p| !names::is_hidden(p) && !p.is_dir() && names::kind_of(p).is_some());
+        Ok(files)
+    }
+
+    fn downloads(&mut self, home: &Path) -> Option<PathBuf> {
+        let download = self.subfolder(home, DOWNLOAD_FOLDER)?;
+        self.subfolder(&download, MAP_FOLDER)
+    }
+
     /// Whether this is a mesh, and the game would load another of the same name in its place.
     fn is_outranked(&mut self, path: &Path) -> bool {
         let Some((FileKind::Nav, name)) = names::map_file(path) else { return false };
-        let chosen = self.mesh_for(folder_of(path), &name);
+        let folder = folder_of(path);
+        let maps = if paths::is_named(folder, MESH_FOLDER) { folder_of(folder) } else { folder };
+        let chosen = self.mesh_for(maps, &name);
         chosen.is_some_and(|chosen| chosen != path)
     }
 
@@ -187,13 +213,16 @@ impl Search {
     }
 
     /// The mesh of a map in `folder`: in `nav`, else beside it, else in its mod's own `maps/nav`.
+    /// For a downloaded map that last comes first, as it is the only one that the game reads.
     fn mesh_for(&mut self, folder: &Path, name: &str) -> Option<PathBuf> {
-        self.mesh_apart(folder, name).or_else(|| self.named(folder, name, FileKind::Nav)).or_else(
-            || {
-                let maps = self.subfolder(&mod_folder_above(folder)?, MAP_FOLDER)?;
-                self.mesh_apart(&maps, name)
-            },
-        )
+        let in_mod = |search: &mut Self, home: Option<PathBuf>| {
+            let maps = search.subfolder(&home?, MAP_FOLDER)?;
+            search.mesh_apart(&maps, name)
+        };
+        in_mod(self, layout::mod_of_downloads(folder))
+            .or_else(|| self.mesh_apart(folder, name))
+            .or_else(|| self.named(folder, name, FileKind::Nav))
+            .or_else(|| in_mod(self, mod_folder_above(folder)))
     }
 
     fn mesh_apart(&mut self, maps: &Path, name: &str) -> Option<PathBuf> {
@@ -201,13 +230,17 @@ impl Search {
         self.named(&apart, name, FileKind::Nav)
     }
 
-    /// The map of a mesh in `folder`: beside it, or in the folder above if that one is `nav`.
+    /// The map of a mesh in `folder`: beside it, or if that folder is `nav`, in the one above or
+    /// among its mod's downloads.
     fn map_for(&mut self, folder: &Path, name: &str) -> Option<PathBuf> {
         self.named(folder, name, FileKind::Bsp).or_else(|| {
             // The folder may be the current one, whose name the path does not show.
             let mut spellings = [folder.to_owned()].into_iter().chain(paths::whole(folder));
             let apart = spellings.find(|folder| paths::is_named(folder, MESH_FOLDER))?;
-            self.named(folder_of(&apart), name, FileKind::Bsp)
+            self.named(folder_of(&apart), name, FileKind::Bsp).or_else(|| {
+                let downloads = self.downloads(paths::whole(&apart)?.parent()?.parent()?)?;
+                self.named(&downloads, name, FileKind::Bsp)
+            })
         })
     }
 

@@ -11,10 +11,9 @@ use super::assemble::assemble;
 use super::files::{self, LARGEST_MESH, LARGEST_SCENE, about};
 use super::game::Game;
 use super::source::{MapSource, Origin};
-use super::{InputFile, Level, Map, MeshOrigin, MissingModel, scene_from_text};
+use super::{InputFile, Level, Map, MeshOrigin, MissingModel, layout, scene_from_text};
 use crate::formats::bsp::{self, Bsp, Pak};
 use crate::formats::nav::{self, NavFile};
-use crate::formats::text;
 use crate::mesh::Mesh;
 
 /// Loads maps, on any number of threads.
@@ -94,6 +93,7 @@ impl Loader {
         let mut shelf = self.game.shelf(source.original.as_deref().unwrap_or(path), pak);
         let assembly = about(path, || assemble(&bsp, &mut shelf))?;
         warnings.extend(shelf.warnings().chain(assembly.warnings));
+        warnings.extend(layout::unread_mesh(path, name, &origin));
         Ok(Map {
             name: name.to_owned(),
             level: Arc::new(Level {
@@ -195,9 +195,7 @@ fn packed_mesh(pak: Option<&mut Pak<File>>, map: &str) -> Result<LoadedMesh> {
     bytes.and_then(parse).with_context(|| format!("the packed {name}"))
 }
 
-/// The entry of a pakfile that is the map's mesh: NT;RE's two names first, then other games'.
+/// The entry of a pakfile that is the map's mesh.
 pub(super) fn packed_mesh_name(pak: &Pak<impl Read + Seek>, map: &str) -> Option<String> {
-    let map = text::game_name(map);
-    let names = [format!("maps/nav/{map}.nav"), "maps/embed.nav".into(), format!("maps/{map}.nav")];
-    names.into_iter().find(|name| pak.holds(name))
+    layout::packed_mesh_names(map).into_iter().find(|name| pak.holds(name))
 }

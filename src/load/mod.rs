@@ -7,6 +7,7 @@ mod discover;
 mod features;
 mod files;
 mod game;
+mod layout;
 mod loader;
 mod map;
 pub mod names;

@@ -10,8 +10,8 @@ use super::{Block, Model, floats, ints, record};
 
 pub const SOLID: i32 = 0x1;
 pub const WATER: i32 = 0x20;
-/// The material of every brush, as the compiler would have renamed it.
-const MATERIAL: &[u8] = b"maps/test/CONCRETE/Floor01_0_-64_32\0";
+/// The usual material, as the compiler would have renamed it.
+const MATERIAL: &str = "maps/test/CONCRETE/Floor01_0_-64_32";
 
 #[derive(Clone)]
 pub struct Prop {
@@ -41,6 +41,8 @@ pub struct Bsp {
     /// Adds a level displacement, 64 square from the origin, whose middle is raised by 16.
     pub has_mound: bool,
     pub is_compressed: bool,
+    /// The material of every brush's side that looks toward −x.
+    pub west_material: &'static str,
 }
 
 impl Bsp {
@@ -53,6 +55,7 @@ impl Bsp {
             prop_layout: (10, 72),
             has_mound: false,
             is_compressed: false,
+            west_material: MATERIAL,
         }
         .entity("classname=worldspawn")
     }
@@ -109,10 +112,11 @@ impl Bsp {
         let mut lumps = BTreeMap::<usize, Vec<u8>>::new();
         let mut add = |lump: usize, bytes: Vec<u8>| lumps.entry(lump).or_default().extend(bytes);
         add(0, format!("{}\0", self.entities).into());
-        for (lump, bytes) in
-            [(2, vec![0; 32]), (6, vec![0; 72]), (44, vec![0; 4]), (43, MATERIAL.into())]
-        {
-            add(lump, bytes);
+        for (number, material) in (0..).zip([MATERIAL, self.west_material]) {
+            add(6, record(72, &[(68, &ints(&[number]))]));
+            add(2, record(32, &[(12, &ints(&[number]))]));
+            add(44, ints(&[number * (MATERIAL.len() as i32 + 1)]));
+            add(43, format!("{material}\0").into());
         }
         let mut brush = 0;
         for (number, blocks) in (0..).zip(&self.models) {
@@ -130,7 +134,7 @@ impl Bsp {
                     let mut plane = [0.0, 0.0, 0.0, sign * block[side % 2][side / 2], 0.0];
                     plane[side / 2] = sign;
                     add(1, floats(&plane));
-                    add(19, ints(&[brush * 6 + side as i32, 0]));
+                    add(19, ints(&[(brush * 6 + side as i32) | i32::from(side == 0) << 16, 0]));
                 }
                 brush += 1;
             }

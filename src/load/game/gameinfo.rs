@@ -29,6 +29,16 @@ pub fn is_mod_folder(folder: &Path) -> bool {
     file_in(folder).is_some()
 }
 
+/// Whether a mod's gameinfo.txt gives it NT;RE's name, or mounts the original NEOTOKYO.
+pub fn is_ntre(folder: &Path) -> bool {
+    let keys =
+        file_in(folder).and_then(|info| keyvalues::parse(&files::read_text(&info).ok()?).ok());
+    let keys = keys.unwrap_or_default();
+    let blocks = ["gameinfo", "searchpaths"].into_iter().filter_map(|name| keys.find(name));
+    let mut values = blocks.flat_map(|block| block.texts()).map(|(_, value)| value.to_lowercase());
+    values.any(|value| value.contains("neotokyo") || value.contains("nt;re"))
+}
+
 /// The nearest folder at or above this one that has a gameinfo.txt.
 pub fn mod_folder_above(folder: &Path) -> Option<PathBuf> {
     let folder = paths::whole(folder)?;

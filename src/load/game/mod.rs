@@ -14,12 +14,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
-pub(super) use gameinfo::{is_mod_folder, mod_folder_above};
+pub(super) use gameinfo::{is_mod_folder, is_ntre, mod_folder_above};
 pub(super) use model::Model;
 pub(super) use shelf::Shelf;
 pub(super) use surface::Surface;
 
-use super::{files, paths};
+use super::{files, layout, paths};
 use crate::formats::bsp::Pak;
 use place::Place;
 use shelf::ModelCache;
@@ -42,19 +42,26 @@ pub(super) struct Game {
 }
 
 impl Game {
-    /// Each path is a mod's folder or its gameinfo.txt, a plain folder, or a VPK.
+    /// Each path is a mod's folder or its gameinfo.txt, a checkout of the game, a plain folder, or a VPK.
     pub fn new(paths: &[PathBuf]) -> Result<Self> {
-        let mut places = Vec::new();
+        let (mut places, mut warnings) = (Vec::new(), Vec::new());
         for path in paths {
             let path = files::about(path, || Ok(paths::required(path)?))?;
             let info = if path.is_dir() { gameinfo::file_in(&path) } else { Some(path.clone()) };
             match info {
                 Some(info) if gameinfo::is_one(&info) => places.extend(gameinfo::places(&info)?),
                 Some(_) => places.push(Place::opened_archive(path)?),
-                None => places.extend(Place::folder_and_its_archives(path)),
+                None => {
+                    let within = layout::mod_in_checkout(&path);
+                    places.extend(Place::folder_and_its_archives(path));
+                    let SearchPath { places: more, warnings: faults } =
+                        within.as_deref().map(search_path_of).unwrap_or_default();
+                    places.extend(more);
+                    warnings.extend(faults);
+                }
             }
         }
-        let given = SearchPath { places, warnings: Vec::new() };
+        let given = SearchPath { places, warnings };
         Ok(Self { given, installs: Mutex::default(), models: ModelCache::default() })
     }
 
@@ -85,9 +92,10 @@ fn search_path_of(home: &Path) -> SearchPath {
 
 /// A checkout of a game's assets has `maps` and `models` side by side, but no gameinfo.txt.
 fn folder_with_models_above(maps: &Path) -> Option<PathBuf> {
-    let maps = paths::whole(maps)?;
-    let home = maps.parent().filter(|_| paths::is_named(&maps, "maps"))?;
-    paths::existing(&home.join("models")).map(|_| home.to_owned())
+    let maps = paths::whole(maps).filter(|maps| paths::is_named(maps, layout::MAP_FOLDER))?;
+    let mut homes =
+        maps.parent().map(Path::to_owned).into_iter().chain(layout::mod_of_downloads(&maps));
+    homes.find(|home| paths::existing(&home.join("models")).is_some())
 }
 
 /// Every cache here is sound between any two statements, so a panic elsewhere does not spoil it.

@@ -66,7 +66,7 @@ impl<'g> Shelf<'g> {
         install: Arc<SearchPath>,
         cache: &'g ModelCache,
     ) -> Self {
-        let faults = install.warnings.iter().cloned().collect();
+        let faults = given.warnings.iter().chain(&install.warnings).cloned().collect();
         let (models, materials) = Default::default();
         Self { pak, given, install, cache, models, prop_types: None, materials, faults }
     }

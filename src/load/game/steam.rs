@@ -30,7 +30,7 @@ impl Libraries {
             let apps = library.join("steamapps");
             let manifest = keys_at(&apps.join(format!("appmanifest_{app}.acf")))?;
             let name = manifest.find("appstate")?.text("installdir")?;
-            paths::existing(&apps.join("common").join(unescaped(name)))
+            paths::existing(&apps.join("common").join(name))
         })
     }
 }
@@ -43,15 +43,11 @@ fn listed_by(root: &Path) -> Vec<PathBuf> {
         // Steam once wrote each path straight under its number.
         let old = list.texts().filter(|(key, _)| key.parse::<u32>().is_ok()).map(|(_, path)| path);
         let listed = list.blocks().filter_map(|(_, library)| library.text("path")).chain(old);
-        libraries.extend(listed.filter_map(|path| paths::existing(&unescaped(path))));
+        libraries.extend(listed.filter_map(|path| paths::existing(Path::new(path))));
     }
     libraries
 }
 
-fn unescaped(path: &str) -> PathBuf {
-    path.replace(r"\\", r"\").into()
-}
-
 fn keys_at(path: &Path) -> Option<Block> {
-    keyvalues::parse(&files::read_text(&paths::existing(path)?).ok()?).ok()
+    keyvalues::parse_escaped(&files::read_text(&paths::existing(path)?).ok()?).ok()
 }

@@ -17,7 +17,10 @@ fn a_mesh_is_sought_in_nav_then_beside_the_map_then_in_its_pakfile() {
     put(folder.path().join("maps/Dawn.BSP"), packed.bytes());
     let area = || {
         let found = discover(&[folder.path().to_owned()], Need::Geometry);
-        assert_eq!((names(&found), found.skipped.len(), found.errors.len()), (vec!["Dawn"], 0, 0));
+        assert_eq!(
+            (names(&found), found.skipped().count(), found.errors().count()),
+            (vec!["Dawn"], 0, 0)
+        );
         load_mesh(&found.maps[0]).unwrap().areas()[0].id.0
     };
     assert_eq!(area(), 1);
@@ -37,6 +40,62 @@ fn a_downloaded_map_finds_its_mesh_in_the_mods_own_folder() {
 }
 
 #[test]
+fn a_checkouts_root_gives_the_mods_maps_and_its_downloads() {
+    for (neo, has_gameinfo) in [("game/neo", true), ("Neo", false)] {
+        let root = tempfile::tempdir().unwrap();
+        let at = |path: &str| root.path().join(neo).join(path);
+        if has_gameinfo {
+            put(at("gameinfo.txt"), "SearchPaths {}");
+        }
+        for (path, id) in [("maps/nav/a", 1), ("maps/nav/b", 2), ("download/maps/nav/b", 3)] {
+            put(at(&format!("{path}.nav")), mesh_bytes(id));
+        }
+        put(at("maps/a.bsp"), bsp());
+        put(at("download/maps/A.bsp"), "an older copy");
+        put(at("download/maps/b.bsp"), bsp());
+        put_map(at("download/maps/c.bsp"), &bsp());
+        for input in [root.path().to_owned(), at("")] {
+            let found = discover(&[input], Need::Geometry);
+            assert_eq!(
+                (names(&found), found.problems.len()),
+                (vec!["a", "b", "c"], 0),
+                "{found:?}"
+            );
+            let load = |map| Loader::new(&[]).unwrap().load(map).unwrap().mesh.areas()[0].id.0;
+            assert!(found.maps.iter().map(load).eq([1, 2, 1]));
+        }
+        assert_eq!(load_path(&at("maps/nav/b.nav"), &[]).unwrap().mesh.areas()[0].id.0, 2);
+    }
+}
+
+#[test]
+fn a_mesh_that_ntre_would_not_read_is_walked_with_a_warning() {
+    let ntre = "GameInfo { game \"NEOTOKYO;REBUILD\" FileSystem { SearchPaths {} } }";
+    for (gameinfo, map, mesh, is_read) in [
+        (ntre, "maps/a.bsp", "Maps/Nav/A.nav", true),
+        (ntre, "download/maps/a.bsp", "maps/nav/a.nav", true),
+        (ntre, "maps/a.bsp", "maps/a.nav", false),
+        (ntre, "download/maps/a.bsp", "download/maps/nav/a.nav", false),
+        (ntre, "maps/a.bsp", "packed maps/embed.nav", true),
+        (ntre, "download/maps/a.bsp", "packed maps/nav/a.nav", true),
+        (ntre, "maps/a.bsp", "packed maps/a.nav", false),
+        ("GameInfo { game CS FileSystem { SearchPaths {} } }", "maps/a.bsp", "maps/a.nav", true),
+    ] {
+        let home = tempfile::tempdir().unwrap();
+        put(home.path().join("gameinfo.txt"), gameinfo);
+        let (mut bsp, packed) = (Bsp::new(&[FLOOR]), mesh.strip_prefix("packed "));
+        match packed {
+            Some(name) => bsp = bsp.pack(name, &mesh_bytes(1)),
+            None => drop(put(home.path().join(mesh.replace("Maps", "maps")), mesh_bytes(1))),
+        }
+        let map = load_path(&put(home.path().join(map), bsp.bytes()), &[]).unwrap();
+        let warned = map.warnings.iter().filter(|line| line.contains("would not read"));
+        assert_eq!(warned.count(), usize::from(!is_read), "{mesh}: {:?}", map.warnings);
+        assert_eq!(map.saved_for_another_build, packed.is_none(), "{mesh}");
+    }
+}
+
+#[test]
 fn half_a_map_is_skipped_in_a_folder_and_an_error_when_named() {
     let folder = tempfile::tempdir().unwrap();
     let inputs = [folder.path().to_owned()];
@@ -45,7 +104,10 @@ fn half_a_map_is_skipped_in_a_folder_and_an_error_when_named() {
     let map = put(folder.path().join("bare.bsp"), bsp());
     let mesh = put(folder.path().join("lone.nav"), mesh_bytes(1));
     let found = discover(&inputs, Need::Geometry);
-    assert_eq!((names(&found), found.skipped.len(), found.errors.len()), (vec!["whole"], 2, 0));
+    assert_eq!(
+        (names(&found), found.skipped().count(), found.errors().count()),
+        (vec!["whole"], 2, 0)
+    );
     assert_says(load_path(&map, &[]), "bare.bsp: no mesh");
     assert_says(load_path(&mesh, &[]), "lone.nav: no map");
     assert_eq!(names(&discover(&inputs, Need::GeometryOnly)), ["bare", "whole"]);
@@ -65,8 +127,8 @@ fn one_map_named_twice_counts_once_but_two_of_one_name_are_an_error() {
     let second = put_map(folder.path().join("two/DAWN.bsp"), &bsp());
     let again = [first.clone(), first.with_extension("nav"), folder.path().join("two/../one")];
     let found = discover(&again, Need::Geometry);
-    assert_eq!((names(&found), found.errors.len()), (vec!["dawn"], 0));
-    let errors = discover(&[first, second], Need::Geometry).errors;
+    assert_eq!((names(&found), found.errors().count()), (vec!["dawn"], 0));
+    let errors = discover(&[first, second], Need::Geometry).problems;
     assert_eq!(errors.len(), 1);
     assert!(errors[0].to_string().contains("two maps are named DAWN"));
 }

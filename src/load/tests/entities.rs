@@ -3,11 +3,11 @@ use super::*;
 use crate::geometry::Bounds;
 use crate::world::{Contents, Traits};
 
-fn with_cube(keys: &str) -> Bsp {
+pub fn with_cube(keys: &str) -> Bsp {
     Bsp::new(&[FLOOR]).brush_entity(CUBE, SOLID, keys)
 }
 
-fn is_solid(bsp: &Bsp) -> bool {
+pub fn is_solid(bsp: &Bsp) -> bool {
     body_at(&load(bsp), [0.0; 3]).is_some()
 }
 
@@ -41,6 +41,12 @@ fn class_and_flags_decide_what_is_solid() {
         ("classname=func_breakable; health=5", Some(Traits::BREAKABLE)),
         ("classname=func_breakable; health=0", plain),
         ("classname=func_breakable; health=5; spawnflags=1", plain),
+        ("classname=func_breakable; health=5; material=7", plain),
+        ("classname=func_breakable; health=5; minhealthdmg=10", Some(Traits::BREAKABLE)),
+        ("classname=func_breakable; health=5; minhealthdmg=500", plain),
+        ("classname=func_breakable_surf; health=0", Some(Traits::BREAKABLE)),
+        ("classname=neo_ghost_boundary", None),
+        ("classname=neo_trigger_weapon", None),
         ("classname=func_physbox", Some(Traits::MOVABLE)),
         ("classname=func_physbox; spawnflags=16384", None),
         ("classname=func_door; spawnflags=260", Some(Traits::DOOR)),
@@ -82,6 +88,36 @@ fn a_brush_entity_is_turned_and_then_moved() {
 }
 
 #[test]
+fn a_breakables_health_follows_its_type_and_its_filter() {
+    let health = |keys: &str, filter: &str| {
+        let bsp = with_cube(&format!("classname=func_breakable; health=5; damagefilter=f; {keys}"))
+            .entity(&format!("targetname=f; classname={filter}"))
+            .entity("targetname=blast; classname=filter_damage_type; damagetype=64")
+            .entity("targetname=shot; classname=filter_damage_type; damagetype=2")
+            .pack(
+                "scripts/propdata.txt",
+                b"P { Wooden.Small { health 20 } Metal.Large { health 0 } }",
+            );
+        let body = body_at(&load(&bsp), [0.0; 3]).cloned().unwrap();
+        body.traits.contains(Traits::BREAKABLE).then_some(body.health)
+    };
+    assert_eq!(health("propdata=2", "info_target"), Some(20.0));
+    assert_eq!(health("propdata=8", "info_target"), None);
+    assert_eq!(health("propdata=99", "info_target"), Some(5.0));
+    for (filter, breaks) in [
+        ("filter_damage_type; damagetype=64", false),
+        ("filter_damage_type; damagetype=64; Negated=1", true),
+        ("filter_damage_type; damagetype=2", true),
+        ("filter_activator_name; filtername=tank", false),
+        ("filter_multi; Filter01=blast; Filter02=shot", false),
+        ("filter_multi; Filter01=blast; Filter02=shot; filtertype=1", true),
+        ("filter_multi; Filter01=f; Filter02=f", true),
+    ] {
+        assert_eq!(health("", filter).is_some(), breaks, "{filter}");
+    }
+}
+
+#[test]
 fn a_door_that_opens_by_touch_is_left_out_but_remembered() {
     let map = load(&with_cube("classname=func_door; spawnflags=1024"));
     assert!(body_at(&map, [0.0; 3]).is_none());
@@ -114,7 +150,7 @@ fn a_door_opens_for_a_trigger_but_not_for_a_button() {
 #[test]
 fn a_sliding_door_that_starts_open_is_solid_where_it_has_slid_to() {
     let map = load(&with_cube("classname=func_door; spawnpos=1; movedir=-90 0 0; lip=4"));
-    assert_eq!(height(&map, 0.0, 0.0), 16.0 + 32.0 - 2.0 - 4.0);
+    assert_eq!(height(&map, 0.0, 0.0), 16.0 + 32.0 - 4.0);
     assert!(body_at(&map, [0.0; 3]).is_none());
 }
 
@@ -142,4 +178,20 @@ fn blockers_ladders_and_landmarks_are_listed() {
     assert_eq!(features.useable_ladders, [[Vec3::new(1.0, 2.0, 3.0), Vec3::new(1.0, 2.0, 90.0)]]);
     assert_eq!(features.spawns[0].position, Vec3::new(5.0, 6.0, 7.0));
     assert_eq!(features.objectives[0].class, "neo_ghostspawnpoint");
+    assert!(!features.has_juggernaut());
+}
+
+#[test]
+fn spawns_keep_their_teams_and_land_on_the_floor() {
+    let bsp = Bsp::new(&[FLOOR])
+        .entity("classname=info_player_start")
+        .entity("classname=info_player_teamspawn; TeamNum=3; origin=0 0 300")
+        .entity("classname=info_player_attacker; origin=0 0 -70")
+        .entity("classname=info_player_deathmatch; origin=900 0 5")
+        .entity("classname=neo_juggernaut");
+    let level = load(&bsp).level;
+    let spawns = level.features.spawns_in_use();
+    let spawns = spawns.map(|s| (s.team.map(|team| team.0), level.landing(s.position).z.round()));
+    assert_eq!(Vec::from_iter(spawns), [(Some(3), -64.0), (Some(2), -64.0), (None, 5.0)]);
+    assert!(level.features.has_juggernaut());
 }

@@ -6,6 +6,7 @@ mod discovery;
 mod entities;
 #[path = "../../../tests/forge/mod.rs"]
 mod forge;
+mod logic;
 mod props;
 mod scenes;
 mod search;
@@ -37,7 +38,7 @@ fn put_map(path: PathBuf, bsp: &[u8]) -> PathBuf {
 
 fn load_path(path: &Path, game: &[PathBuf]) -> Result<Map> {
     let mut found = discover(&[path.to_owned()], Need::Geometry);
-    found.errors.pop().map_or_else(|| Loader::new(game)?.load(&found.maps[0]), Err)
+    found.problems.pop().map_or_else(|| Loader::new(game)?.load(&found.maps[0]), |e| Err(e.into()))
 }
 
 fn load_bytes(bsp: &[u8]) -> Result<Map> {

@@ -114,10 +114,20 @@ fn prop_entities_spawn_as_the_game_lets_them() {
         ("prop_physics", CUBE, String::new(), None),
         ("prop_physics", small, data(""), free),
         ("prop_physics; spawnflags=8", CUBE, data(""), plain),
-        ("prop_physics", CUBE, data("health 20"), fragile),
+        ("prop_physics", CUBE, data("health 20"), free),
+        ("prop_physics", CUBE, data("health 20") + " fire_interactions { flammable yes }", fragile),
+        ("prop_physics", CUBE, data("health 20 breakable_model WoodChunks"), free),
+        ("prop_physics; minhealthdmg=99", CUBE, data("base Wooden.Small"), free),
+        ("prop_physics_respawnable", CUBE, String::new(), free),
+        ("prop_dynamic; solid=6", CUBE, data("base Wooden.Fixed health 0"), plain),
+        ("prop_physics_multiplayer; physicsmode=3", CUBE, data("physicsmode 1"), free),
+        ("prop_physics_multiplayer; physicsmode=3", CUBE, data(""), None),
+        ("neo_npc_dummy", small, String::new(), plain),
         ("prop_physics", CUBE, data("base Wooden.Small"), fragile),
         ("prop_physics", CUBE, data("base Wooden.Small health 0"), free),
-        ("prop_physics_override; health=5", CUBE, String::new(), fragile),
+        ("prop_physics_override; health=5", CUBE, String::new(), free),
+        ("prop_physics_override; health=5", CUBE, data("base Wooden.Small"), fragile),
+        ("prop_physics_override", CUBE, data("base Wooden.Small"), free),
         ("prop_physics_override", small, String::new(), None),
         ("prop_physics_multiplayer; spawnflags=8192", small, data(""), free),
         ("prop_physics_multiplayer; physicsmode=1", small, data(""), free),
@@ -125,12 +135,14 @@ fn prop_entities_spawn_as_the_game_lets_them() {
         ("prop_door_rotating", CUBE, String::new(), Some(Traits::DOOR)),
         ("prop_door_rotating; spawnpos=1", CUBE, String::new(), None),
     ] {
-        let types = b"PropData.txt { Wooden.Base { health 9 } Wooden.Small { base Wooden.Base } }";
+        let types =
+            b"PropData.txt { Wooden.Base { health 9 breakable_model WoodChunks breakable_count 2 }
+            Wooden.Fixed { allowstatic 1 } Wooden.Small { base Wooden.Base } }";
         let bsp = Bsp::new(&[FLOOR])
             .entity(&format!("model=models/a.mdl; classname={keys}"))
             .pack_model("models/a", &Model::with_keys(&[block], &model_keys, "wood"))
             .pack("scripts/propdata.txt", types);
-        let traits = body_at(&load(&bsp), [0.0; 3]).map(|body| body.traits);
+        let traits = body_at(&load(&bsp), [0.0, 0.0, 1.0]).map(|body| body.traits);
         let expected = expected.map(|traits| traits | Traits::ENTITY | Traits::MODEL_ENTITY);
         assert_eq!(traits, expected, "{keys} with {model_keys}");
     }

@@ -108,7 +108,7 @@ fn kinds_of_box_become_what_a_compiled_map_would_hold() {
 fn a_faulty_scene_is_told_what_is_wrong() {
     let block = |keys: &str| format!("boxes = [{{ min = [0, 0, 0], {keys} }}]");
     for (line, words) in [
-        ("format = 2\nnew_key = 1".into(), "format 2, but this version of linkwalk reads format 1"),
+        ("format = 2\nnew_key = 1".into(), "format 2 is newer than this linkwalk reads (1)"),
         ("boxs = []".into(), r#"line 2: unknown key "boxs"; did you mean "boxes"?"#),
         (block("max = [1, 1, 1], kind = 'watr'"), r#"line 2: unknown kind "watr"; did you mean"#),
         (block("max = [1,5, 1, 1]"), "line 2: expected [x, y, z], but found 4 numbers; a decimal"),

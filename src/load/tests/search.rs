@@ -20,12 +20,12 @@ fn archive(model: &Model, in_one_file: bool) -> (Vec<u8>, Vec<u8>) {
 fn the_first_place_on_the_search_path_wins() {
     let root = tempfile::tempdir().unwrap();
     let (apps, library) = (root.path().join("Steam/steamapps"), root.path().join("Jeux vidéo"));
-    let (neo, sdk) = (apps.join("sourcemods/neo"), apps.join("common/SDK"));
+    let (neo, sdk) = (apps.join("sourcemods/mod"), apps.join("common/SDK"));
     let manifest = |name: &str| format!("\"AppState\" {{ \"installdir\" \"{name}\" }}");
     let escaped = library.display().to_string().replace('\\', r"\\");
     put(
         apps.join("libraryfolders.vdf"),
-        format!("libraryfolders {{ 1 {{ path \"{escaped}\" }} }}"),
+        format!("libraryfolders {{ 1 {{ label \"my 3.5\\\" disk\" path \"{escaped}\" }} }}"),
     );
     put(apps.join("appmanifest_2.acf"), manifest("SDK"));
     put(library.join("steamapps/appmanifest_1.acf"), manifest("Old Game"));
