@@ -2,15 +2,15 @@
 
 mod compare;
 mod completions;
-pub(crate) mod console;
+mod console;
 mod diff;
 mod explain;
-pub(crate) mod gate;
+mod gate;
 mod links;
 mod lint;
 mod models;
 mod nightly;
-pub(crate) mod options;
+mod options;
 mod premerge;
 mod progress;
 mod replay;
@@ -20,6 +20,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+
+use crate::run::job::Defaults;
 
 /// Finds the navmesh links that NEOTOKYO;REBUILD's bots cannot take, by walking them with a model of the bot.
 #[derive(Parser)]
@@ -33,8 +35,12 @@ const EXIT_STATUS_HELP: &str = "Exit status: 0 nothing to object to; 1 the check
 
 #[derive(Subcommand)]
 enum Command {
-    /// Walk the links of maps and write a run
+    /// Walk the links and routes of maps, and write a run
+    #[command(after_help = walk::HELP)]
     Walk(walk::Args),
+    /// Walk with a mapper's defaults: --kind all --routes 200 --rules latest
+    #[command(after_help = walk::AUDIT_HELP)]
+    Audit(walk::Args),
     /// List links as CSV
     Links(links::Args),
     /// Find faults of the mesh itself
@@ -49,9 +55,9 @@ enum Command {
     /// Walk every map and compare with the accepted run
     Nightly(nightly::Args),
 
-    /// Tell one link's trials think by think
+    /// Tell one link's trials, or one route, think by think
     Explain(explain::Args),
-    /// Run recorded trials or recorded inputs again
+    /// Run recorded trials, routes or recorded inputs again
     Replay(replay::Args),
 
     /// List the rules and their parameters
@@ -89,7 +95,8 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<Status> {
     match command {
-        Command::Walk(args) => walk::run(args),
+        Command::Walk(args) => walk::run(args, Defaults::default()),
+        Command::Audit(args) => walk::run(args, Defaults::audit()),
         Command::Links(args) => links::run(args),
         Command::Lint(args) => lint::run(args),
         Command::Diff(args) => diff::run(args),

@@ -11,11 +11,12 @@ use crate::mesh::{Kinds, LinkId};
 use crate::movement::Class;
 use crate::run::job::{Inputs, Options};
 use crate::walk::MOST_TRIALS;
+use crate::walk::journeys::MOST_ROUTES;
 
 /// The flags of every command that walks. They override the walk file.
 #[derive(clap::Args)]
 pub struct WalkFlags {
-    /// Rule sets, such as stock,crouch-gap+drop-column,all [default: stock]
+    /// Rule sets, such as latest or stock,stock+drop-column; `linkwalk rules` lists them
     #[arg(long, value_delimiter = ',', value_name = "SETS")]
     rules: Vec<String>,
     /// recon, assault, support, juggernaut, vip [default: all but vip]
@@ -33,6 +34,12 @@ pub struct WalkFlags {
     /// Trials of each link by each class
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_TRIALS)))]
     trials: Option<u32>,
+    /// Whole routes for each map, class and rule set
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(MOST_ROUTES)))]
+    routes: Option<u32>,
+    /// A server's log, whose stuck events are set against the sites (repeatable)
+    #[arg(long = "stuck-log", value_name = "FILE")]
+    stuck_logs: Vec<PathBuf>,
     /// Seed of the bots' random choices [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -62,6 +69,8 @@ impl From<WalkFlags> for Options {
             only,
             links,
             trials,
+            routes,
+            stuck_logs,
             seed,
             jobs,
             game,
@@ -76,6 +85,8 @@ impl From<WalkFlags> for Options {
             only,
             links,
             trials,
+            routes,
+            stuck_logs,
             seed,
             jobs,
             game,

@@ -7,6 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{Status, console};
 use crate::report::escape;
+use crate::report::text::closing;
 use crate::run::job::Job;
 use crate::run::pipeline::{self, Completed};
 use crate::run::progress::{Progress, STEPS_A_MAP};
@@ -37,7 +38,8 @@ impl Progress for Bar {
 pub fn walk(job: &Job, out: &Path) -> Result<(Completed, Status)> {
     let completed = pipeline::walk(job, out, &Bar::new(job.found.maps.len()))?;
     completed.manifest.skipped.iter().for_each(console::skipped);
-    completed.manifest.warnings.iter().for_each(console::warn);
+    job.warnings.iter().for_each(console::warn);
+    closing::gathered_warnings(&completed.headlines).iter().for_each(console::warn);
     completed.errors.iter().for_each(console::failure);
     let status = if completed.errors.is_empty() { Status::Done } else { Status::Incomplete };
     Ok((completed, status))

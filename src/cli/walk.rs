@@ -1,4 +1,4 @@
-//! `linkwalk walk`.
+//! `linkwalk walk` and `linkwalk audit`.
 
 use std::path::{Path, PathBuf};
 
@@ -6,15 +6,17 @@ use anyhow::Result;
 
 use super::options::WalkFlags;
 use super::{Status, console, progress};
-use crate::report::escape;
-use crate::report::text::verdicts;
+use crate::audit::lint::Check;
+use crate::report::text::closing::Closing;
 use crate::run::job::{Defaults, Job};
 use crate::run::pipeline::Completed;
-use crate::words;
+
+pub const HELP: &str = "By default the crouch, drop and ladder links get 3 trials each from the \
+    stock bot, and no route is walked. The built-in maps are walked on links of every kind.";
+pub const AUDIT_HELP: &str = "Flags and a walk file override those defaults. \
+    `linkwalk mend` with the same inputs writes the mended meshes.";
 
 #[derive(clap::Args)]
-#[command(after_help = "By default the crouch, drop and ladder links get 3 trials each. \
-    The built-in maps are walked on links of every kind.")]
 pub struct Args {
     /// A walk file, maps, or folders of maps [default: the built-in maps]
     #[arg(value_name = "INPUT")]
@@ -24,43 +26,45 @@ pub struct Args {
     /// The run's folder [default: out/<name of the walk>]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Exit with 1 if any link is flaky or failed
-    #[arg(long, value_name = "WHAT")]
-    fail_on: Option<FailOn>,
+    /// Exit with 1 on finding this
+    #[arg(long, value_delimiter = ',', value_name = "WHAT")]
+    fail_on: Vec<FailOn>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum FailOn {
+    /// A flaky or failed link, or a mesh that is not the map's
     Failing,
+    /// A fault that keeps bots from playing a map
+    Error,
 }
 
-pub fn run(args: Args) -> Result<Status> {
-    let job = Job::new(&args.inputs, &args.flags.into(), Defaults::default())?;
-    let out = args.out.unwrap_or_else(|| Path::new("out").join(&job.name));
-    let (completed, status) = progress::walk(&job, &out)?;
-    console::print(closing_text(&job, &completed, &out))?;
-    let has_failures = completed.tally.totals(|_| true).failing() > 0;
-    Ok(status.max(Status::found_if(args.fail_on == Some(FailOn::Failing) && has_failures)))
-}
-
-fn closing_text(job: &Job, completed: &Completed, out: &Path) -> String {
-    let (plan, manifest) = (&job.plan, &completed.manifest);
-    let mut text = String::new();
-    for set in plan.roster.indices() {
-        let table = verdicts::by_kind_and_class(&completed.tally, plan, set);
-        if !table.is_empty() {
-            text +=
-                &format!("Rules: {}\n{}\n", escape::line(&plan.roster.set(set).name), table.text());
+impl FailOn {
+    fn is_met(self, completed: &Completed) -> bool {
+        let mut errors = completed.headlines.iter().flat_map(|map| &map.errors);
+        match self {
+            Self::Failing => {
+                completed.tally.totals(|_| true).failing() > 0
+                    || errors.any(|(check, _)| *check == Check::WrongMesh)
+            }
+            Self::Error => errors.next().is_some(),
         }
     }
-    let links = manifest.maps.iter().map(|map| map.links).sum();
-    text += &format!(
-        "Walked {} of {} in {}, {:.1} s.\n",
-        words::count(links, "link"),
-        words::count(manifest.maps.len(), "map"),
-        words::count(manifest.trials as usize, "trial"),
-        manifest.seconds,
-    );
-    let first_to_open = out.join(if job.writes_reports { "report.html" } else { "links.csv" });
-    text + &format!("Results: {}\n", escape::line(&first_to_open.to_string_lossy()))
+}
+
+pub fn run(args: Args, defaults: Defaults) -> Result<Status> {
+    let mut job = Job::new(&args.inputs, &args.flags.into(), defaults)?;
+    job.is_linted |= !args.fail_on.is_empty();
+    let out = args.out.unwrap_or_else(|| Path::new("out").join(&job.name));
+    let (completed, status) = progress::walk(&job, &out)?;
+    let closing = Closing {
+        plan: &job.plan,
+        manifest: &completed.manifest,
+        tally: &completed.tally,
+        maps: &completed.headlines,
+        has_default_rules: job.has_default_rules,
+        out: &out,
+    };
+    console::print(closing.text())?;
+    Ok(status.max(Status::found_if(args.fail_on.iter().any(|what| what.is_met(&completed)))))
 }

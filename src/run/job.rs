@@ -1,12 +1,14 @@
 //! From inputs, a walk file and flags to a job: the maps to walk and the plan for them.
 
+use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use globset::{GlobBuilder, GlobSetBuilder};
 
 use super::walk_file::{self, WalkFile};
+use crate::formats::stuck_log::ServerLogs;
 use crate::load::{self, Discovery, MapSource, Need, names};
 use crate::mesh::{Kinds, LinkId};
 use crate::movement::Class;
@@ -14,6 +16,7 @@ use crate::rules::RuleSet;
 use crate::walk::{Plan, Roster};
 
 const BUILT_IN_NAME: &str = "built-in";
+const AUDIT_ROUTES: u32 = 200;
 const MOST_JOBS: usize = 256;
 
 /// What the user asks of a walk. It overrides the walk file; an empty list leaves that to decide.
@@ -27,6 +30,9 @@ pub struct Options {
     /// Only these links are walked, whatever their kind.
     pub links: Vec<LinkId>,
     pub trials: Option<u32>,
+    pub routes: Option<u32>,
+    /// Servers' logs of stuck events.
+    pub stuck_logs: Vec<PathBuf>,
     pub seed: Option<u64>,
     pub jobs: Option<NonZeroUsize>,
     pub game: Vec<PathBuf>,
@@ -41,12 +47,22 @@ pub struct Options {
 pub struct Defaults {
     pub kinds: Kinds,
     pub trials: u32,
+    pub routes: u32,
+    /// The name of a rule set. With none it is `stock`, and the closing lines say so.
+    pub rules: Option<&'static str>,
 }
 
 impl Default for Defaults {
     fn default() -> Self {
-        let Plan { kinds, trials, .. } = Plan::default();
-        Self { kinds, trials }
+        let Plan { kinds, trials, routes, .. } = Plan::default();
+        Self { kinds, trials, routes, rules: None }
+    }
+}
+
+impl Defaults {
+    /// A mapper's: every kind of link, whole routes, and today's bot.
+    pub fn audit() -> Self {
+        Self { kinds: Kinds::all(), routes: AUDIT_ROUTES, rules: Some("stock"), ..Self::default() }
     }
 }
 
@@ -61,6 +77,13 @@ pub struct Job {
     pub jobs: usize,
     pub is_strict: bool,
     pub writes_reports: bool,
+    /// Reports need lint, and so does an exit status that depends on it.
+    pub is_linted: bool,
+    /// Neither the flags, the walk file nor the command chose the rule set.
+    pub has_default_rules: bool,
+    pub logs: ServerLogs,
+    /// About the job's own inputs.
+    pub warnings: Vec<String>,
 }
 
 /// A command's inputs: at most one walk file, and any maps or folders, which take the place of its maps.
@@ -121,6 +144,11 @@ impl Job {
         }
         let only = or(&options.only, &inputs.file.only).to_vec();
         keep_matching(&mut found.maps, &only)?;
+        let (logs, warnings) = read_logs(&options.stuck_logs, &found.maps)?;
+        ensure!(
+            !options.no_report || options.stuck_logs.is_empty(),
+            "--stuck-log is for the reports, which --no-report leaves out"
+        );
         Ok(Self {
             name: inputs.name.clone(),
             plan: plan(options, &inputs.file, defaults)?,
@@ -130,18 +158,28 @@ impl Job {
             jobs: threads(options.jobs),
             is_strict: options.strict,
             writes_reports: !options.no_report,
+            is_linted: !options.no_report,
+            has_default_rules: or(&options.rules, &inputs.file.rules).is_empty()
+                && defaults.rules.is_none(),
+            logs,
+            warnings,
         })
     }
 }
 
 fn plan(options: &Options, file: &WalkFile, defaults: Defaults) -> Result<Plan> {
     let usual = Plan::default();
-    let sets = or(&options.rules, &file.rules).iter().map(|name| RuleSet::parse(name, &file.sets));
+    let usual_rules = Vec::from_iter(defaults.rules.map(str::to_owned));
+    let sets = or(or(&options.rules, &file.rules), &usual_rules)
+        .iter()
+        .map(|name| RuleSet::parse(name, &file.sets));
     let sets: Vec<RuleSet> = sets.collect::<Result<_>>()?;
     let mut classes = or(or(&options.classes, &file.classes), &usual.classes).to_vec();
     classes.sort();
     classes.dedup();
-    let file_kinds = if options.links.is_empty() { &file.kinds[..] } else { &[] };
+    // Whoever asks for single links gets no other kinds and no routes unasked.
+    let has_all_links = options.links.is_empty();
+    let file_kinds = if has_all_links { &file.kinds[..] } else { &[] };
     Ok(Plan {
         kinds: or(or(&options.kinds, file_kinds), &[defaults.kinds]).iter().copied().collect(),
         classes,
@@ -150,8 +188,27 @@ fn plan(options: &Options, file: &WalkFile, defaults: Defaults) -> Result<Plan> 
         trials: options.trials.or(file.trials).unwrap_or(defaults.trials),
         seed: options.seed.or(file.seed).unwrap_or(usual.seed),
         reuses_trials: !options.no_reuse,
-        ..Plan::default()
+        routes: options
+            .routes
+            .or(file.routes.filter(|_| has_all_links))
+            .unwrap_or(if has_all_links { defaults.routes } else { 0 }),
+        are_classes_named: !or(&options.classes, &file.classes).is_empty(),
     })
+}
+
+/// The events of the chosen maps, and warnings about those that could not be placed.
+fn read_logs(paths: &[PathBuf], maps: &[MapSource]) -> Result<(ServerLogs, Vec<String>)> {
+    let (mut logs, mut warnings, mut read) = (ServerLogs::default(), Vec::new(), HashSet::new());
+    let names: Vec<&str> = maps.iter().map(MapSource::name).collect();
+    for path in paths.iter().map(|path| load::local_path(path)) {
+        // A log that is named twice counts once.
+        if !names.is_empty() && read.insert(path.canonicalize().unwrap_or(path.clone())) {
+            let added = logs.add(&load::read_text(&path)?, &names);
+            let added = added.with_context(|| path.display().to_string())?;
+            warnings.extend(added.iter().map(|warning| format!("{}: {warning}", path.display())));
+        }
+    }
+    Ok((logs, warnings))
 }
 
 /// The number of threads for a `--jobs` flag.
@@ -171,8 +228,6 @@ pub fn find_maps(paths: &[PathBuf], need: Need) -> Discovery {
     }
     load::discover(paths, need)
 }
-
-pub(crate) use crate::cli::options::choose_maps;
 
 /// With any patterns, keeps the maps whose name matches one, in any letter case.
 pub fn keep_matching(maps: &mut Vec<MapSource>, patterns: &[String]) -> Result<()> {

@@ -12,6 +12,7 @@ use crate::mesh::Kinds;
 use crate::movement::Class;
 use crate::rules::{NamedSets, RuleSet};
 use crate::walk::MOST_TRIALS;
+use crate::walk::journeys::MOST_ROUTES;
 
 /// The newest version of the format that this release reads.
 const FORMAT: u32 = 1;
@@ -30,6 +31,7 @@ pub struct WalkFile {
     pub rules: Vec<String>,
     pub sets: NamedSets,
     pub trials: Option<u32>,
+    pub routes: Option<u32>,
     pub seed: Option<u64>,
 }
 
@@ -47,6 +49,7 @@ struct Text {
     #[serde(default)]
     sets: NamedSets,
     trials: Option<u32>,
+    routes: Option<u32>,
     seed: Option<u64>,
 }
 
@@ -89,6 +92,8 @@ impl WalkFile {
         }
         let trials_are_valid = text.trials.is_none_or(|trials| (1..=MOST_TRIALS).contains(&trials));
         ensure!(trials_are_valid, "{}: must be from 1 to {MOST_TRIALS}", line_of(source, "trials"));
+        let routes_are_valid = text.routes.is_none_or(|routes| routes <= MOST_ROUTES);
+        ensure!(routes_are_valid, "{}: must be from 0 to {MOST_ROUTES}", line_of(source, "routes"));
         Ok(Self {
             maps: paths(text.maps, "maps")?,
             game: paths(text.game, "game")?,
@@ -98,6 +103,7 @@ impl WalkFile {
             rules,
             sets: text.sets,
             trials: text.trials,
+            routes: text.routes,
             seed: text.seed,
         })
     }

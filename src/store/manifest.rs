@@ -98,7 +98,7 @@ impl Settings {
                 .map(|set| StoredRuleSet { name: set.name.clone(), rules: set.choices() })
                 .collect(),
             trials: plan.trials,
-            routes: 0,
+            routes: plan.routes,
             seed: plan.seed,
             only,
             links: plan.links.iter().copied().map(Named).collect(),

@@ -1,5 +1,6 @@
 //! What the terminal shows.
 
+pub mod closing;
 pub mod explanation;
 pub mod faults;
 pub mod rule_list;
