@@ -1,6 +1,7 @@
-//! Runs one link's trials of a stored run again, and tells them.
+//! Runs one link's trials, or one route, of a stored run again, and tells what happened.
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -8,21 +9,40 @@ use super::job;
 use crate::bot::{Crossing, Terrain};
 use crate::load::{self, Loader, Map, MapSource, Need};
 use crate::mesh::{Kinds, LinkId};
-use crate::movement::Class;
+use crate::movement::{Class, Stance};
 use crate::pool::Pool;
-use crate::report::text::explanation::Explanation;
+use crate::report::text::explanation::{LinkExplanation, Narrator, RouteExplanation};
 use crate::rules::RuleSet;
-use crate::store::links;
 use crate::store::manifest::{Manifest, VERSION, WalkedMap};
-use crate::walk::{Attempt, MOST_TRIALS, Plan, Roster, Thinks, Trial, Walker};
+use crate::store::{links, routes};
+use crate::walk::{Attempt, MOST_TRIALS, Plan, Roster, SetIndex, Thinks, Trial, Walker};
 use crate::words;
+
+#[derive(Clone, Copy)]
+pub enum Subject {
+    Link(LinkId),
+    /// By its number in `routes.csv`.
+    Route(u32),
+}
+
+/// A number alone is a route's, and may have "route" or "R" in front.
+impl FromStr for Subject {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let lower = text.to_lowercase();
+        let number = lower.strip_prefix("route").or(lower.strip_prefix('r')).unwrap_or(&lower);
+        let route = number.trim_start_matches([' ', '-', ':']).parse().map(Self::Route);
+        route.or_else(|_| text.parse().map(Self::Link))
+    }
+}
 
 /// An empty list stands for the run's own.
 pub struct Request {
     pub run: PathBuf,
     /// The name of one of the run's maps, or its file.
     pub map: PathBuf,
-    pub link: LinkId,
+    pub subject: Subject,
     pub classes: Vec<Class>,
     pub rules: Vec<String>,
     pub trial: Option<u32>,
@@ -60,7 +80,10 @@ pub fn explain(request: &Request) -> Result<Told> {
         map: &walked.name,
         walker: &Walker::new(&terrain, &plan),
     };
-    teller.link(request.link, &mut told)?;
+    match request.subject {
+        Subject::Link(link) => teller.link(link, &mut told)?,
+        Subject::Route(number) => teller.route(number, &mut told)?,
+    }
     Ok(told)
 }
 
@@ -73,6 +96,55 @@ struct Teller<'a> {
 }
 
 impl Teller<'_> {
+    fn narrator(&self, set: SetIndex) -> Narrator<'_> {
+        let (map, roster) = (self.walker.terrain.map, &self.walker.plan.roster);
+        Narrator { map, roster, set, is_unabridged: self.request.is_unabridged }
+    }
+
+    /// Every rule set walks the same route, so any of its rows gives the inputs.
+    fn route(&self, number: u32, told: &mut Told) -> Result<()> {
+        let (plan, tracer) = (self.walker.plan, self.walker.tracer());
+        let mut stored = routes::read(self.folder)?;
+        ensure!(
+            !stored.is_empty(),
+            "{}: the run walked no routes; a link is written as 12-13",
+            self.folder.display()
+        );
+        stored.retain(|row| row.map == self.map && row.spec.number == number);
+        for &class in &plan.classes {
+            let rows = || stored.iter().filter(move |row| row.spec.class == class);
+            let Some(spec) = rows().next().map(|row| row.spec) else { continue };
+            for set in plan.roster.indices() {
+                let (rules, mut thinks) = (&plan.roster.set(set).name, Thinks::default());
+                let route = &self.walker.router(&tracer, set).run(&spec, &mut thinks);
+                let row = rows().find(|row| row.rules == *rules);
+                if let Some(row) = row.filter(|row| row.outcome != route.outcome) {
+                    told.warnings.push(differs(
+                        class,
+                        rules,
+                        row.outcome.name(),
+                        route.outcome.name(),
+                    ));
+                }
+                let sites = row.iter().flat_map(|row| &row.stuck).map(|event| event.site).collect();
+                let explanation = RouteExplanation {
+                    narrator: self.narrator(set),
+                    route,
+                    thinks: &thinks.all,
+                    sites,
+                };
+                told.accounts.push(explanation.to_string());
+            }
+        }
+        ensure!(
+            !told.accounts.is_empty(),
+            "{}: the run has no route {number} on {} for the chosen classes",
+            self.folder.display(),
+            self.map
+        );
+        Ok(())
+    }
+
     fn link(&self, link: LinkId, told: &mut Told) -> Result<()> {
         let (terrain, plan, tracer) = (self.walker.terrain, self.walker.plan, self.walker.tracer());
         terrain.mesh.link(link).with_context(|| self.map.to_owned())?;
@@ -92,30 +164,33 @@ impl Teller<'_> {
             let (class, rules) = (result.class, &plan.roster.set(result.set).name);
             let row = stored.iter().find(|row| (row.0, &row.1) == (class, rules));
             if let Some((.., verdict, _)) = row.filter(|row| row.2 != result.verdict()) {
-                told.warnings.push(format!(
-                    "the run has {class} under {rules} as {verdict}, but linkwalk {VERSION} finds it {}",
-                    result.verdict()
-                ));
+                told.warnings.push(differs(class, rules, verdict.name(), result.verdict().name()));
             }
             let attempt = Attempt::new(terrain, &tracer, &result.link);
             let again = |trial: &Trial| {
                 let mut thinks = Thinks::default();
                 (plan.again(result, trial).run(&attempt, &mut thinks), thinks.all)
             };
+            let probes = plan.roster.rules(result.set).probes(terrain, &tracer, class);
             let is_chosen = |trial: &&Trial| self.request.trial.is_none_or(|k| k == trial.number);
-            let explanation = Explanation {
-                map: terrain.map,
-                route: Crossing::new(terrain, &result.link, result.goal),
-                roster: &plan.roster,
+            let explanation = LinkExplanation {
+                narrator: self.narrator(result.set),
+                crossing: Crossing::new(terrain, &result.link, result.goal),
+                heights: [Stance::Standing, Stance::Ducked].map(|stance| probes.height(stance)),
                 result,
                 cause: row.and_then(|(.., cause)| cause.clone()),
                 trials: result.trials.iter().filter(is_chosen).map(again).collect(),
-                is_unabridged: self.request.is_unabridged,
             };
             told.accounts.push(explanation.to_string());
         }
         Ok(())
     }
+}
+
+fn differs(class: Class, rules: &str, stored: &str, found: &str) -> String {
+    format!(
+        "the run has {class} under {rules} as {stored}, but linkwalk {VERSION} finds it {found}"
+    )
 }
 
 /// The map that the user means, and the run's record of it.
@@ -180,7 +255,10 @@ fn plan(request: &Request, manifest: &Manifest) -> Result<Plan> {
         kinds: Kinds::all(),
         classes,
         roster: Roster::new(sets)?,
-        links: vec![request.link],
+        links: match request.subject {
+            Subject::Link(link) => vec![link],
+            Subject::Route(_) => Vec::new(),
+        },
         trials,
         seed: settings.seed,
         reuses_trials: false,
