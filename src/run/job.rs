@@ -84,6 +84,8 @@ pub struct Job {
     pub logs: ServerLogs,
     /// About the job's own inputs.
     pub warnings: Vec<String>,
+    /// The inputs and flags that give `mend` the same plan, models and logs.
+    mend_arguments: Vec<String>,
 }
 
 /// A command's inputs: at most one walk file, and any maps or folders, which take the place of its maps.
@@ -93,6 +95,8 @@ pub struct Inputs {
     /// Empty if there is none.
     pub file: WalkFile,
     given: Vec<PathBuf>,
+    /// As the user wrote them.
+    all: Vec<PathBuf>,
 }
 
 impl Inputs {
@@ -107,7 +111,12 @@ impl Inputs {
             }
         };
         let first = files.first().or(given.first());
-        Ok(Self { name: first.map_or(BUILT_IN_NAME.to_owned(), |path| name_of(path)), file, given })
+        Ok(Self {
+            name: first.map_or(BUILT_IN_NAME.to_owned(), |path| name_of(path)),
+            file,
+            given,
+            all: inputs.to_vec(),
+        })
     }
 
     /// With none, the built-in maps are meant.
@@ -144,6 +153,7 @@ impl Job {
         }
         let only = or(&options.only, &inputs.file.only).to_vec();
         keep_matching(&mut found.maps, &only)?;
+        let plan = plan(options, &inputs.file, defaults)?;
         let (logs, warnings) = read_logs(&options.stuck_logs, &found.maps)?;
         ensure!(
             !options.no_report || options.stuck_logs.is_empty(),
@@ -151,7 +161,8 @@ impl Job {
         );
         Ok(Self {
             name: inputs.name.clone(),
-            plan: plan(options, &inputs.file, defaults)?,
+            mend_arguments: mend_arguments(&plan, inputs, options)?,
+            plan,
             found,
             only,
             game: [&options.game[..], &inputs.file.game].concat(),
@@ -165,6 +176,50 @@ impl Job {
             warnings,
         })
     }
+
+    /// The arguments, not yet quoted, with which `linkwalk mend` finds this job's sites on one map.
+    pub fn mend_arguments(&self, map: &str) -> Vec<String> {
+        let is_chosen = self.found.maps.len() > 1 || !self.only.is_empty();
+        let choice = is_chosen.then(|| flag("map", &globset::escape(map)));
+        self.mend_arguments.iter().cloned().chain(choice.into_iter().flatten()).collect()
+    }
+}
+
+/// A value that starts with a dash is joined to its flag, or it would be taken for another.
+fn flag(name: &str, value: &str) -> Vec<String> {
+    match value.starts_with('-') {
+        true => vec![format!("--{name}={value}")],
+        false => vec![format!("--{name}"), value.to_owned()],
+    }
+}
+
+/// The inputs, and a flag for each setting that `mend` would not arrive at by itself.
+fn mend_arguments(own: &Plan, inputs: &Inputs, options: &Options) -> Result<Vec<String>> {
+    let settings = |plan: &Plan| {
+        let rules = plan.roster.indices().map(|set| plan.roster.set(set).name.clone());
+        let classes = plan.classes.iter().filter(|_| plan.are_classes_named).map(Class::to_string);
+        [
+            ("rules", Vec::from_iter(rules).join(",")),
+            ("kind", Vec::from_iter(plan.kinds.names()).join(",")),
+            ("class", Vec::from_iter(classes).join(",")),
+            ("link", Vec::from_iter(plan.links.iter().map(|id| id.for_shell())).join(",")),
+            ("trials", plan.trials.to_string()),
+            ("routes", plan.routes.to_string()),
+            ("seed", plan.seed.to_string()),
+        ]
+    };
+    let usual = settings(&plan(&Options::default(), &inputs.file, Defaults::audit())?);
+    let text = |path: &PathBuf| path.to_string_lossy().into_owned();
+    let game = options.game.iter().map(|path| ("game", text(path)));
+    let logs = options.stuck_logs.iter().map(|path| ("stuck-log", text(path)));
+    let flags =
+        settings(own).into_iter().filter(|own| !usual.contains(own)).chain(game).chain(logs);
+    Ok(inputs
+        .all
+        .iter()
+        .map(text)
+        .chain(flags.flat_map(|(name, value)| flag(name, &value)))
+        .collect())
 }
 
 fn plan(options: &Options, file: &WalkFile, defaults: Defaults) -> Result<Plan> {
@@ -229,17 +284,20 @@ pub fn find_maps(paths: &[PathBuf], need: Need) -> Discovery {
     load::discover(paths, need)
 }
 
-/// With any patterns, keeps the maps whose name matches one, in any letter case.
-pub fn keep_matching(maps: &mut Vec<MapSource>, patterns: &[String]) -> Result<()> {
+/// Whether a map's name matches one of some patterns, in any letter case. With none, every name does.
+pub fn matcher(patterns: &[String]) -> Result<impl Fn(&str) -> bool + '_> {
     let mut set = GlobSetBuilder::new();
     for pattern in patterns {
         let glob = GlobBuilder::new(pattern).case_insensitive(true).build();
         set.add(glob.with_context(|| format!("--map {pattern}"))?);
     }
     let set = set.build()?;
-    maps.retain(|map| {
-        set.is_empty() || set.is_match(map.name()) || patterns.iter().any(|p| p == map.name())
-    });
+    Ok(move |name: &str| set.is_empty() || set.is_match(name) || patterns.iter().any(|p| p == name))
+}
+
+pub fn keep_matching(maps: &mut Vec<MapSource>, patterns: &[String]) -> Result<()> {
+    let matches = matcher(patterns)?;
+    maps.retain(|map| matches(map.name()));
     Ok(())
 }
 
