@@ -10,7 +10,7 @@ mod links;
 mod lint;
 mod models;
 mod nightly;
-mod options;
+pub(crate) mod options;
 mod premerge;
 mod progress;
 mod replay;

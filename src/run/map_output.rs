@@ -43,7 +43,7 @@ impl MapOutput {
     pub fn new(job: &Job, map: &Map, out: &Path, pool: &Pool, progress: &dyn Progress) -> Self {
         let terrain = Terrain::new(map);
         let walker = Walker::new(&terrain, &job.plan);
-        let results = walk(&walker, pool, progress);
+        let results = walk(&walker, pool, progress, STEPS_A_MAP - AUDIT_STEPS);
 
         let _auditing = Stage::new(progress, AUDIT_STEPS, 1);
         let faults = job.is_linted.then(|| lint::of_map(&terrain, pool));
@@ -84,11 +84,11 @@ impl MapOutput {
     }
 }
 
-/// The plan's links, and then its routes.
-fn walk(walker: &Walker, pool: &Pool, progress: &dyn Progress) -> MapResults {
+/// Walks the plan's links and then its routes, over so many steps of progress.
+pub fn walk(walker: &Walker, pool: &Pool, progress: &dyn Progress, steps: u64) -> MapResults {
     let journeys = journeys::draw(walker.terrain, walker.plan, walker.plan.routes);
     let specs: Vec<_> = journeys.iter().map(|journey| journey.spec).collect();
-    let stage = Stage::new(progress, STEPS_A_MAP - AUDIT_STEPS, walker.links.len() + specs.len());
+    let stage = Stage::new(progress, steps, walker.links.len() + specs.len());
     let links = walker.walk(pool, || stage.finish_task());
     let routes = walker.walk_routes(&specs, pool, || stage.finish_task());
     MapResults { routes: routes.routes, ticks: links.ticks + routes.ticks, ..links }

@@ -2,7 +2,7 @@
 
 pub mod explain;
 pub mod job;
-mod map_output;
+pub mod map_output;
 pub mod mend;
 pub mod pipeline;
 pub mod progress;
