@@ -1,22 +1,26 @@
 //! What was measured at a failure, in words.
 
 use super::wording::{listing, size};
-use crate::audit::causes::{Evidence, jump_reach};
-use crate::movement::{Class, Stance};
+use crate::audit::causes::{Evidence, Measurement, Sizes};
+use crate::load::{Effect, Level};
 
 /// What was measured, as a clause that starts in lower case.
-pub fn describe(found: &crate::audit::causes::Measurement, level: &crate::load::Level) -> String {
-    measurement(found.evidence, found.class, &found.blocker_name(level))
+pub fn describe(measurement: &Measurement, level: &Level) -> String {
+    let name = |solid| level.world.body_of(solid).source.to_string();
+    let measured = measurement.measured.map_or(String::new(), name);
+    let hit = measurement.blocker.map(name).filter(|hit| *hit != measured);
+    let hit = hit.map_or(String::new(), |hit| format!("; the hull is stopped by {hit}"));
+    evidence(measurement, &measured, level) + &hit
 }
 
-/// What was measured, as a clause that starts in lower case. `blocker` may be empty.
-pub fn measurement(evidence: Evidence, class: Class, blocker: &str) -> String {
-    let (who, ducked) = (class.title(), class.height(Stance::Ducked));
-    let standing = class.height(Stance::Standing);
+/// `blocker` is what was measured, and may be empty.
+fn evidence(measurement: &Measurement, blocker: &str, level: &Level) -> String {
+    let Sizes { class, standing, ducked, .. } = measurement.bot;
+    let who = class.title();
     let with =
         |word: &str| if blocker.is_empty() { String::new() } else { format!("{word} {blocker}") };
     let thing = if blocker.is_empty() { "something" } else { blocker };
-    match evidence {
+    match measurement.evidence {
         Evidence::Low { clearance } => {
             format!("clearance {}, {who} ducks to {ducked}{}", size(clearance), with(", under"))
         }
@@ -49,13 +53,25 @@ pub fn measurement(evidence: Evidence, class: Class, blocker: &str) -> String {
             format!(
                 "rise {}, {who} reaches {}{}",
                 size(rise),
-                size(jump_reach(class)),
+                size(measurement.bot.jump_height()),
                 with(", at")
             )
         }
+        Evidence::Gap { width, reach } => {
+            format!("the gap is {} wide, and {who} jumps {}", size(width), reach.floor())
+        }
+        Evidence::Hazard(index) => {
+            let hazard = &level.features.hazards[index];
+            match hazard.effect {
+                Effect::Hurt(_) => format!("{} kills {who}", hazard.source),
+                Effect::Teleport(_) => format!("{} teleports {who} away", hazard.source),
+                Effect::Push(_) => format!("{} pushes {who} off course", hazard.source),
+            }
+        }
+        Evidence::Fall { height } => format!("{who} falls {} and dies", height.round()),
         Evidence::Corner => format!("there is a free way through, but {who} catches on {thing}"),
         Evidence::NoFace => "there is nothing to climb where the mesh has its ladder".to_owned(),
-        Evidence::FacesAway => format!("the mesh's ladder faces the wrong way{}", with(" on")),
+        Evidence::FacesAway => format!("the mesh's ladder faces the wrong way{}", with(", toward")),
         Evidence::FootOutOfReach { height } => {
             format!("the climbable face{} starts {} above the floor", with(" of"), height.round())
         }
@@ -73,6 +89,16 @@ pub fn measurement(evidence: Evidence, class: Class, blocker: &str) -> String {
                 "{who} gets on the ladder, goes {} along it, and turns back",
                 climbed.round() + 0.0
             )
+        }
+        Evidence::OffRim { distance } => format!(
+            "the top area ends {} short of the rim of the shaft, and {who} does not get down it",
+            distance.round()
+        ),
+        Evidence::FellPast => {
+            format!("{who} falls past the ladder, climbs back up it, and ends on the top floor")
+        }
+        Evidence::ClimbedBack => {
+            format!("{who} gets to the foot, climbs back up, and ends on the top floor")
         }
         Evidence::Stalled { climbed } => {
             format!(
@@ -106,16 +132,4 @@ fn offset(above: f32, aside: f32) -> String {
     });
     let beside = (aside > 0.0 || height.is_none()).then(|| format!("{} beside", aside.ceil()));
     listing(height.into_iter().chain(beside))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_low_gap_reads_as_a_mapper_would_say_it() {
-        let text =
-            measurement(Evidence::Low { clearance: 57.0 }, Class::Support, "models/pipe01.mdl");
-        assert_eq!(text, "clearance 57, Support ducks to 59, under models/pipe01.mdl");
-    }
 }

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use super::sizes::Sizes;
 use crate::geometry::Vec3;
+use crate::load::Level;
 use crate::mesh::AreaIndex;
-use crate::movement::{Class, HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
+use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT};
 use crate::world::{SolidId, Traits};
 
 /// What a bot expects to open or to break.
@@ -21,6 +23,8 @@ pub enum Cause {
     NoDropColumn,
     Obstacle,
     TooHigh,
+    GapTooWide,
+    Hazard,
     Snagged,
     LadderMount,
     LadderStall,
@@ -40,6 +44,8 @@ impl Cause {
             Self::NoDropColumn => "no-drop-column",
             Self::Obstacle => "obstacle",
             Self::TooHigh => "too-high",
+            Self::GapTooWide => "gap-too-wide",
+            Self::Hazard => "hazard",
             Self::Snagged => "snagged",
             Self::LadderMount => "ladder-mount",
             Self::LadderStall => "ladder-stall",
@@ -92,6 +98,17 @@ pub enum Evidence {
     High {
         rise: f32,
     },
+    /// The bot went down a gap that is wider than its jump.
+    Gap {
+        width: f32,
+        reach: f32,
+    },
+    /// A trigger killed, teleported or pushed it. This is its index among the level's hazards.
+    Hazard(usize),
+    /// It died of a fall from this height.
+    Fall {
+        height: f32,
+    },
     /// A free path exists, and the bot was held beside it.
     Corner,
     /// There is nothing to climb where the mesh has its ladder.
@@ -114,6 +131,14 @@ pub enum Evidence {
     TurnedBack {
         climbed: f32,
     },
+    /// Either of those, on a descent from an area that ends this far short of the rim of the shaft.
+    OffRim {
+        distance: f32,
+    },
+    /// On a descent it fell past the ladder, and then climbed back up it.
+    FellPast,
+    /// It climbed down, and then back up.
+    ClimbedBack,
     Stalled {
         climbed: f32,
     },
@@ -154,6 +179,8 @@ impl Evidence {
             Self::FloorAtDrop => Cause::NoDropColumn,
             Self::Barrier { .. } | Self::Ledge { .. } | Self::Wall { .. } => Cause::Obstacle,
             Self::High { .. } => Cause::TooHigh,
+            Self::Gap { .. } => Cause::GapTooWide,
+            Self::Hazard(_) => Cause::Hazard,
             Self::Corner => Cause::Snagged,
             Self::NoFace
             | Self::FacesAway
@@ -161,29 +188,17 @@ impl Evidence {
             | Self::WayBarred
             | Self::ShaftCovered
             | Self::NeverCaught { .. }
-            | Self::TurnedBack { .. } => Cause::LadderMount,
+            | Self::TurnedBack { .. }
+            | Self::OffRim { .. }
+            | Self::FellPast => Cause::LadderMount,
             Self::Stalled { .. } | Self::Wedged => Cause::LadderStall,
-            Self::LowExit { .. } | Self::ExitBarred | Self::FellBack => Cause::LadderExit,
-            Self::NoFloor | Self::LandedElsewhere { .. } => Cause::MissedLanding,
+            Self::LowExit { .. } | Self::ExitBarred | Self::FellBack | Self::ClimbedBack => {
+                Cause::LadderExit
+            }
+            Self::NoFloor | Self::Fall { .. } | Self::LandedElsewhere { .. } => {
+                Cause::MissedLanding
+            }
             Self::Nothing => Cause::Unknown,
-        }
-    }
-
-    /// The `have` and `need` columns.
-    pub fn sizes(self, class: Class) -> Option<(f32, f32)> {
-        let (ducked, standing) = (class.height(Stance::Ducked), class.height(Stance::Standing));
-        match self {
-            Self::Low { clearance } => Some((clearance, ducked)),
-            Self::Narrow { width } => Some((width, 2.0 * HULL_HALF_WIDTH)),
-            Self::Upright { clearance } => Some((clearance, standing)),
-            Self::Barrier { height } | Self::Ledge { height } | Self::Wall { height } => {
-                Some((height, STEP_HEIGHT))
-            }
-            Self::High { rise } => Some((rise, jump_reach(class))),
-            Self::LowExit { opening } => {
-                Some((opening, if opening < ducked { ducked } else { standing }))
-            }
-            _ => None,
         }
     }
 }
@@ -194,44 +209,57 @@ pub(super) fn short_of(gap: f32, hull: f32) -> f32 {
     gap.min(hull - MARGINS)
 }
 
-/// The highest ledge that a class mounts by jumping and then ducking in the air, in units.
-pub fn jump_reach(class: Class) -> f32 {
-    /// In units a second, each second.
-    const GRAVITY: f32 = 800.0;
-    /// What gravity has taken from an upright jump before it starts, in units a second.
-    const HALF_A_TICK_OF_GRAVITY: f32 = 6.0;
-    let speed = class.build().jump_speed - HALF_A_TICK_OF_GRAVITY;
-    speed * speed / (2.0 * GRAVITY) + class.build().duck_lift
-}
-
 /// A measurement, and where it was made.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Measurement {
     pub evidence: Evidence,
+    /// What the hull hit in the trial.
     pub blocker: Option<SolidId>,
+    /// What the evidence is about, such as the ceiling that a clearance is under. It is the blocker,
+    /// unless the bot was stopped before it got there.
+    pub measured: Option<SolidId>,
     /// The feet of a hull that is up against the trouble.
     pub spot: Vec3,
     /// The level direction in which the trouble lies from there.
     pub facing: Vec3,
-    pub class: Class,
+    /// Of the bot that failed.
+    pub bot: Sizes,
 }
 
 impl Measurement {
     /// The `have` and `need` columns.
     pub fn sizes(&self) -> Option<(f32, f32)> {
-        self.evidence.sizes(self.class)
+        let Sizes { ducked, standing, .. } = self.bot;
+        match self.evidence {
+            Evidence::Low { clearance } => Some((clearance, ducked)),
+            Evidence::Narrow { width } => Some((width, 2.0 * HULL_HALF_WIDTH)),
+            Evidence::Upright { clearance } => Some((clearance, standing)),
+            Evidence::Barrier { height }
+            | Evidence::Ledge { height }
+            | Evidence::Wall { height } => Some((height, STEP_HEIGHT)),
+            Evidence::High { rise } => Some((rise, self.bot.jump_height())),
+            Evidence::Gap { width, reach } => Some((width, reach)),
+            Evidence::LowExit { opening } => {
+                Some((opening, if opening < ducked { ducked } else { standing }))
+            }
+            _ => None,
+        }
     }
 
     /// The `blocker` column, as a mapper would look it up. It may be empty.
-    pub fn blocker_name(&self, level: &crate::load::Level) -> String {
-        self.blocker.map_or(String::new(), |solid| level.world.body_of(solid).source.to_string())
+    pub fn blocker_name(&self, level: &Level) -> String {
+        match (self.evidence, self.blocker) {
+            (Evidence::Hazard(index), _) => level.features.hazards[index].source.to_string(),
+            (_, Some(solid)) => level.world.body_of(solid).source.to_string(),
+            (_, None) => String::new(),
+        }
     }
 }
 
 /// Why one result fails.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnosis {
-    pub finding: Measurement,
+    pub(super) measurement: Measurement,
     /// The area that the bot believed it was in when it failed.
     pub area: AreaIndex,
     /// The rules under which all its trials are clean, each added to its rule set alone.
@@ -242,21 +270,10 @@ pub struct Diagnosis {
 
 impl Diagnosis {
     pub fn measurement(&self) -> &Measurement {
-        &self.finding
+        &self.measurement
     }
 
     pub fn cause(&self) -> Cause {
-        self.finding.evidence.cause()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn reach_is_what_the_game_gives_a_crouch_jump() {
-        let reaches = Class::USUAL.map(|class| (jump_reach(class) * 100.0).round() / 100.0);
-        assert_eq!(reaches, [62.82, 45.22, 45.22, 55.29]);
+        self.measurement.evidence.cause()
     }
 }

@@ -1,31 +1,35 @@
 //! One failing trial under examination, and the tests that suit a link of any kind.
 
 use super::evidence::{Evidence, GIVES_WAY, Measurement, short_of};
+use super::sizes::Sizes;
 use super::trial_summary::{Hold, TrialSummary};
 use super::{floor, ladder};
-use crate::bot::{Crossing, Probes, SOLID, Start};
+use crate::bot::{Bot, Crossing, Probes, Rules, SOLID, Start};
 use crate::geometry::{Bounds, Flat, Vec3};
 use crate::mesh::{Kinds, Way};
-use crate::movement::{Class, HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
+use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
 use crate::walk::{Attempt, TrialSpec, Watcher};
-use crate::world::Hull;
+use crate::world::{Hull, SolidId, Sweep};
 
 // Distances, in units.
 /// How far a hull is pushed into a blocker to measure the room under it.
 const NUDGE: f32 = 2.0;
 /// What a hull keeps from the floor and the ceiling together.
 const SKINS: f32 = 1.0 / 16.0;
-/// The destination's floor is sought this far inside its border.
-const FLOOR_INSET: f32 = 4.0;
+/// A hull this near a solid is in contact with it.
+const CONTACT: f32 = 0.5;
+/// A ceiling this near where a bot was held may be why.
+const CEILING_RANGE: f32 = 48.0;
 /// What is further than this from the start, the link and the goal only holds a bot that has strayed.
 const WAY_MARGIN: f32 = 24.0;
 
 pub struct FailedTrial<'a> {
     pub attempt: &'a Attempt<'a>,
     pub crossing: Crossing<'a>,
-    pub class: Class,
-    /// What runs it again.
-    pub spec: TrialSpec<'a>,
+    pub rules: Rules<'a>,
+    pub sizes: Sizes,
+    /// What runs it again. There is none for a stretch of a route, where measurements must do.
+    pub spec: Option<TrialSpec<'a>>,
     /// This one or any other of the result's, which shows that the hull can get there.
     pub has_a_trial_arrived: bool,
     pub summary: &'a TrialSummary,
@@ -38,17 +42,50 @@ impl Watcher for UntilStuck {
     const STOPS_WHEN_STUCK: bool = true;
 }
 
+/// Notes the feet after each tick of a second trial.
+#[derive(Default)]
+struct Trail(Vec<Vec3>);
+
+impl Watcher for Trail {
+    const STOPS_WHEN_STUCK: bool = true;
+
+    fn moved(&mut self, bot: &Bot) {
+        self.0.push(bot.feet());
+    }
+}
+
 impl<'a> FailedTrial<'a> {
     pub fn conclude(&self) -> Measurement {
-        let by_way = || match self.attempt.link.way {
+        let link = self.attempt.link;
+        let by_way = || match link.way {
+            _ if link.from == link.to => None,
             Way::Floor(_) => floor::examine(self),
             Way::Up(index) | Way::Down(index) => ladder::examine(self, index),
         };
-        (self.clean_without_entity().or_else(|| self.clean_if_ducked()).or_else(by_way))
-            .unwrap_or_else(|| match self.summary.hold() {
-                Some(hold) => self.at_hold(Evidence::Nothing, hold),
-                None => self.at_end(Evidence::Nothing),
-            })
+        let found = self
+            .died_of_a_fall()
+            .or_else(|| self.clean_without_entity())
+            .or_else(|| self.clean_if_ducked())
+            .or_else(by_way);
+        let found = found.unwrap_or_else(|| match self.summary.hold() {
+            Some(hold) => self.at_hold(Evidence::Nothing, hold),
+            None => self.at(Evidence::Nothing, self.summary.end, None),
+        });
+        let is_vague = matches!(
+            found.evidence,
+            Evidence::Corner | Evidence::Stalled { .. } | Evidence::WayBarred | Evidence::Nothing
+        );
+        let found = is_vague.then(|| self.ducks_under_something()).flatten().unwrap_or(found);
+        let blocker = match found.measured {
+            Some(solid) if !self.has_hit(solid) => self.summary.hold().map(|hold| hold.solid),
+            hit => hit,
+        };
+        Measurement { blocker, ..found }
+    }
+
+    /// Where a search for a way sets off: a trial's start or, on a route, where the bot last stood.
+    pub fn origin(&self) -> Vec3 {
+        if self.spec.is_some() { self.summary.start } else { self.summary.rest }
     }
 
     pub fn is(&self, kind: Kinds) -> bool {
@@ -56,32 +93,47 @@ impl<'a> FailedTrial<'a> {
     }
 
     pub fn probes(&self) -> Probes<'a> {
-        Probes::new(self.attempt.terrain, self.attempt.tracer, self.class)
+        self.rules.probes(self.attempt.terrain, self.attempt.tracer, self.sizes.class)
+    }
+
+    pub fn hull(&self, stance: Stance) -> Hull {
+        Hull::column(HULL_HALF_WIDTH, 0.0, self.sizes.height(stance))
+    }
+
+    pub fn sweep(&self, stance: Stance, from: Vec3, to: Vec3) -> Sweep {
+        self.attempt.tracer.sweep(self.hull(stance), from, to, SOLID)
+    }
+
+    pub fn at(&self, evidence: Evidence, spot: Vec3, solid: Option<SolidId>) -> Measurement {
+        let facing = self.attempt.direction();
+        Measurement { evidence, blocker: solid, measured: solid, spot, facing, bot: self.sizes }
     }
 
     pub fn at_hold(&self, evidence: Evidence, hold: Hold) -> Measurement {
         let facing = hold.direction().unwrap_or(self.attempt.direction());
-        Measurement {
-            evidence,
-            blocker: Some(hold.solid),
-            spot: hold.feet,
-            facing,
-            class: self.class,
-        }
+        Measurement { facing, ..self.at(evidence, hold.feet, Some(hold.solid)) }
     }
 
-    pub fn at_end(&self, evidence: Evidence) -> Measurement {
-        Measurement {
-            evidence,
-            blocker: None,
-            spot: self.summary.end,
-            facing: self.attempt.direction(),
-            class: self.class,
-        }
-    }
-
-    fn is_clean(&self, spec: TrialSpec) -> bool {
-        spec.run(self.attempt, &mut UntilStuck).outcome.is_clean()
+    /// Whether the hull ran into a solid's body, stood on it, or met it in trying to step up.
+    pub fn has_hit(&self, solid: SolidId) -> bool {
+        let (world, summary) = (self.attempt.tracer.world(), self.summary);
+        let is_it = |other: SolidId| world.solid(other).body == world.solid(solid).body;
+        let meets = |stance, feet: Vec3, way: Vec3| {
+            self.sweep(stance, feet, feet + way).solid.is_some_and(is_it)
+        };
+        let at_hold = |hold: Hold| {
+            let stepped = self.sweep(hold.stance, hold.feet, hold.feet.raised(STEP_HEIGHT)).end;
+            let is_a_step =
+                world.solid(hold.solid).bounds().max.z <= hold.feet.z + STEP_HEIGHT + CONTACT;
+            is_it(hold.solid)
+                || meets(hold.stance, hold.feet, Vec3::Z * CONTACT)
+                || (is_a_step && meets(hold.stance, hold.feet, Vec3::Z * STEP_HEIGHT))
+                || (is_a_step && meets(hold.stance, stepped, -hold.normal * NUDGE))
+        };
+        let thinks = summary.trail.iter().map(|&(feet, _)| feet);
+        let mut stands = thinks.chain([summary.rest, summary.end]).chain(summary.landing);
+        summary.touches().any(at_hold)
+            || stands.any(|feet| meets(Stance::Ducked, feet, Vec3::NEG_Z * NUDGE))
     }
 
     /// A second trial without the doors and breakables that held the bot.
@@ -91,93 +143,82 @@ impl<'a> FailedTrial<'a> {
         let gives_way = |hold: &Hold| solid(hold).traits.intersects(GIVES_WAY);
         let ends = [self.summary.start, self.attempt.link.point, self.crossing.goal];
         let way = Bounds::around(ends)?.grown(Vec3::splat(WAY_MARGIN));
-        let way = way.union(self.class.hull(Stance::Standing).at(way.centre().with_z(way.max.z)));
+        let way = way.union(self.hull(Stance::Standing).at(way.centre().with_z(way.max.z)));
         let is_in_the_way = |hold: &Hold| gives_way(hold) && solid(hold).bounds().overlaps(way);
         let hold = self.summary.longest_hold(is_in_the_way)?;
         let evidence = Evidence::of_entity(solid(&hold).traits)?;
-        self.summary.touches().filter(gives_way).for_each(|hold| tracer.remove(solid(&hold).body));
-
-        self.is_clean(self.spec).then(|| self.at_hold(evidence, hold))
+        let is_clean_without = |spec: TrialSpec| {
+            self.summary
+                .touches()
+                .filter(gives_way)
+                .for_each(|hold| tracer.remove(solid(&hold).body));
+            spec.run(self.attempt, &mut UntilStuck).outcome.is_clean()
+        };
+        self.spec.is_none_or(is_clean_without).then(|| self.at_hold(evidence, hold))
     }
 
-    /// A second trial ducked all the way, if something overhead held the bot.
+    /// The feet at each tick of a second trial ducked all the way, if that is clean.
+    fn ducked_trail(&self) -> Option<Vec<Vec3>> {
+        let (spec, mut trail) = (self.spec?, Trail::default());
+        let start = Start { stance: Stance::Ducked, ..spec.start };
+        let ducked = TrialSpec { start, rules: spec.rules.kept_ducked(), ..spec };
+        ducked.run(self.attempt, &mut trail).outcome.is_clean().then_some(trail.0)
+    }
+
+    /// There is room to duck but not to stand just past where the bot was held, and ducked it is clean.
     fn clean_if_ducked(&self) -> Option<Measurement> {
-        let measurement = self.upright_under(self.summary.hold()?)?;
-        let start = Start { stance: Stance::Ducked, ..self.spec.start };
-        let ducked = TrialSpec { start, rules: self.spec.rules.kept_ducked(), ..self.spec };
-        self.is_clean(ducked).then_some(measurement)
+        let hold = self.summary.hold().filter(|hold| hold.is_upright_on_foot())?;
+        let facing = hold.direction().unwrap_or((self.crossing.goal - hold.feet).heading());
+        let ahead = hold.feet + facing * NUDGE;
+        let floor = self.probes().lower_plate(ahead, SOLID);
+        let is_a_step = floor.landed() && floor.end.z > ahead.z;
+        let (clearance, ceiling) = self.headroom(if is_a_step { floor.end } else { ahead })?;
+        let is_shown = (is_a_step || self.is_overhead(hold))
+            && (self.spec.is_none() || self.ducked_trail().is_some());
+        is_shown.then(|| self.upright(clearance, ceiling, hold))
+    }
+
+    /// Ducked, the bot is clean, and it passes under something low near where it was held upright.
+    fn ducks_under_something(&self) -> Option<Measurement> {
+        let hold = self.summary.longest_hold(|hold| hold.is_upright_on_foot())?;
+        let overhead = Hull::column(
+            HULL_HALF_WIDTH + CEILING_RANGE,
+            self.sizes.ducked,
+            self.sizes.standing + STEP_HEIGHT,
+        );
+        if self.attempt.tracer.fits(overhead, hold.feet, SOLID) {
+            return None;
+        }
+        let near = self
+            .ducked_trail()?
+            .into_iter()
+            .filter(|feet| feet.distance(hold.feet) <= CEILING_RANGE);
+        let is_on_the_floor =
+            |&feet: &Vec3| self.sweep(Stance::Ducked, feet, feet.raised(-NUDGE)).hit_floor();
+        let rooms = near.filter(is_on_the_floor).filter_map(|feet| self.headroom(feet));
+        let (clearance, ceiling) = rooms.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(self.upright(clearance, ceiling, hold))
+    }
+
+    fn upright(&self, clearance: f32, ceiling: SolidId, hold: Hold) -> Measurement {
+        Measurement {
+            measured: Some(ceiling),
+            ..self.at_hold(Evidence::Upright { clearance }, hold)
+        }
+    }
+
+    /// The room over some feet and what it is under, if the bot fits there ducked but not standing.
+    fn headroom(&self, feet: Vec3) -> Option<(f32, SolidId)> {
+        let Sizes { standing, ducked, .. } = self.sizes;
+        let up = self.sweep(Stance::Ducked, feet, feet.raised(standing - ducked));
+        let gap = ducked + up.end.z - feet.z + SKINS;
+        up.solid.filter(|_| up.landed()).map(|ceiling| (short_of(gap, standing), ceiling))
     }
 
     /// Whether a bot was upright, and what held it would not have touched it ducked.
     pub fn is_overhead(&self, hold: Hold) -> bool {
-        let (hull, into) = (self.class.hull(Stance::Ducked), hold.feet - hold.normal * NUDGE);
-        hold.stance == Stance::Standing
-            && !hold.is_on_ladder
-            && self.attempt.tracer.sweep(hull, hold.feet, into, SOLID).solid != Some(hold.solid)
-    }
-
-    /// The room under what held an upright bot, if that is enough for it ducked.
-    fn upright_under(&self, hold: Hold) -> Option<Measurement> {
-        if !self.is_overhead(hold) {
-            return None;
-        }
-        let (tracer, ducked) = (self.attempt.tracer, self.class.hull(Stance::Ducked));
-        let facing = hold.direction().unwrap_or((self.crossing.goal - hold.feet).heading());
-        let ahead = hold.feet + facing * NUDGE;
-        let floor = self.probes().lower_plate(ahead, SOLID);
-        let under = if floor.landed() && floor.end.z > ahead.z { floor.end } else { ahead };
-        let spare = self.class.height(Stance::Standing) - self.class.height(Stance::Ducked);
-        let up = tracer.sweep(ducked, under, under.raised(spare), SOLID);
-        let gap = self.class.height(Stance::Ducked) + up.end.z - under.z + SKINS;
-        let clearance = short_of(gap, self.class.height(Stance::Standing));
-        up.landed().then(|| Measurement {
-            blocker: up.solid,
-            ..self.at_hold(Evidence::Upright { clearance }, hold)
-        })
-    }
-
-    /// The bot fell to below both areas.
-    pub fn came_down_off_both_levels(&self) -> Option<Measurement> {
-        let (crossing, rest) = (&self.crossing, self.summary.rest);
-        let lower = crossing
-            .from
-            .height_at(rest)
-            .min(crossing.to.height_at(rest))
-            .min(self.summary.start.z);
-        let has_fallen = self.summary.landing.is_some() && rest.z < lower - STEP_HEIGHT;
-        let is_still_falling = self.summary.end.z < lower - 2.0 * STEP_HEIGHT;
-        (has_fallen || is_still_falling).then(|| self.missed_landing()).flatten()
-    }
-
-    /// The bot left the ground and came down off the destination, or the destination has no floor.
-    pub fn missed_landing(&self) -> Option<Measurement> {
-        let (summary, to) = (self.summary, self.crossing.to);
-        if !self.has_a_trial_arrived && self.lacks_floor() {
-            return Some(Measurement {
-                spot: self.crossing.goal,
-                ..self.at_end(Evidence::NoFloor)
-            });
-        }
-        let never_landed = summary.end.z < summary.rest.z - 2.0 * STEP_HEIGHT;
-        let spot = if never_landed { summary.end } else { summary.landing? };
-        let (above, aside) = (spot.z - to.height_at(spot), spot.flat_distance(to.nearest(spot)));
-        let hull = self.class.hull(Stance::Ducked);
-        let blocker = self.attempt.tracer.sweep(hull, spot, spot.raised(-STEP_HEIGHT), SOLID).solid;
-        Some(Measurement {
-            spot,
-            blocker,
-            ..self.at_end(Evidence::LandedElsewhere { above, aside })
-        })
-    }
-
-    /// Nothing but air lies within a step of the destination, at the goal or where one enters it.
-    fn lacks_floor(&self) -> bool {
-        let entry = self.crossing.to.nearest_inside(self.attempt.link.point, FLOOR_INSET);
-        let plate = Hull::column(HULL_HALF_WIDTH / 2.0, 0.0, 1.0);
-        let is_air = |point: Vec3| {
-            let (top, bottom) = (point.raised(STEP_HEIGHT), point.raised(-STEP_HEIGHT));
-            self.attempt.tracer.sweep(plate, top, bottom, SOLID).is_clear()
-        };
-        is_air(self.crossing.goal) && (self.attempt.goal.is_sliver || is_air(entry))
+        let into = hold.feet - hold.normal * NUDGE;
+        hold.is_upright_on_foot()
+            && self.sweep(Stance::Ducked, hold.feet, into).solid != Some(hold.solid)
     }
 }

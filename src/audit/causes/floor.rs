@@ -1,6 +1,6 @@
 //! Why a floor link fails: the least change to the hull or the map that opens a way.
 
-use super::evidence::{Evidence, GIVES_WAY, Measurement, jump_reach, short_of};
+use super::evidence::{Evidence, GIVES_WAY, Measurement, short_of};
 use super::failed_trial::FailedTrial;
 use super::passage::{Flood, Passage, Pinch, TestHull};
 use super::trial_summary::Hold;
@@ -66,11 +66,11 @@ struct Survey<'a> {
 }
 
 pub fn examine(failed: &FailedTrial) -> Option<Measurement> {
-    let rise = if failed.is(Kinds::CLIMB) { jump_reach(failed.class) } else { STEP_HEIGHT };
-    let height = failed.class.height(Stance::Ducked);
+    let rise = if failed.is(Kinds::CLIMB) { failed.sizes.jump_height() } else { STEP_HEIGHT };
+    let height = failed.sizes.ducked;
     let survey = Survey {
         failed,
-        passage: Passage::new(failed.attempt, failed.summary.start),
+        passage: Passage::new(failed.attempt, failed.origin()),
         test_hull: TestHull { width: WIDTH, height, rise, filter: SOLID },
     };
     if let Some(measurement) = failed.came_down_off_both_levels() {
@@ -101,13 +101,8 @@ fn floor_at_drop(failed: &FailedTrial) -> Option<Measurement> {
         probes.tracer.sweep(plate, over.raised(STEP_HEIGHT), over.raised(-STEP_HEIGHT), SOLID);
     let is_on_floor = floor.landed() && !crossing.is_at_far_level(floor.end);
     let has_no_column = !crossing.has_free_column(probes, summary.start);
-    (is_on_floor && (has_come_near || (has_no_column && summary.hold().is_none()))).then(|| {
-        Measurement {
-            spot: floor.end,
-            blocker: floor.solid,
-            ..failed.at_end(Evidence::FloorAtDrop)
-        }
-    })
+    (is_on_floor && (has_come_near || (has_no_column && summary.hold().is_none())))
+        .then(|| failed.at(Evidence::FloorAtDrop, floor.end, floor.solid))
 }
 
 impl Survey<'_> {
@@ -135,7 +130,7 @@ impl Survey<'_> {
 
     /// Something overhead held the bot upright, and only a lower hull gets through.
     fn too_low_to_stand(&self, hold: Hold) -> Option<Measurement> {
-        let height = self.failed.class.height(Stance::Standing);
+        let height = self.failed.sizes.standing;
         let standing = TestHull { height, ..self.test_hull };
         let is_overhead = !self.failed.is(Kinds::CLIMB) && self.failed.is_overhead(hold);
         let shut = is_overhead.then(|| self.passage.search(standing))?;
@@ -169,8 +164,9 @@ impl Survey<'_> {
             change(&self.passage.search(size.set(test_hull, limit)), Size::Height, CRAWLWAY_HEIGHT)
         };
         let failed = self.failed;
-        let leads_over = failed.crossing.goal.z - failed.summary.start.z > STEP_HEIGHT;
-        let jump = if leads_over { HIGHEST_BARRIER } else { jump_reach(failed.class) + LUCKY_JUMP };
+        let leads_over = failed.crossing.goal.z - failed.origin().z > STEP_HEIGHT;
+        let jump =
+            if leads_over { HIGHEST_BARRIER } else { failed.sizes.jump_height() + LUCKY_JUMP };
         let over = one(Size::Rise, jump);
         if failed.has_a_trial_arrived {
             // That trial shows a way which the search is too coarse, or too confined, to find.
@@ -254,12 +250,6 @@ impl Survey<'_> {
     }
 
     fn found(&self, evidence: Evidence, pinch: Pinch) -> Measurement {
-        Measurement {
-            evidence,
-            blocker: pinch.solid,
-            spot: pinch.feet,
-            facing: pinch.facing,
-            class: self.failed.class,
-        }
+        Measurement { facing: pinch.facing, ..self.failed.at(evidence, pinch.feet, pinch.solid) }
     }
 }

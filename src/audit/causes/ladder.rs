@@ -1,21 +1,24 @@
 //! Why a ladder link fails: how far along it the bot got, and what is there.
 
 use super::evidence::{Evidence, Measurement};
-use super::failed_trial::FailedTrial;
+use super::failed_trial::{FailedTrial, UntilStuck};
+use super::ladder_face;
 use super::trial_summary::Hold;
-use crate::bot::{Events, Rungs, SOLID};
-use crate::geometry::{Bounds, Flat, Vec3};
-use crate::mesh::{LadderIndex, Way};
+use crate::bot::{Events, Rungs, SOLID, Terrain};
+use crate::geometry::{Flat, Vec3};
+use crate::mesh::edit::{self, MeshEdit};
+use crate::mesh::{Ladder, LadderIndex, Way};
 use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
-use crate::world::{Contents, Hull, SolidId};
+use crate::walk::Attempt;
+use crate::world::{Hull, SolidId};
 
 // Distances, in units.
 /// The bot itself counts this as being at an end of a ladder.
 const NEAR_END: f32 = 36.0;
 /// A climber's feet are this far out from the face.
 const CLIMBING_OFFSET: f32 = HULL_HALF_WIDTH + 1.0;
-/// A climbable brush this near the mesh's ladder is that ladder.
-const FACE_REACH: f32 = 24.0;
+/// An area that ends further than this from the rim of a shaft stands back from it.
+const NEAR_RIM: f32 = 12.0;
 /// A bot further than this from the climbing line has left the ladder.
 const SHAFT_RADIUS: f32 = 40.0;
 /// The way off must be free as far as the destination, within these limits.
@@ -28,33 +31,65 @@ const LEAST_OPENING: f32 = 16.0;
 
 struct Shaft<'a> {
     failed: &'a FailedTrial<'a>,
+    ladder: &'a Ladder,
     rungs: Rungs,
 }
 
 pub fn examine(failed: &FailedTrial, ladder: LadderIndex) -> Option<Measurement> {
-    let shaft = Shaft { failed, rungs: failed.attempt.terrain.rungs(ladder) };
-    shaft.wedged().or_else(|| match failed.attempt.link.way {
+    let terrain = failed.attempt.terrain;
+    let shaft = Shaft { failed, ladder: &terrain.mesh[ladder], rungs: terrain.rungs(ladder) };
+    if let Some(wall) = ladder_face::wall_faced(failed.attempt.tracer, shaft.ladder) {
+        return Some(failed.at(Evidence::FacesAway, failed.summary.end, Some(wall)));
+    }
+    let found = shaft.wedged().or_else(|| match failed.attempt.link.way {
         Way::Down(_) => shaft.going_down(),
         _ => shaft.going_up(),
-    })
+    })?;
+    let is_short = matches!(found.evidence, Evidence::Stalled { .. } | Evidence::Wedged);
+    let faces_away = is_short && shaft.is_clean_flipped() == Some(true);
+    Some(if faces_away { Measurement { evidence: Evidence::FacesAway, ..found } } else { found })
 }
 
 impl Shaft<'_> {
+    /// A second trial with the ladder flipped, where it has a climbable face on each side.
+    fn is_clean_flipped(&self) -> Option<bool> {
+        let attempt = self.failed.attempt;
+        let spec = self
+            .failed
+            .spec
+            .filter(|_| ladder_face::has_a_face_behind(attempt.tracer, self.ladder))?;
+        let map = attempt.terrain.map;
+        let nav = edit::apply(&map.nav, &[MeshEdit::FlipLadder(self.ladder.id)]).ok()?;
+        let map = map.with_nav(nav).ok()?;
+        let (terrain, link) = (Terrain::new(&map), map.mesh.link(attempt.link.id).ok()?);
+        let flipped = Attempt::new(&terrain, attempt.tracer, &link);
+        Some(spec.run(&flipped, &mut UntilStuck).outcome.is_clean())
+    }
+
     fn going_up(&self) -> Option<Measurement> {
         let (failed, summary) = (self.failed, self.failed.summary);
-        let climbed = summary.highest.z - summary.start.z;
+        let Some(highest) = summary.highest_rung else {
+            return self.face_fault().or_else(|| self.barred()).or_else(|| self.never_caught());
+        };
         let far_end = self.rungs.top.z.min(failed.crossing.goal.z);
-        let is_up = summary.was_dismounting || summary.highest.z >= far_end - NEAR_END;
-        if !summary.was_attached {
-            self.face_fault().or_else(|| self.barred()).or_else(|| self.never_caught())
-        } else if is_up {
+        let is_overhead = |hold: &Hold| {
+            hold.is_on_ladder && hold.normal.z < 0.0 && hold.feet.z < far_end - NEAR_END
+        };
+        let is_stopped_under = |hold: &Hold| is_overhead(hold) && highest.z < far_end - NEAR_END;
+        let stalled = |spot: Vec3, blocker| {
+            Some(failed.at(Evidence::Stalled { climbed: spot.z - summary.start.z }, spot, blocker))
+        };
+        let climbed = summary.highest.z - summary.start.z;
+        if let Some(hold) = summary.longest_hold(is_stopped_under) {
+            stalled(hold.feet, Some(hold.solid))
+        } else if summary.was_dismounting || summary.highest.z >= far_end - NEAR_END {
             self.exit_at_top()
         } else if let Some(blocker) = self.in_the_shaft(summary.highest, Vec3::Z) {
-            Some(self.at(Evidence::Stalled { climbed }, summary.highest, Some(blocker)))
+            stalled(summary.highest, Some(blocker))
         } else if climbed > NEAR_END {
-            Some(self.at(Evidence::Stalled { climbed }, summary.highest, None))
+            stalled(summary.highest, None)
         } else {
-            let turned_back = || self.at(Evidence::TurnedBack { climbed }, summary.highest, None);
+            let turned_back = || failed.at(Evidence::TurnedBack { climbed }, summary.highest, None);
             self.face_fault().or_else(|| self.barred()).or_else(|| Some(turned_back()))
         }
     }
@@ -71,10 +106,17 @@ impl Shaft<'_> {
             let barred = held.map(|hold| failed.at_hold(Evidence::ExitBarred, hold));
             barred.or_else(|| failed.missed_landing())
         } else if is_back_on_top && climbed <= NEAR_END {
-            let turned_back = || self.at(Evidence::TurnedBack { climbed }, summary.lowest, None);
-            (self.covered().or_else(|| self.barred()))
-                .or_else(|| summary.was_attached.then(turned_back))
+            let turned_back =
+                || self.failed.at(Evidence::TurnedBack { climbed }, summary.lowest, None);
+            (self.covered().or_else(|| self.barred()).or_else(|| self.off_rim()))
+                .or_else(|| summary.was_attached().then(turned_back))
                 .or_else(|| self.never_caught())
+        } else if is_back_on_top
+            && summary.lowest.z <= failed.crossing.goal.z.max(self.rungs.bottom.z) + NEAR_END
+        {
+            let evidence =
+                if summary.climbed_to_lowest { Evidence::ClimbedBack } else { Evidence::FellPast };
+            Some(failed.at(evidence, summary.lowest, None))
         } else if self.is_in_shaft(summary.lowest) && summary.lowest.z > self.rungs.bottom.z {
             let blocker = self.in_the_shaft(summary.lowest, Vec3::NEG_Z);
             let evidence = if blocker.is_none() && summary.end.z > summary.lowest.z + STEP_HEIGHT {
@@ -82,14 +124,10 @@ impl Shaft<'_> {
             } else {
                 Evidence::Stalled { climbed }
             };
-            Some(self.at(evidence, summary.lowest, blocker))
+            Some(self.failed.at(evidence, summary.lowest, blocker))
         } else {
             failed.missed_landing()
         }
-    }
-
-    fn at(&self, evidence: Evidence, spot: Vec3, blocker: Option<SolidId>) -> Measurement {
-        Measurement { spot, blocker, ..self.failed.at_end(evidence) }
     }
 
     /// Where a climber's feet are at a height.
@@ -102,47 +140,43 @@ impl Shaft<'_> {
     }
 
     fn is_climbable(&self, solid: SolidId) -> bool {
-        self.failed.attempt.tracer.world().solid(solid).contents.contains(Contents::LADDER)
+        ladder_face::is_climbable(self.failed.attempt.tracer.world(), solid)
     }
 
     fn wedged(&self) -> Option<Measurement> {
         let (failed, end) = (self.failed, self.failed.summary.end);
-        let inside =
-            failed.attempt.tracer.sweep(failed.class.hull(Stance::Ducked), end, end, SOLID);
+        let inside = failed.sweep(Stance::Ducked, end, end);
         (failed.summary.events.contains(Events::TELEPORTED) && inside.start_solid)
-            .then(|| self.at(Evidence::Wedged, end, inside.solid))
+            .then(|| self.failed.at(Evidence::Wedged, end, inside.solid))
     }
 
     /// What stops a hull that goes on up or down from a spot.
     fn in_the_shaft(&self, feet: Vec3, direction: Vec3) -> Option<SolidId> {
-        let hull = self.failed.class.hull(Stance::Ducked);
-        let onward = feet + direction * (STEP_HEIGHT + 1.0);
-        self.failed.attempt.tracer.sweep(hull, feet, onward, SOLID).solid
+        self.failed.sweep(Stance::Ducked, feet, feet + direction * (STEP_HEIGHT + 1.0)).solid
     }
 
     fn face_fault(&self) -> Option<Measurement> {
-        let (failed, rungs) = (self.failed, &self.rungs);
-        let (tracer, start) = (failed.attempt.tracer, failed.summary.start);
-        let region = Bounds::between(rungs.top, rungs.bottom).grown(Vec3::splat(FACE_REACH).flat());
-        let faces =
-            tracer.world().solids_in(region).into_iter().filter(|&id| self.is_climbable(id));
-        let foot = |&id: &SolidId| tracer.world().solid(id).bounds().min.z;
-        let spot = self.climbing_spot(start.z);
+        let (failed, world) = (self.failed, self.failed.attempt.tracer.world());
+        let foot = |&id: &SolidId| world.solid(id).bounds().min.z;
+        let faces = ladder_face::faces(world, self.ladder).into_iter();
+        let spot = self.climbing_spot(failed.summary.start.z);
         let Some(lowest) = faces.min_by(|a, b| foot(a).total_cmp(&foot(b))) else {
-            return Some(self.at(Evidence::NoFace, spot, None));
+            return Some(failed.at(Evidence::NoFace, spot, None));
         };
         let height = foot(&lowest) - failed.summary.rest.z;
-        if height >= failed.class.height(Stance::Standing) {
-            return Some(self.at(Evidence::FootOutOfReach { height }, spot, Some(lowest)));
-        }
-        let middle = rungs.top.midpoint(rungs.bottom);
-        let is_open_from = |side: Vec3| {
-            let (from, to) = (middle + side * FACE_REACH, middle - side * FACE_REACH);
-            let ray = tracer.sweep(Hull::RAY, from, to, SOLID);
-            ray.landed() && ray.solid.is_some_and(|solid| self.is_climbable(solid))
-        };
-        (!is_open_from(rungs.normal) && is_open_from(-rungs.normal))
-            .then(|| self.at(Evidence::FacesAway, failed.summary.end, Some(lowest)))
+        (height >= failed.sizes.standing)
+            .then(|| failed.at(Evidence::FootOutOfReach { height }, spot, Some(lowest)))
+    }
+
+    /// Floor lies between the area that a descent starts from and the open shaft.
+    fn off_rim(&self) -> Option<Measurement> {
+        let (failed, from) = (self.failed, self.failed.crossing.from);
+        let border = from.nearest(self.climbing_spot(failed.summary.start.z));
+        let shaft = self.climbing_spot(border.z).raised(-1.0);
+        let rim = failed.attempt.tracer.sweep(Hull::RAY, shaft, border.raised(-1.0), SOLID);
+        let distance = rim.end.flat_distance(border);
+        (rim.landed() && distance > NEAR_RIM)
+            .then(|| failed.at(Evidence::OffRim { distance }, border, None))
     }
 
     fn barred(&self) -> Option<Measurement> {
@@ -158,14 +192,14 @@ impl Shaft<'_> {
         let has_got_there =
             self.failed.summary.trail.iter().any(|&(feet, _)| self.is_in_shaft(feet));
         (has_got_there && plate.landed() && plate.solid.is_some_and(|id| !self.is_climbable(id)))
-            .then(|| self.at(Evidence::ShaftCovered, plate.end, plate.solid))
+            .then(|| self.failed.at(Evidence::ShaftCovered, plate.end, plate.solid))
     }
 
     fn never_caught(&self) -> Option<Measurement> {
         let off = |feet: &Vec3| feet.flat_distance(self.climbing_spot(feet.z));
         let trail = self.failed.summary.trail.iter().map(|(feet, _)| feet);
         let nearest = trail.min_by(|a, b| off(a).total_cmp(&off(b)))?;
-        Some(self.at(Evidence::NeverCaught { distance: off(nearest) }, *nearest, None))
+        Some(self.failed.at(Evidence::NeverCaught { distance: off(nearest) }, *nearest, None))
     }
 
     fn exit_at_top(&self) -> Option<Measurement> {
@@ -183,10 +217,12 @@ impl Shaft<'_> {
             let is_short = summary.highest.z < failed.crossing.goal.z;
             blocker
                 .filter(|_| is_short)
-                .map(|_| self.at(Evidence::ExitBarred, summary.highest, blocker))
+                .map(|_| self.failed.at(Evidence::ExitBarred, summary.highest, blocker))
         };
-        let fell_back =
-            || (!is_up(summary.rest)).then(|| self.at(Evidence::FellBack, summary.highest, None));
+        let fell_back = || {
+            (!is_up(summary.rest))
+                .then(|| self.failed.at(Evidence::FellBack, summary.highest, None))
+        };
         (self.low_exit().or_else(barred).or_else(overhead).or_else(fell_back))
             .or_else(|| failed.missed_landing())
     }
@@ -210,7 +246,7 @@ impl Shaft<'_> {
                 best = Some((run, from.raised(-run), across.solid));
             }
             run = if across.is_clear() { run + 1.0 } else { 0.0 };
-            if run >= failed.class.height(Stance::Standing) {
+            if run >= failed.sizes.standing {
                 return None;
             }
         }
@@ -219,12 +255,12 @@ impl Shaft<'_> {
         let is_through =
             |feet: Vec3| feet.z >= spot.z && (feet - spot).dot(facing) > way_off.length();
         let got_through = failed.summary.trail.iter().any(|&(feet, _)| is_through(feet));
-        (!got_through).then_some(Measurement {
-            evidence: Evidence::LowExit { opening },
-            blocker,
-            spot,
+        let has_come_up_to_it = failed.summary.highest.z + failed.sizes.standing > spot.z + opening;
+        let is_what_held = blocker.is_some_and(|solid| failed.has_hit(solid))
+            || (has_come_up_to_it && opening < failed.sizes.ducked);
+        (!got_through && is_what_held).then(|| Measurement {
             facing,
-            class: failed.class,
+            ..failed.at(Evidence::LowExit { opening }, spot, blocker)
         })
     }
 }

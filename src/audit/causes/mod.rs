@@ -5,21 +5,27 @@
 
 mod evidence;
 mod failed_trial;
+mod falls;
 mod floor;
 mod ladder;
+pub(super) mod ladder_face;
 mod passage;
+mod routes;
 mod rule_trials;
+mod sizes;
 mod trial_summary;
 
-pub use evidence::{Cause, Diagnosis, Evidence, Measurement, jump_reach};
+pub use evidence::{Cause, Diagnosis, Evidence, Measurement};
+pub(super) use failed_trial::UntilStuck;
 pub use rule_trials::{Planners, Remedies};
+pub use sizes::Sizes;
+pub(super) use trial_summary::TrialSummary;
 
-use crate::bot::{Crossing, Probes};
+use crate::bot::Crossing;
 use crate::pool::Pool;
-use crate::walk::{Attempt, KnownTrials, LinkResult, Trial, Walker};
+use crate::walk::{Attempt, KnownTrials, LinkResult, RouteResult, Trial, Walker};
 use crate::world::Tracer;
 use failed_trial::FailedTrial;
-use trial_summary::TrialSummary;
 
 /// Finds the causes on one map.
 pub struct Diagnoser<'a> {
@@ -45,6 +51,11 @@ impl<'a> Diagnoser<'a> {
         diagnosed.into_iter().flatten().collect()
     }
 
+    /// Why a route's bot was stuck at a tick, or why it died or ran out of time there.
+    pub fn of_route(&self, tracer: &Tracer, route: &RouteResult, tick: u32) -> Diagnosis {
+        routes::diagnose(self.walker, tracer, route, tick)
+    }
+
     /// One link and class. Rule sets under which the same trial fails in the same way share the work.
     fn group(&self, tracer: &Tracer, results: &[(usize, &LinkResult)]) -> Vec<(usize, Diagnosis)> {
         let (terrain, plan) = (self.walker.terrain, self.walker.plan);
@@ -56,16 +67,16 @@ impl<'a> Diagnoser<'a> {
             let key = (witness.number, acted, result.counts().arrived > 0);
             let earlier = examined.iter().find(|(other, _)| *other == key).map(|&(_, found)| found);
             let (measurement, area) = earlier.unwrap_or_else(|| {
-                let mut summary = TrialSummary::new(witness.start.feet, result.link.from);
+                let mut summary = TrialSummary::new(witness.start.feet, result.link.from, None);
                 self.remedies.repeat((&attempt, result, witness), &mut known, &mut summary);
                 let measurement = self.examine((&attempt, result, witness), &summary);
                 let area = summary.area_at(measurement.spot);
                 examined.push((key, (measurement, area)));
                 (measurement, area)
             });
-            let probes = Probes::new(terrain, tracer, result.class);
+            let probes = plan.roster.rules(result.set).probes(terrain, tracer, result.class);
             Some(Diagnosis {
-                finding: measurement,
+                measurement,
                 area,
                 mended_by: self.remedies.mending((&attempt, result, witness), &mut known),
                 refused_by: self.planners.overturning(&probes, result),
@@ -79,11 +90,13 @@ impl<'a> Diagnoser<'a> {
         (attempt, result, trial): (&Attempt, &LinkResult, &Trial),
         summary: &TrialSummary,
     ) -> Measurement {
+        let spec = self.walker.plan.again(result, trial);
         let failed = FailedTrial {
             attempt,
             crossing: Crossing::new(attempt.terrain, attempt.link, attempt.goal.point),
-            class: result.class,
-            spec: self.walker.plan.again(result, trial),
+            rules: spec.rules,
+            sizes: Sizes::of(&spec.rules.probes(attempt.terrain, attempt.tracer, result.class)),
+            spec: Some(spec),
             has_a_trial_arrived: result.counts().arrived > 0,
             summary,
         };

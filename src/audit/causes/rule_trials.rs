@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::failed_trial::UntilStuck;
 use crate::bot::{Planner, Probes, Terrain};
-use crate::rules::{CATALOGUE, Definition, Provenance, RuleSet, Stage};
+use crate::rules::{CATALOGUE, Definition, RuleSet, Stage};
 use crate::walk::{
     Attempt, KnownTrials, LinkResult, Plan, Roster, SetIndex, Trial, TrialSpec, Watcher,
 };
@@ -25,9 +25,7 @@ pub struct Remedies<'a> {
 fn extend(plan: &Plan) -> Result<(Roster, Indices)> {
     let (mut sets, mut added) = (Vec::new(), Vec::new());
     for own in plan.roster.indices().map(|index| plan.roster.set(index).choices()) {
-        let is_new = |rule: &&Definition| {
-            rule.provenance != Provenance::Dropped && !own.contains_key(rule.name)
-        };
+        let is_new = |rule: &&Definition| rule.is_proposed() && !own.contains_key(rule.name);
         let rules: Vec<_> = CATALOGUE.iter().copied().filter(is_new).collect();
         sets.push(RuleSet::from_choices(&sets.len().to_string(), &own)?);
         for rule in &rules {
@@ -88,7 +86,7 @@ impl<'a> Remedies<'a> {
                 });
                 again.outcome.is_clean()
             };
-            let adds_nothing = rule.implies.is_some_and(|implied| names.contains(&implied));
+            let adds_nothing = rule.implies_any(&names);
             if !adds_nothing && std::iter::once(witness).chain(&result.trials).all(is_clean) {
                 names.push(rule.name);
             }

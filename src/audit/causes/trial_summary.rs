@@ -1,8 +1,8 @@
 //! What a failing trial did, gathered while it is run again.
 
-use crate::bot::{Activity, Bot, Events, NodeKind};
+use crate::bot::{Activity, Bot, Events, Node, NodeKind};
 use crate::geometry::{Bounds, Flat, Vec3};
-use crate::mesh::AreaIndex;
+use crate::mesh::{AreaIndex, LinkIndex};
 use crate::movement::{Bump, STEP_HEIGHT, Stance, WaterLevel};
 use crate::walk::Watcher;
 use crate::world::SolidId;
@@ -26,6 +26,7 @@ pub struct Hold {
 
 /// It ends at the first stuck event: what a bot does after that is chance.
 pub struct TrialSummary {
+    link: Option<LinkIndex>,
     holds: Vec<Hold>,
     pub start: Vec3,
     pub end: Vec3,
@@ -34,22 +35,32 @@ pub struct TrialSummary {
     pub rest: Vec3,
     /// Where the last jump or fall that changed the bot's level by over a step ended.
     pub landing: Option<Vec3>,
+    /// The height of the fall that killed it.
+    pub fatal_fall: Option<f32>,
     pub lowest: Vec3,
     pub highest: Vec3,
     /// The feet at each think, and the area that the bot believed they were in.
     pub trail: Vec<(Vec3, AreaIndex)>,
+    /// The feet at each tick in the air.
+    pub flight: Vec<Vec3>,
+    /// The highest that the feet were on a ladder.
+    pub highest_rung: Option<Vec3>,
+    /// Whether it had been on a ladder by the time that it was at `lowest`.
+    pub climbed_to_lowest: bool,
     /// The top of the drop on the bot's first path.
     pub drop_node: Option<Vec3>,
-    pub was_attached: bool,
     pub was_dismounting: bool,
     pub events: Events,
     was_grounded: bool,
 }
 
 impl TrialSummary {
-    pub fn new(start: Vec3, area: AreaIndex) -> Self {
+    /// On a route, `link` is the one to examine.
+    pub fn new(start: Vec3, area: AreaIndex, link: Option<LinkIndex>) -> Self {
         Self {
+            link,
             holds: Vec::new(),
+            fatal_fall: None,
             start,
             end: start,
             end_area: area,
@@ -59,11 +70,17 @@ impl TrialSummary {
             highest: start,
             trail: Vec::new(),
             drop_node: None,
-            was_attached: false,
+            flight: Vec::new(),
+            highest_rung: None,
+            climbed_to_lowest: false,
             was_dismounting: false,
             events: Events::empty(),
             was_grounded: true,
         }
+    }
+
+    pub fn was_attached(&self) -> bool {
+        self.highest_rung.is_some()
     }
 
     /// What the bot pushed at for longest, if that was more than a moment.
@@ -106,6 +123,10 @@ impl TrialSummary {
 }
 
 impl Hold {
+    pub fn is_upright_on_foot(&self) -> bool {
+        self.stance == Stance::Standing && !self.is_on_ladder
+    }
+
     /// The level direction of the push, if the surface has a side.
     pub fn direction(&self) -> Option<Vec3> {
         Some(-self.normal.heading()).filter(|&direction| direction != Vec3::ZERO)
@@ -117,7 +138,9 @@ impl Watcher for TrialSummary {
 
     fn thought(&mut self, bot: &Bot) {
         if self.trail.is_empty() {
-            let drop = bot.nodes().iter().find(|node| node.kind == NodeKind::Drop);
+            let is_ours =
+                |node: &&Node| self.link.is_none() || node.link.map(|(link, _)| link) == self.link;
+            let drop = bot.nodes().iter().filter(is_ours).find(|node| node.kind == NodeKind::Drop);
             self.drop_node = drop.map(|node| node.position);
         }
         self.trail.push((bot.feet(), bot.area()));
@@ -131,15 +154,22 @@ impl Watcher for TrialSummary {
         }
         let (player, feet) = (&bot.player, bot.feet());
         (self.end, self.end_area) = (feet, bot.area());
-        self.was_attached |= player.ladder.is_some();
+        if player.ladder.is_some() {
+            self.highest_rung = self.highest_rung.filter(|rung| rung.z > feet.z).or(Some(feet));
+        } else if !player.on_ground {
+            self.flight.push(feet);
+        }
         if feet.z < self.lowest.z {
-            self.lowest = feet;
+            (self.lowest, self.climbed_to_lowest) = (feet, self.was_attached());
         } else if feet.z > self.highest.z {
             self.highest = feet;
         }
         if player.on_ground {
             if !self.was_grounded && (feet.z - self.rest.z).abs() > STEP_HEIGHT {
                 self.landing = Some(feet);
+            }
+            if bot.is_dead() && player.fall_damage > 0.0 {
+                self.fatal_fall = Some(self.rest.z - feet.z);
             }
             self.rest = feet;
         }

@@ -45,52 +45,53 @@ impl FromStr for Severity {
     }
 }
 
+/// In the order in which to mend them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Check {
     WrongMesh,
+    DanglingLink,
     NoVisibility,
     SpawnOffMesh,
     ObjectiveOffMesh,
     ObjectiveUnreachable,
+    Trap,
+    BarrierInArea,
+    HoleInArea,
+    Hazard,
     LadderBackwards,
     LadderMisplaced,
     LadderNoFoot,
     LadderNoExit,
     LadderDeadEnd,
-    LadderMismatch,
-    DanglingLink,
-    Trap,
-    BarrierInArea,
-    HoleInArea,
-    Hazard,
-    SavedBlocker,
     UnmarkedCrouch,
-    LadderUnmeshed,
     MissingLink,
+    LadderUnmeshed,
+    LadderMismatch,
+    SavedBlocker,
 }
 
 impl Check {
     pub const ALL: [Self; 20] = [
         Self::WrongMesh,
+        Self::DanglingLink,
         Self::NoVisibility,
         Self::SpawnOffMesh,
         Self::ObjectiveOffMesh,
         Self::ObjectiveUnreachable,
+        Self::Trap,
+        Self::BarrierInArea,
+        Self::HoleInArea,
+        Self::Hazard,
         Self::LadderBackwards,
         Self::LadderMisplaced,
         Self::LadderNoFoot,
         Self::LadderNoExit,
         Self::LadderDeadEnd,
-        Self::LadderMismatch,
-        Self::DanglingLink,
-        Self::Trap,
-        Self::BarrierInArea,
-        Self::HoleInArea,
-        Self::Hazard,
-        Self::SavedBlocker,
         Self::UnmarkedCrouch,
-        Self::LadderUnmeshed,
         Self::MissingLink,
+        Self::LadderUnmeshed,
+        Self::LadderMismatch,
+        Self::SavedBlocker,
     ];
 
     /// The checks that 0.1.0 ran, less `trap`, which then took no account of the planner.
@@ -171,52 +172,6 @@ impl Check {
                 | Self::LadderUnmeshed
                 | Self::MissingLink
         )
-    }
-
-    /// What mends it, as a sentence.
-    pub fn mend(self) -> &'static str {
-        match self {
-            Self::WrongMesh => {
-                "Put this map's own mesh in its place, or make one with nav_generate."
-            }
-            Self::NoVisibility => "Run nav_edit 1; nav_analyze, which also saves the mesh.",
-            Self::SpawnOffMesh => {
-                "Mesh the floor under the spawn and run nav_analyze, or move the spawn."
-            }
-            Self::ObjectiveOffMesh => {
-                "Mesh the floor by the objective and run nav_analyze, or move the objective."
-            }
-            Self::ObjectiveUnreachable => {
-                "Link the parts of the mesh by a way that every class can take."
-            }
-            Self::LadderBackwards => "Aim at the ladder and use nav_ladder_flip.",
-            Self::LadderMisplaced => "Delete the ladder, and build it again with nav_build_ladder.",
-            Self::LadderNoFoot => "Connect the ladder to an area at its foot, or delete it.",
-            Self::LadderNoExit => "Connect the ladder to an area ahead of or beside its top.",
-            Self::LadderDeadEnd => "Link the areas at the top to the floor beyond them.",
-            Self::LadderMismatch => "Disconnect the area from the ladder, then connect them again.",
-            Self::DanglingLink => {
-                "Run linkwalk mend, which drops the reference. The game crashes on a link or a ladder list that names nothing."
-            }
-            Self::Trap => "Add a way out, or cut the links that lead in.",
-            Self::BarrierInArea => {
-                "Split the area at the barrier, disconnect the halves and run nav_analyze; or clear the way."
-            }
-            Self::HoleInArea => {
-                "Split the area round the hole, delete the part over it and run nav_analyze."
-            }
-            Self::Hazard => "Cut the links that lead in, or move the trigger.",
-            Self::SavedBlocker => {
-                "Nothing is needed: the first round clears the flag. No console command does."
-            }
-            Self::UnmarkedCrouch => {
-                "Mark the area CROUCH. If only a part is low, split it first and end with nav_analyze."
-            }
-            Self::LadderUnmeshed => "Aim at the ladder and use nav_build_ladder.",
-            Self::MissingLink => {
-                "Connect the two areas. If they are wider than the opening, split them first and end with nav_analyze."
-            }
-        }
     }
 }
 

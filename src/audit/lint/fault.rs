@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Check, Severity};
+use super::{Check, Facts, Severity};
 use crate::geometry::{Bounds, Vec3};
 use crate::mesh::{Area, AreaId, Ladder, LadderId};
 use crate::movement::Class;
@@ -13,41 +13,63 @@ pub struct Fault {
     pub subject: Subject,
     /// Where to stand to see it.
     pub position: Vec3,
-    /// What is wrong, as a clause that starts in lower case. It may hold names from the map.
-    pub message: String,
-    /// The space that it takes up, by which it is known again in another version of the mesh.
+    pub facts: Facts,
+    /// The places by which it is known again in another version of the mesh.
     pub extent: Vec<Bounds>,
+    severity: Severity,
+    classes: Vec<Class>,
 }
 
 impl Fault {
+    pub(super) fn new(facts: Facts, subject: Subject, position: Vec3) -> Self {
+        let (check, extent) = (facts.check(), vec![Bounds::between(position, position)]);
+        let (severity, classes) = (check.severity(), Vec::new());
+        Self { check, subject, position, facts, extent, severity, classes }
+    }
+
+    pub(super) fn on_area(facts: Facts, area: &Area) -> Self {
+        Self::new(facts, Subject::Area(area.id), area.level(area.centre())).over([area.bounds()])
+    }
+
+    pub(super) fn on_ladder(facts: Facts, ladder: &Ladder, end: Vec3) -> Self {
+        Self::new(facts, Subject::Ladder(ladder.id), end)
+    }
+
     /// One that a run stored. A run of 0.1.0 has no severity, and takes the check's own.
     pub fn recorded(
-        (check, _severity, _classes): (Check, Option<Severity>, Vec<Class>),
+        (check, severity, classes): (Check, Option<Severity>, Vec<Class>),
         subject: Subject,
         position: Vec3,
         extent: Vec<Bounds>,
         message: String,
     ) -> Self {
-        Self { check, subject, position, message, extent }
+        let fault = Self::new(Facts::Recorded { check, message }, subject, position);
+        fault.over(extent).affecting(classes).graded(severity.unwrap_or(check.severity()))
+    }
+
+    pub(super) fn over(self, extent: impl IntoIterator<Item = Bounds>) -> Self {
+        Self { extent: extent.into_iter().collect(), ..self }
+    }
+
+    pub(super) fn over_points(self, points: impl IntoIterator<Item = Vec3>) -> Self {
+        self.over(points.into_iter().map(|point| Bounds::between(point, point)))
+    }
+
+    pub(super) fn affecting(self, classes: Vec<Class>) -> Self {
+        Self { classes, ..self }
+    }
+
+    pub(super) fn graded(self, severity: Severity) -> Self {
+        Self { severity, ..self }
     }
 
     pub fn severity(&self) -> Severity {
-        self.check.severity()
+        self.severity
     }
 
     /// The classes that it affects. Empty if it does not depend on the class.
     pub fn classes(&self) -> &[Class] {
-        &[]
-    }
-
-    pub(super) fn on_area(check: Check, area: &Area, message: String) -> Self {
-        let (subject, position) = (Subject::Area(area.id), area.level(area.centre()));
-        Self { check, subject, position, message, extent: vec![area.bounds()] }
-    }
-
-    pub(super) fn on_ladder(check: Check, ladder: &Ladder, end: Vec3, message: String) -> Self {
-        let extent = vec![Bounds::between(end, end)];
-        Self { check, subject: Subject::Ladder(ladder.id), position: end, message, extent }
+        &self.classes
     }
 }
 
@@ -56,8 +78,14 @@ impl Fault {
 pub enum Subject {
     Area(AreaId),
     Ladder(LadderId),
-    /// A brush or a model of which the mesh knows nothing.
+    /// Anything that has no id in the mesh: a brush, a model, an entity, or the mesh as a whole.
     Solid(String),
+}
+
+impl Subject {
+    pub(super) fn whole_mesh() -> Self {
+        Self::Solid("mesh".to_owned())
+    }
 }
 
 impl fmt::Display for Subject {

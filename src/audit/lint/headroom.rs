@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Check, Fault, Subject};
+use super::{Facts, Fault, Subject};
 use crate::bot::{Probes, SOLID, Terrain};
 use crate::geometry::{Bounds, Vec3};
 use crate::mesh::regions::by_position;
@@ -34,9 +34,9 @@ pub(super) fn unmarked(terrain: &Terrain, pool: &Pool) -> Vec<Fault> {
         if area.flags.contains(AreaFlags::CROUCH) {
             return None;
         }
-        let survey = Survey::new(Probes::new(terrain, tracer, CLASSES[0]), area);
+        let grid = Grid::new(Probes::new(terrain, tracer, CLASSES[0]), area);
         let mut spots = Vec::new();
-        survey.search(survey.counts.map(|count| 0..count), &mut spots);
+        grid.search(grid.counts.map(|count| 0..count), &mut spots);
         fault(tracer, area, &spots)
     };
     let faults = pool.map(terrain.mesh.areas(), || Tracer::new(&terrain.map.level.world), check);
@@ -44,14 +44,14 @@ pub(super) fn unmarked(terrain: &Terrain, pool: &Pool) -> Vec<Fault> {
 }
 
 /// A grid of points over one area.
-struct Survey<'a> {
+struct Grid<'a> {
     probes: Probes<'a>,
     area: &'a Area,
     /// Along x and y. They are odd, so that the middle of a tight duct is among the points.
     counts: [u32; 2],
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Grid<'a> {
     fn new(probes: Probes<'a>, area: &'a Area) -> Self {
         let count = |size: f32| (size / SPACING).ceil().min(MOST_POINTS_A_SIDE) as u32 | 1;
         Self { probes, area, counts: [count(area.size().x), count(area.size().y)] }
@@ -110,28 +110,21 @@ fn fault(tracer: &Tracer, area: &Area, spots: &[LowSpot]) -> Option<Fault> {
     })?;
     let square = |feet: Vec3| (feet / EXTENT_SPACING).floor().as_ivec3().to_array();
     let thinned: BTreeMap<_, _> = spots.iter().map(|s| (square(s.feet), s.feet)).collect();
-    let extent = thinned.into_values().map(|feet| Bounds::between(feet, feet)).collect();
-    Some(Fault {
-        check: Check::UnmarkedCrouch,
-        subject: Subject::Area(area.id),
-        position: spot.feet,
-        message: describe(tracer, spot),
-        extent,
-    })
+    let ducking = CLASSES.into_iter().zip(spot.must_duck).filter(|&(_, must)| must);
+    let fault = Fault::new(measure(tracer, spot), Subject::Area(area.id), spot.feet);
+    Some(
+        fault
+            .over_points(thinned.into_values())
+            .affecting(ducking.map(|(class, _)| class).collect()),
+    )
 }
 
-fn describe(tracer: &Tracer, spot: &LowSpot) -> String {
+fn measure(tracer: &Tracer, spot: &LowSpot) -> Facts {
     let (hull, tallest) = (CLASSES[0].hull(Stance::Ducked), CLASSES[1].height(Stance::Standing));
     let room = tallest - CLASSES[0].height(Stance::Ducked);
     let rising = tracer.sweep(hull, spot.feet, spot.feet + Vec3::Z * room, SOLID);
-    let clearance = hull.at(rising.end).max.z - spot.feet.z;
-    let above =
-        rising.solid.map(|solid| format!(" under {}", tracer.world().body_of(solid).source));
-    let ducking = CLASSES.iter().zip(spot.must_duck).filter(|(_, must)| *must);
-    let names: Vec<&str> = ducking.map(|(class, _)| class.title()).collect();
-    format!(
-        "it is not marked CROUCH, but {} must duck: there are {clearance:.0} units of headroom{}",
-        names.join(" and "),
-        above.unwrap_or_default()
-    )
+    Facts::UnmarkedCrouch {
+        clearance: hull.at(rising.end).max.z - spot.feet.z,
+        ceiling: rising.solid.map(|solid| tracer.world().body_of(solid).source.to_string()),
+    }
 }
