@@ -74,6 +74,10 @@ impl Tally {
         }
     }
 
+    pub fn groups(&self) -> impl Iterator<Item = (&Group, &Totals)> {
+        self.0.iter()
+    }
+
     /// The sum of the groups that `wanted` accepts.
     pub fn totals(&self, wanted: impl Fn(&Group) -> bool) -> Totals {
         let mut sum = Totals::default();

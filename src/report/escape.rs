@@ -1,8 +1,8 @@
 //! Keeps the names in users' files from being read as markup or terminal codes.
 
-/// One line for a terminal or a log.
+/// One line for a terminal, a log or XML, which forbids the last two characters of the first plane.
 pub fn line(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect()
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
 /// Text within a line of Markdown, in a table or out of one. GitHub links no name or issue from it.

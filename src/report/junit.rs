@@ -5,8 +5,8 @@
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
+use super::entry::finding;
 use super::escape;
-use super::measurement::describe;
 use crate::audit::map_audit::MapAudit;
 use crate::audit::sites::Failure;
 use crate::walk::LinkResult;
@@ -44,9 +44,9 @@ fn status(audit: &MapAudit, is_here: impl Fn(&LinkResult) -> bool, links: usize)
         return TestCaseStatus::success();
     }
     let line = |&(rank, failure): &(usize, &Failure)| {
-        let (result, evidence) = (failure.result, failure.diagnosis.measurement().evidence);
-        let why = describe(failure.diagnosis.measurement(), &audit.walker.terrain.map.level);
-        let (id, verdict, cause) = (result.link.id, result.verdict(), evidence.cause());
+        let (result, diagnosis) = (failure.result, &failure.diagnosis);
+        let why = finding(audit, diagnosis);
+        let (id, verdict, cause) = (result.link.id, result.verdict(), diagnosis.cause());
         escape::line(&format!("{id} {verdict}, site {rank}, {cause}: {why}")) + "\n"
     };
     let mut text: String = failures.iter().take(MOST_LINES).map(line).collect();

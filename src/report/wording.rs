@@ -1,6 +1,5 @@
-//! A finding, and what it costs, in a mapper's words.
+//! Sizes, positions, lists and shares in a mapper's words.
 
-use crate::audit::impact::{Detour, Impact};
 use crate::geometry::Vec3;
 use crate::movement::Class;
 use crate::walk::Doubts;
@@ -35,8 +34,8 @@ pub fn some_of<S: ToString>(items: impl IntoIterator<Item = S>, most: usize) -> 
     listing(items)
 }
 
-pub fn classes(classes: &[Class]) -> String {
-    listing(classes.iter().map(|class| class.title()))
+pub fn classes<'c>(classes: impl IntoIterator<Item = &'c Class>) -> String {
+    listing(classes.into_iter().map(|class| class.title()))
 }
 
 /// A share that is neither none nor all never rounds to either.
@@ -50,52 +49,6 @@ pub fn percent(share: f32) -> String {
     }
 }
 
-/// The few words that set a site's rank.
-pub fn impact_in_brief(impact: &Impact) -> String {
-    let share = match impact.play_share {
-        Some(share) if share > 0.0 => Some(format!("{} of routes", percent(share))),
-        _ if impact.seeded_share > 0.0 => {
-            Some(format!("{} of random routes", percent(impact.seeded_share)))
-        }
-        _ => None,
-    };
-    let cuts = (!impact.cuts_off.is_empty()).then(|| "cuts off an objective".to_owned());
-    let traps = (!impact.traps.is_empty()).then(|| "a trap".to_owned());
-    let parts: Vec<String> = [cuts, traps, share].into_iter().flatten().collect();
-    if parts.is_empty() { "off the routes".to_owned() } else { parts.join(", ") }
-}
-
-/// Whole sentences.
-pub fn impact(impact: &Impact) -> String {
-    let mut text = String::new();
-    if !impact.cuts_off.is_empty() {
-        text += &format!("It cuts off an objective for {}. ", classes(&impact.cuts_off));
-    }
-    if !impact.traps.is_empty() {
-        text += &format!("It traps {}: there is a way in and none out. ", classes(&impact.traps));
-    }
-    let seeded = percent(impact.seeded_share);
-    text += &match impact.play_share {
-        None | Some(0.0) if impact.seeded_share == 0.0 => {
-            "No planned route runs into it. ".to_owned()
-        }
-        None => format!("{seeded} of routes between random places run into it. "),
-        Some(0.0) => format!(
-            "No route from or to a spawn runs into it, but {seeded} of those between random places do. "
-        ),
-        Some(share) => format!(
-            "{} of routes from and to spawns run into it, and {seeded} of those between random places. ",
-            percent(share)
-        ),
-    };
-    text + &match impact.detour {
-        Detour::Extra(extra) if extra < 1.0 => "The way round is no longer.".to_owned(),
-        Detour::Extra(extra) => format!("The way round is {} units longer.", extra.round()),
-        Detour::NoneNear => "No way round was found nearby.".to_owned(),
-        Detour::Impossible => "There is no way round.".to_owned(),
-    }
-}
-
 /// Why a result may not hold in the game, as a clause.
 pub fn doubts(confidence: Doubts) -> String {
     let reasons = [
@@ -104,7 +57,11 @@ pub fn doubts(confidence: Doubts) -> String {
         (Doubts::STALE_MESH, "the mesh was saved for another build of the map"),
         (Doubts::UNMODELLED_LADDER, "this kind of ladder is not modelled"),
     ];
-    listing(reasons.iter().filter(|(doubt, _)| confidence.contains(*doubt)).map(|(_, text)| text))
+    let reason = |doubt: Doubts| {
+        let known = reasons.iter().find(|&&(other, _)| other == doubt);
+        known.map_or_else(|| doubt.to_string(), |&(_, text)| text.to_owned())
+    };
+    listing(confidence.iter().map(reason))
 }
 
 #[cfg(test)]

@@ -6,24 +6,30 @@ use anyhow::Result;
 use quick_junit::TestSuite;
 
 use super::job::Job;
+use crate::audit::causes::Diagnosis;
 use crate::audit::lint::Fault;
 use crate::audit::map_audit::MapAudit;
-use crate::audit::picture::Picture;
+use crate::audit::picture::Drawings;
 use crate::audit::sites::Failure;
 use crate::audit::tally::Tally;
+use crate::formats::rows::Rows;
 use crate::pool::Pool;
-use crate::report::entry::Entries;
+use crate::report::entry::{Commands, Entries};
 use crate::report::html::{self, Chapter};
 use crate::report::markdown::list;
-use crate::report::markdown::summary::{Missing, Overview, Summary};
-use crate::report::{junit, stuck_log};
+use crate::report::markdown::summary::Summary;
+use crate::report::overview::Overview;
+use crate::report::{junit, mends, stuck_log};
 use crate::store::links::Why;
 use crate::store::manifest::Manifest;
+use crate::store::sites;
 use crate::walk::{MapResults, Walker};
 
 pub struct MapReport {
     /// For each of the map's results, in order.
     pub why: Vec<Option<Why>>,
+    /// For each of its routes in order, the site of each stuck event.
+    pub event_sites: Vec<Vec<usize>>,
     /// The map's own files in the run, by name.
     pub files: Vec<(String, Vec<u8>)>,
     pub digest: Digest,
@@ -31,12 +37,12 @@ pub struct MapReport {
 
 /// What the reports on the whole run keep of a map once it is out of memory.
 pub struct Digest {
-    overview: Overview,
+    pub overview: Overview,
+    site_rows: Vec<u8>,
     suite: TestSuite,
     chapter: Chapter,
 }
 
-/// `out` is the run's folder as the user gave it.
 pub fn for_map(
     walker: &Walker,
     results: &MapResults,
@@ -44,34 +50,70 @@ pub fn for_map(
     out: &Path,
     pool: &Pool,
 ) -> MapReport {
-    let name = &walker.terrain.map.name;
-    let audit = MapAudit::new(walker, results, faults, None, pool);
-    let why = |failure: &Failure| {
-        let (have, need) = failure.diagnosis.measurement().sizes().unzip();
-        let (cause, blocker) = (
-            failure.diagnosis.cause().name(),
-            failure.diagnosis.measurement().blocker_name(&walker.terrain.map.level),
-        );
-        Why { cause, blocker, have, need }
-    };
-    let why = audit.failures_by_result().into_iter().map(|failure| failure.map(why)).collect();
-    let pictured = &audit.sites[..audit.sites.len().min(html::MOST_PICTURES)];
-    let pictures = pool.map(
-        pictured,
-        || walker.tracer(),
-        |tracer, site| Picture::of(walker, tracer, &site.lead),
+    report(None, walker, results, faults, out, pool).expect("the templates are sound")
+}
+
+/// `out` is the run's folder as the user gave it.
+pub fn of_map(
+    job: &Job,
+    walker: &Walker,
+    results: &MapResults,
+    faults: &[Fault],
+    out: &Path,
+    pool: &Pool,
+) -> Result<MapReport> {
+    report(Some(job), walker, results, faults, out, pool)
+}
+
+fn report(
+    job: Option<&Job>,
+    walker: &Walker,
+    results: &MapResults,
+    faults: &[Fault],
+    out: &Path,
+    pool: &Pool,
+) -> Result<MapReport> {
+    let (name, level) = (&walker.terrain.map.name, &walker.terrain.map.level);
+    let audit = MapAudit::new(walker, results, faults, job.and_then(|job| job.logs.on(name)), pool);
+    let advice = mends::advise(&audit, pool);
+    let entries = Entries::new(
+        &audit,
+        &advice,
+        &Commands { run: out, mend: &job.map(|job| job.mend_arguments(name)).unwrap_or_default() },
     );
-    let entries = Entries::new(&audit, out);
-    let files = vec![
-        (format!("maps/{name}.md"), list::render(&audit, &entries).into_bytes()),
-        (format!("maps/{name}.stuck.log"), stuck_log::render(&audit.sites).into_bytes()),
-    ];
-    let digest = Digest {
-        overview: Overview::of(&audit, &entries),
-        suite: junit::suite(&audit),
-        chapter: Chapter::new(&audit, &entries, &pictures),
+    let mended = advice
+        .iter()
+        .map(|advice| advice.proved.as_ref().map(|proved| [&proved.before, &proved.after]));
+    let drawings = Drawings::of(&audit, mended, pool);
+    let why = |diagnosis: &Diagnosis| {
+        let measurement = diagnosis.measurement();
+        let (have, need) = measurement.sizes().unzip();
+        Why {
+            cause: diagnosis.cause().name(),
+            blocker: measurement.blocker_name(level),
+            have,
+            need,
+        }
     };
-    MapReport { why, files, digest }
+    let mut site_rows = Rows::new("");
+    for (site, entry) in audit.sites.iter().zip(&entries.sites) {
+        sites::write(&mut site_rows, &audit, site, why, &entry.first_advice());
+    }
+    let why_it_fails = |failure: Option<&Failure>| Some(why(&failure?.diagnosis));
+    Ok(MapReport {
+        why: audit.failures_by_result().into_iter().map(why_it_fails).collect(),
+        event_sites: audit.sites_by_event(),
+        files: vec![
+            (format!("maps/{name}.md"), list::render(&audit, &entries)?.into_bytes()),
+            (format!("maps/{name}.stuck.log"), stuck_log::render(name, &audit.sites).into_bytes()),
+        ],
+        digest: Digest {
+            overview: Overview::of(&audit, &entries),
+            site_rows: site_rows.into_bytes(),
+            suite: junit::suite(&audit),
+            chapter: Chapter::new(&audit, &entries, &drawings),
+        },
+    })
 }
 
 /// The files about the whole run. There are no digests under `--no-report`.
@@ -81,35 +123,21 @@ pub fn for_run(
     tally: &Tally,
     digests: Vec<Digest>,
 ) -> Result<Vec<(String, Vec<u8>)>> {
-    let parts = digests.into_iter().map(|digest| (digest.overview, digest.suite, digest.chapter));
-    let (overviews, suites, chapters): (Vec<_>, Vec<_>, Vec<_>) = parts.collect();
-    let lacking = manifest.maps.iter().filter(|map| !map.missing_models.is_empty());
-    let summary = Summary {
-        name: &job.name,
-        plan: &job.plan,
-        tally,
-        maps: manifest.maps.len(),
-        links: manifest.maps.iter().map(|map| map.links).sum(),
-        overviews,
-        missing: lacking
-            .map(|map| Missing {
-                map: &map.name,
-                models: &map.missing_models,
-                searched: &map.searched,
-            })
-            .collect(),
-        unread: manifest.unread.iter().map(|unread| unread.error.as_str()).collect(),
-        skipped: &manifest.skipped,
-        warnings: &manifest.warnings,
-    };
-    let mut files = vec![("summary.md".to_owned(), summary.render().into_bytes())];
+    let parts =
+        digests.into_iter().map(|one| (one.overview, one.site_rows, one.suite, one.chapter));
+    let (overviews, site_rows, suites, chapters): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
+        parts.collect();
+    let summary = Summary { plan: &job.plan, manifest, tally, overviews: &overviews };
+    let mut files = vec![("summary.md".to_owned(), summary.render()?.into_bytes())];
     if job.writes_reports {
         let unread = (manifest.unread.iter()).map(|unread| {
             junit::unread_suite(unread.map.as_deref().unwrap_or("inputs"), &unread.error)
         });
-        files.push(("junit.xml".to_owned(), junit::render(suites.into_iter().chain(unread))?));
-        let page = html::render(&job.name, &job.plan, chapters, &summary.unread);
-        files.push(("report.html".to_owned(), page));
+        files.extend([
+            (sites::FILE.to_owned(), [sites::HEADER.as_bytes(), &site_rows.concat()].concat()),
+            ("junit.xml".to_owned(), junit::render(suites.into_iter().chain(unread))?),
+            ("report.html".to_owned(), html::render(&job.plan, manifest, chapters)),
+        ]);
     }
     Ok(files)
 }

@@ -1,185 +1,183 @@
-//! What each site costs in play, and the order that follows.
+//! What the game's planner says of each site: how many routes lead through it, whether there is a
+//! way round, and whether it cuts anything off. None of this needs routes to be walked.
 
-mod journeys;
-mod roads;
+mod class_graph;
 mod traffic;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-pub use roads::Detour;
+pub use class_graph::Detour;
 
-pub use super::sites::Site;
-use super::sites::{Failure, Witness};
+use super::causes::Cause;
+use super::sites::{Failure, Gathered, Site, Source, Witness, lost_in_a_trial};
+use crate::mesh::{LinkIndex, Search};
 use crate::movement::Class;
 use crate::pool::Pool;
-use crate::walk::{LinkResult, SetIndex, Walker};
-use journeys::Journeys;
-use roads::{Access, ClassGraph, LONGEST_DETOUR, Links};
-use traffic::{Hazards, Load, Traffic};
+use crate::walk::{LinkResult, SetIndex, Walker, journeys};
+use class_graph::ClassGraph;
+use traffic::Traffic;
 
-/// What a route between seeded areas is worth, against one between a spawn and an objective.
-const SEEDED_WEIGHT: f32 = 0.25;
-/// A trap costs as much as failing this share of a class's routes.
-const TRAP_COST: f32 = 0.02;
+/// So many routes are planned for each class. Where routes are walked, these only break ties.
+const PLANNED_ROUTES: u32 = 400;
+const PLANNED_BESIDE_WALKED: u32 = 100;
 
-/// Shares are those of the class that meets the site most.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Impact {
-    /// Of the routes between spawns and objectives, if the map has any.
-    pub play_share: Option<f32>,
-    /// Of the routes between seeded pairs of areas.
-    pub seeded_share: f32,
-    /// Round the lead's link, for its class.
-    pub detour: Detour,
+    /// The share of planned routes that take a failing link here, for the class that does so most.
+    pub planned_share: f32,
+    /// The seconds that 100 routes of each playing class would lose, if they fared as trials do.
+    pub expected_loss: f32,
+    /// Round the witness's link, for its class. There is none where only routes fail.
+    pub detour: Option<Detour>,
     /// The classes that it keeps from an objective.
     pub cuts_off: Vec<Class>,
     /// The classes that can get in and not out.
     pub traps: Vec<Class>,
-    /// The routes that fail here, summed over the classes, and up to twice that for a long detour.
-    cost: f32,
 }
 
-/// The roads that a map's sites lie on.
-struct ClassGraphs<'a> {
-    links: &'a Links<'a>,
-    by_class: BTreeMap<(SetIndex, Class), (ClassGraph<'a>, Traffic)>,
+/// One class under one rule set.
+struct Outlook<'a> {
+    graph: ClassGraph<'a>,
+    traffic: Traffic,
+    /// By site: the share of routes that meet it, and the seconds that one route can expect to lose.
+    loads: HashMap<usize, (f32, f32)>,
 }
 
-/// The sure sites first, then those that cut off an objective, then the costliest.
-pub fn rank<'a>(
+/// The sites in the same order, each with its impact and with its witnesses sorted.
+pub fn assess<'a>(
     walker: &Walker,
     results: &[LinkResult],
-    sites: Vec<Vec<Failure<'a>>>,
+    mut sites: Vec<Gathered<'a>>,
     pool: &Pool,
 ) -> Vec<Site<'a>> {
-    if sites.is_empty() {
-        return Vec::new();
-    }
-    let links = Links::new(walker.terrain.mesh);
-    let journeys = Journeys::new(walker.terrain.map, walker.plan.seed);
-    let mut hazards: BTreeMap<(SetIndex, Class), Vec<(usize, &Failure)>> = BTreeMap::new();
-    for (site, failures) in sites.iter().enumerate() {
-        for failure in under_first_set(failures) {
-            let key = (failure.result.set, failure.result.class);
-            hazards.entry(key).or_default().push((site, failure));
+    let mut failing: BTreeMap<(SetIndex, Class), Vec<(usize, &Failure)>> = BTreeMap::new();
+    for (index, site) in sites.iter().enumerate() {
+        for failure in under_first_set(site) {
+            let bot = (failure.result.set, failure.result.class);
+            failing.entry(bot).or_default().push((index, failure));
         }
     }
-    let hazards: Vec<_> = hazards.into_iter().collect();
-    let by_class = pool.map(
-        &hazards,
-        || (),
-        |(), &(key, ref failures)| {
-            let roads = ClassGraph::new(&links, key.1, access(walker, &links, results, key));
-            let mut by_link: Hazards = vec![None; links.all.len()];
-            for &(site, failure) in failures {
-                if let Some(place) = links.place(&failure.result.link) {
-                    by_link[place] = Some((site, failure.rate()));
-                }
-            }
-            let traffic = Traffic::new(&roads, &journeys, &by_link, sites.len());
-            (key, (roads, traffic))
-        },
-    );
-    let atlas = ClassGraphs { links: &links, by_class: by_class.into_iter().collect() };
-    let numbered: Vec<_> = sites.iter().enumerate().collect();
-    let assessed = pool.map(&numbered, || (), |(), &(site, failures)| atlas.assess(site, failures));
-    let mut ranked: Vec<Site> = assessed.into_iter().flatten().collect();
-    ranked.sort_by_cached_key(|site| {
-        let failing: f32 = under_first_set(&site.failures).map(Failure::rate).sum();
-        let cuts_off = !site.impact.cuts_off.is_empty();
-        Reverse((site.is_sure(), cuts_off, site.impact.cost.to_bits(), failing.to_bits()))
-    });
-    (1..).zip(&mut ranked).for_each(|(number, site)| site.number = number);
-    ranked
-}
-
-fn under_first_set<'s, 'a>(failures: &'s [Failure<'a>]) -> impl Iterator<Item = &'s Failure<'a>> {
-    let first = failures.iter().map(|failure| failure.result.set).min();
-    failures.iter().filter(move |failure| Some(failure.result.set) == first)
-}
-
-/// A link that was not walked is passable if the planner allows it.
-fn access(
-    walker: &Walker,
-    links: &Links,
-    results: &[LinkResult],
-    (set, class): (SetIndex, Class),
-) -> Vec<Access> {
-    let mut walked = vec![None; links.all.len()];
-    for result in results.iter().filter(|result| result.set == set && result.class == class) {
-        if let Some(place) = links.place(&result.link) {
-            walked[place] = Some(result);
-        }
-    }
-    let tracer = walker.tracer();
-    let access = |(link, result): (_, Option<&LinkResult>)| match result {
-        Some(result) if result.verdict().is_passable(result.counts()) => Access::Passable,
-        Some(result) if result.refusal.is_none() => Access::Allowed,
-        None if walker.refusal(&tracer, link, class, set).is_none() => Access::Passable,
-        _ => Access::Refused,
+    let failing: Vec<_> = failing.into_iter().collect();
+    let outlook = |(): &mut (), (bot, failures): &(_, Vec<_>)| {
+        (*bot, Outlook::new(walker, results, *bot, failures))
     };
-    links.all.iter().zip(walked).map(access).collect()
+    let outlooks: BTreeMap<_, _> = pool.map(&failing, || (), outlook).into_iter().collect();
+
+    let plays = |class| journeys::plays(walker.terrain.map, walker.plan, class);
+    let playing: BTreeSet<Class> =
+        walker.plan.classes.iter().copied().filter(|&c| plays(c)).collect();
+    for site in &mut sites {
+        site.witnesses.sort_by_cached_key(|witness| {
+            let outlook = outlooks.get(&(witness.set, witness.class));
+            (
+                witness.set,
+                Reverse((playing.contains(&witness.class), how_telling(witness, outlook))),
+            )
+        });
+    }
+    let indexed: Vec<_> = sites.iter().enumerate().collect();
+    let impacts = pool.map(&indexed, Search::default, |search, &(index, site)| {
+        impact(index, site, &outlooks, &playing, search)
+    });
+    let site = |(Gathered { failures, holdups, witnesses }, impact)| Site {
+        number: 0,
+        failures,
+        holdups,
+        witnesses,
+        impact,
+        seen_in_logs: 0,
+        folded: None,
+    };
+    sites.into_iter().zip(impacts).map(site).collect()
 }
 
-impl ClassGraphs<'_> {
-    fn of(&self, failure: &Failure) -> &(ClassGraph<'_>, Traffic) {
-        &self.by_class[&(failure.result.set, failure.result.class)]
-    }
-
-    fn assess<'a>(&self, site: usize, failures: &[Failure<'a>]) -> Option<Site<'a>> {
-        let place = |failure: &Failure| self.links.place(&failure.result.link);
-        let uses = |failure: &Failure| place(failure).map(|place| self.of(failure).1.uses[place]);
-        let lead = under_first_set(failures).min_by_key(|failure| {
-            let is_used = uses(failure) > Some(0);
-            let is_fatal = place(failure).is_some_and(|place| self.of(failure).1.is_fatal(place));
-            let telling =
-                (is_fatal, is_used, failure.rate().to_bits(), Reverse(failure.result.class));
-            Reverse((telling, uses(failure)))
-        })?;
-        let mut by_class: BTreeMap<Class, Vec<usize>> = BTreeMap::new();
-        for failure in under_first_set(failures) {
-            by_class.entry(failure.result.class).or_default().extend(place(failure));
-        }
-        let detour = self.of(lead).0.detour(&lead.result.link, &by_class[&lead.result.class]);
-        let mut impact = Impact {
-            play_share: None,
-            seeded_share: 0.0,
-            detour,
-            cuts_off: Vec::new(),
-            traps: Vec::new(),
-            cost: 0.0,
-        };
-        for (class, places) in by_class {
-            let traffic = &self.by_class[&(lead.result.set, class)].1;
-            let has_any = |sorted: &[usize]| places.iter().any(|p| sorted.binary_search(p).is_ok());
-            impact.cuts_off.extend(has_any(&traffic.cuts).then_some(class));
-            impact.traps.extend(has_any(&traffic.traps).then_some(class));
-            impact
-                .add(traffic.play.get(site), traffic.seeded.get(site).copied().unwrap_or_default());
-        }
-        let way_round =
-            if let Detour::Extra(extra) = detour { extra / LONGEST_DETOUR } else { 1.0 };
-        impact.cost = impact.cost * (1.0 + way_round) + TRAP_COST * impact.traps.len() as f32;
-        Some(Site {
-            number: 0,
-            failures: failures.to_vec(),
-            lead: lead.clone(),
-            witness: Witness::of(lead),
-            impact,
-        })
-    }
+fn under_first_set<'s, 'a>(site: &'s Gathered<'a>) -> impl Iterator<Item = &'s Failure<'a>> {
+    let first = site.witnesses.iter().map(|witness| witness.set).min();
+    site.failures.iter().filter(move |failure| Some(failure.result.set) == first)
 }
 
-impl Impact {
-    fn add(&mut self, play: Option<&Load>, seeded: Load) {
-        self.seeded_share = self.seeded_share.max(seeded.share);
-        self.cost += match play {
-            Some(play) => {
-                self.play_share = Some(self.play_share.unwrap_or(0.0).max(play.share));
-                play.failing + SEEDED_WEIGHT * seeded.failing
+/// A witness with a cause is best, then one that costs walked routes most, then a failing link
+/// that is fatal, that routes are planned over, and that fails most often.
+fn how_telling(witness: &Witness, outlook: Option<&Outlook>) -> impl Ord + use<> {
+    let on_link = match witness.source {
+        Source::Link(result) => {
+            let (link, counts) = (result.link.index, result.counts());
+            let uses = outlook.map_or(0, |outlook| outlook.traffic.uses[link.get()]);
+            let is_fatal = outlook.is_some_and(|outlook| outlook.traffic.is_fatal(link));
+            let failed = (counts.trials - counts.clean) as f32 / counts.trials.max(1) as f32;
+            Some((
+                is_fatal,
+                uses > 0,
+                counts.arrived == 0,
+                failed.to_bits(),
+                Reverse(result.class),
+                uses,
+            ))
+        }
+        Source::Route(..) => None,
+    };
+    (witness.diagnosis.cause() != Cause::Unknown, witness.lost_seconds.to_bits(), on_link)
+}
+
+fn impact(
+    index: usize,
+    site: &Gathered,
+    outlooks: &BTreeMap<(SetIndex, Class), Outlook>,
+    playing: &BTreeSet<Class>,
+    search: &mut Search,
+) -> Impact {
+    let mut links: BTreeMap<Class, Vec<LinkIndex>> = BTreeMap::new();
+    for failure in under_first_set(site) {
+        links.entry(failure.result.class).or_default().push(failure.result.link.index);
+    }
+    let (witness, mut impact) = (&site.witnesses[0], Impact::default());
+    for (class, links) in links {
+        let Outlook { graph, traffic, loads } = &outlooks[&(witness.set, class)];
+        let has_any = |fatal: &BTreeSet<_>| links.iter().any(|link| fatal.contains(link));
+        impact.cuts_off.extend(has_any(&traffic.cuts).then_some(class));
+        impact.traps.extend(has_any(&traffic.traps).then_some(class));
+        if playing.contains(&class) || !playing.contains(&witness.class) {
+            let (share, loss) = loads.get(&index).copied().unwrap_or_default();
+            impact.planned_share = impact.planned_share.max(share);
+            impact.expected_loss += 100.0 * loss;
+        }
+        if let (Source::Link(result), true) = (witness.source, class == witness.class) {
+            impact.detour = Some(graph.detour(search, &result.link, &links));
+        }
+    }
+    impact
+}
+
+impl<'a> Outlook<'a> {
+    /// Each failure comes with the index of its site.
+    fn new(
+        walker: &Walker<'a>,
+        results: &[LinkResult],
+        (set, class): (SetIndex, Class),
+        failures: &[(usize, &Failure)],
+    ) -> Self {
+        let graph = ClassGraph::new(walker, results, set, class);
+        let count = if walker.plan.routes > 0 { PLANNED_BESIDE_WALKED } else { PLANNED_ROUTES };
+        let journeys = journeys::draw_for(walker.terrain, class, count, walker.plan.seed);
+        let traffic = Traffic::new(walker, &graph, set, &journeys);
+        let mut losses = vec![None; traffic.uses.len()];
+        for &(site, failure) in failures {
+            losses[failure.result.link.index.get()] = Some((site, lost_in_a_trial(failure.result)));
+        }
+        let (mut loads, share) =
+            (HashMap::<_, (f32, f32)>::new(), 1.0 / traffic.routes.len() as f32);
+        for route in &traffic.routes {
+            // A route that takes several links of one site counts once there, by the worst.
+            let mut met: Vec<_> =
+                route.links.iter().filter_map(|link| losses[link.get()]).collect();
+            met.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+            met.dedup_by_key(|&mut (site, _)| site);
+            for (site, loss) in met {
+                let load = loads.entry(site).or_default();
+                *load = ((load.0 + share).min(1.0), load.1 + share * loss);
             }
-            None => seeded.failing,
-        };
+        }
+        Self { graph, traffic, loads }
     }
 }

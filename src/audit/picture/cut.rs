@@ -88,6 +88,17 @@ impl Cutter<'_> {
             shapes.extend(shape(Layer::Backdrop, slab(backdrop)).filter(|shape| !is_hidden(shape)));
             shapes.extend(cut);
         }
+        // A blocker beside the stretch that the view takes in is drawn all the same.
+        if let Some(id) = self.blocker.filter(|_| shapes.iter().all(|s| s.layer != Layer::Blocker))
+        {
+            let outline = self.outline(id, self.window, axis);
+            let kind = self.kind(id).unwrap_or(SolidKind::Solid);
+            shapes.extend((outline.len() > 1).then_some(Shape {
+                layer: Layer::Blocker,
+                kind,
+                outline,
+            }));
+        }
         shapes.sort_by_key(|shape| (shape.layer, shape.kind));
         shapes
     }

@@ -1,21 +1,29 @@
-//! Cuts the collision geometry round a site into a side view and a top view, with the trials' paths.
+//! Cuts the collision geometry round a site into a side view and a top view, with the bots' paths.
 
+mod change;
 mod cut;
 mod paths;
 
-pub use cut::Shape;
-pub use paths::Path;
+use std::collections::{BTreeMap, HashSet};
 
-use super::causes::Evidence;
-use super::sites::Failure;
+pub use change::{MeshChange, Patch};
+pub use cut::Shape;
+pub use paths::{Path, Trip};
+
+use super::causes::Cause;
+use super::map_audit::MapAudit;
+use super::sites::{Source, Witness};
 use crate::geometry::{Bounds, Flat, Vec3};
-use crate::mesh::Area;
+use crate::mesh::{AreaId, AreaIndex, Mesh};
 use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
+use crate::pool::Pool;
 use crate::walk::Walker;
 use crate::world::{Plane, Tracer};
 use cut::{Cutter, INSET};
 use paths::paths;
 
+/// So many of a map's sites, from the top of its list, have a picture.
+const MOST_PICTURED: usize = 600;
 /// Width over height of both views.
 const ASPECT: f32 = 1.4;
 // Distances, in units.
@@ -24,7 +32,7 @@ const MARGIN: f32 = 40.0;
 const WAIST_HEIGHT: f32 = 40.0;
 /// A view takes in no path further than this from the site.
 const FURTHEST: f32 = 320.0;
-/// Coordinates are the site's own: x ahead, y to the left and z up, mostly from the failing hull's feet.
+/// Coordinates are the site's own: x ahead, y to the left and z up, from the failing hull's feet.
 pub struct Picture {
     pub frame: Frame,
     pub window: Bounds,
@@ -32,15 +40,60 @@ pub struct Picture {
     pub side: Vec<Shape>,
     /// In x and y.
     pub top: Vec<Shape>,
-    /// The corners of the link's source, then of its destination.
-    pub areas: [[Vec3; 4]; 2],
+    /// The link's source and then its destination or, with no link, the bot's area.
+    pub areas: Vec<(AreaId, [Vec3; 4])>,
     /// The foot and the top of the mesh's ladder.
     pub ladder: Option<[Vec3; 2]>,
-    pub goal: Vec3,
-    /// Where the cause was measured.
-    pub spot: Vec3,
-    /// The trial that the cause is of comes first.
+    /// A trial's. A route's is out of sight.
+    pub goal: Option<Vec3>,
+    /// The trial or the route that the cause is of comes first.
     pub paths: Vec<Path>,
+    /// The tick of the first path at which it fails.
+    pub moment: u32,
+    // In units.
+    pub standing_height: f32,
+    pub ducked_height: f32,
+    /// The clearance or the rise that was measured, from the hull's feet.
+    pub measured_height: Option<f32>,
+}
+
+/// All that is drawn of one map's sites.
+pub struct Drawings {
+    /// By a site's number and the index of one of its witnesses.
+    pub pictures: BTreeMap<(usize, usize), Picture>,
+    /// By a site's number.
+    pub changes: BTreeMap<usize, MeshChange>,
+}
+
+impl Drawings {
+    /// A leading site has a picture for each class and rule set, and any other site has one.
+    /// `mended` has, for each site in order, the mesh round it before and after a proved edit.
+    pub fn of<'m>(
+        audit: &MapAudit,
+        mended: impl Iterator<Item = Option<[&'m Mesh; 2]>>,
+        pool: &Pool,
+    ) -> Self {
+        let (walker, mut wanted) = (audit.walker, Vec::new());
+        for site in audit.sites.iter().take(MOST_PICTURED) {
+            let mut seen = HashSet::new();
+            let distinct =
+                site.witnesses.iter().enumerate().filter(|(_, w)| seen.insert((w.set, w.class)));
+            let most = if site.folded.is_none() { usize::MAX } else { 1 };
+            wanted.extend(
+                distinct.take(most).map(|(index, witness)| ((site.number, index), witness)),
+            );
+        }
+        let pictures = pool.map(
+            &wanted,
+            || walker.tracer(),
+            |tracer, &(key, witness)| (key, Picture::of(walker, tracer, witness)),
+        );
+        let changes = audit.sites.iter().zip(mended).filter_map(|(site, meshes)| {
+            let [before, after] = meshes?;
+            Some((site.number, MeshChange::around(site.position(), before, after)))
+        });
+        Self { pictures: pictures.into_iter().collect(), changes: changes.collect() }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -75,56 +128,76 @@ impl Frame {
 }
 
 impl Picture {
-    pub fn of(walker: &Walker, tracer: &Tracer, failure: &Failure) -> Self {
-        let (result, finding) = (failure.result, failure.diagnosis.measurement());
+    fn of(walker: &Walker, tracer: &Tracer, witness: &Witness) -> Self {
+        let (mesh, world, measured) =
+            (walker.terrain.mesh, tracer.world(), witness.diagnosis.measurement());
         // Hulls are square to the world's axes, so only a view along one shows them to scale.
-        let axis = usize::from(finding.facing.y.abs() > finding.facing.x.abs());
-        let ahead = Vec3::AXES[axis] * finding.facing[axis].signum();
-        // A missed landing is seen from where the bot should have come down, and has no blocker.
-        let is_miss = matches!(finding.evidence, Evidence::LandedElsewhere { .. });
-        let frame = Frame { origin: if is_miss { result.goal } else { finding.spot }, ahead };
-        let blocker = finding.blocker.filter(|_| !is_miss);
-        let paths = paths(walker, tracer, failure, frame);
-        let ladder = result.link.way.ladder().map(|index| &walker.terrain.mesh[index]);
-        let ladder = ladder.map(|ladder| [ladder.bottom, ladder.top].map(|end| frame.point(end)));
-        let goal = frame.point(result.goal);
+        let axis = usize::from(measured.facing.y.abs() > measured.facing.x.abs());
+        let frame = Frame {
+            origin: measured.spot,
+            ahead: Vec3::AXES[axis] * measured.facing[axis].signum(),
+        };
+        let paths = paths(walker, tracer, witness.source, frame);
+        let moment = paths[0].moment_at(Vec3::ZERO);
+        let probes =
+            walker.plan.roster.rules(witness.set).probes(walker.terrain, tracer, witness.class);
+        let standing = probes.height(Stance::Standing);
+
+        let ends = match witness.source {
+            Source::Link(result) => vec![result.goal, result.link.point],
+            Source::Route(..) => Vec::new(),
+        };
+        let ends: Vec<Vec3> = ends.into_iter().map(|end| frame.point(end)).collect();
+        let hit = measured
+            .blocker
+            .map(|solid| frame.point(world.solid(solid).bounds().nearest(measured.spot)));
         let trail = paths.iter().flat_map(|path| &path.samples).map(|sample| sample.feet);
-        let standing = result.class.height(Stance::Standing);
-        let window = window(trail.chain([goal, frame.point(result.link.point)]), standing);
-        let corners = |area: &Area| area.corners().map(|corner| frame.point(corner));
-        let areas =
-            [result.link.from, result.link.to].map(|area| corners(&walker.terrain.mesh[area]));
-        let cutter = Cutter { world: tracer.world(), frame, window, blocker };
-        let lane = HULL_HALF_WIDTH - INSET;
-        let side = cutter.view(1, [(-lane, lane), (0.0, 0.0), (-lane, lane)]);
-        let top = cutter.view(
-            2,
-            [
-                (-STEP_HEIGHT, STEP_HEIGHT),
-                (STEP_HEIGHT + INSET, WAIST_HEIGHT),
-                (-STEP_HEIGHT, standing),
-            ],
+        let window = window(
+            trail.chain(ends.iter().copied()),
+            hit.into_iter().chain([moment.feet]),
+            standing,
         );
+
+        let cutter = Cutter { world, frame, window, blocker: measured.blocker };
+        let lane = HULL_HALF_WIDTH - INSET;
+        let (floor, body) = ((-STEP_HEIGHT, STEP_HEIGHT), (STEP_HEIGHT + INSET, WAIST_HEIGHT));
+        let areas =
+            witness.link.map_or(vec![witness.diagnosis.area], |link| vec![link.from, link.to]);
+        let area = |area: AreaIndex| {
+            (mesh[area].id, mesh[area].corners().map(|corner| frame.point(corner)))
+        };
+        let ladder = witness.link.and_then(|link| link.way.ladder()).map(|index| &mesh[index]);
+        let is_width = matches!(measured.evidence.cause(), Cause::TooNarrow | Cause::GapTooWide);
+        let sizes = measured.sizes().filter(|_| !is_width);
         Self {
             frame,
             window,
-            side,
-            top,
-            areas,
-            ladder,
-            goal,
-            spot: frame.point(finding.spot),
+            side: cutter.view(1, [(-lane, lane), (0.0, 0.0), (-lane, lane)]),
+            top: cutter.view(2, [floor, body, (-STEP_HEIGHT, standing)]),
+            areas: areas.into_iter().map(area).collect(),
+            ladder: ladder.map(|ladder| [ladder.bottom, ladder.top].map(|end| frame.point(end))),
+            goal: ends.first().copied(),
             paths,
+            moment: moment.tick,
+            standing_height: standing,
+            ducked_height: probes.height(Stance::Ducked),
+            measured_height: sizes.map(|(have, _)| have),
         }
     }
 }
 
-/// Round the points, with room for a hull at each, and of the same shape in both views.
-fn window(points: impl Iterator<Item = Vec3>, hull_height: f32) -> Bounds {
+/// Round the points, with room for a hull at each, and of the same shape in both views. It takes
+/// in all of `needed`, however far off.
+fn window(
+    points: impl Iterator<Item = Vec3>,
+    needed: impl Iterator<Item = Vec3>,
+    hull_height: f32,
+) -> Bounds {
     let near = points.map(|point| point.clamp(Vec3::splat(-FURTHEST), Vec3::splat(FURTHEST)));
-    let mut bounds = near.fold(Bounds::between(Vec3::ZERO, Vec3::ZERO), |bounds, point| {
-        bounds.union(Bounds::between(point, point))
-    });
+    let mut bounds =
+        near.chain(needed).fold(Bounds::between(Vec3::ZERO, Vec3::ZERO), |bounds, point| {
+            bounds.union(Bounds::between(point, point))
+        });
     bounds.max.z += hull_height;
     let size = bounds.size() + Vec3::new(3.0, 2.0, 1.5) * MARGIN;
     let height = size.y.max(size.z).max(size.x / ASPECT);

@@ -5,7 +5,7 @@ function fill(element, attributes, children) {
     if (name.startsWith('on')) element.addEventListener(name.slice(2), value);
     else if (value !== false && value != null) element.setAttribute(name, value);
   }
-  element.append(...children.flat(3).filter(child => child || child === 0));
+  element.append(...children.flat(Infinity).filter(child => child || child === 0));
   return element;
 }
 
@@ -17,9 +17,18 @@ function svg(tag, attributes = {}, ...children) {
   return fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 }
 
+function replace(element, children) {
+  element.replaceChildren();
+  fill(element, {}, [children]);
+}
+
+const badge = (kind, text = kind) => html('span', { class: `badge ${kind}` }, text);
 const byId = id => document.getElementById(id);
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 const count = (number, noun) => `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
+const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
+const listing = items => new Intl.ListFormat('en-GB').format(items);
+const sentence = text => text[0].toUpperCase() + text.slice(1);
 
 // Browsers keep the clipboard from some local files. The older command still works there.
 async function copy(text) {

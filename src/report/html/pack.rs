@@ -6,10 +6,11 @@
 use glam::{IVec3, Vec2};
 use serde_json::{Value, json};
 
-use crate::audit::picture::{Path, Picture, Shape};
+use crate::audit::picture::{Path, Picture, Shape, Trip};
 use crate::geometry::Vec3;
-use crate::mesh::{AreaFlags, Mesh};
-use crate::movement::{Class, Stance};
+use crate::mesh::{AreaFlags, AreaId, Mesh};
+use crate::movement::Stance;
+use crate::report::wording::size;
 
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const STEPS_A_UNIT: f32 = 2.0;
@@ -68,9 +69,29 @@ fn points(points: impl IntoIterator<Item = Vec3>) -> String {
     packer.text
 }
 
+/// Each flow: its number of routes, and its two ends.
+pub fn flows(flows: impl Iterator<Item = (u32, [Vec3; 2])>) -> String {
+    let mut packer = Packer::default();
+    for (routes, ends) in flows {
+        packer.count(routes);
+        ends.into_iter().for_each(|end| packer.point(end, 3));
+    }
+    packer.text
+}
+
+/// Each spot: its weight and its position.
+pub fn spots(spots: impl Iterator<Item = (u32, Vec3)>) -> String {
+    let mut packer = Packer::default();
+    for (weight, position) in spots {
+        packer.count(weight);
+        packer.point(position, 3);
+    }
+    packer.text
+}
+
 /// Each sample: the ticks since the last, whether it is ducked and stuck, and the feet.
 fn path(path: &Path) -> Value {
-    let (mut packer, mut tick) = (Packer::default(), 0);
+    let (mut packer, mut tick) = (Packer::default(), path.samples[0].tick);
     for sample in &path.samples {
         let is_ducked = sample.stance == Stance::Ducked;
         packer.count(
@@ -79,21 +100,33 @@ fn path(path: &Path) -> Value {
         packer.point(sample.feet, 3);
         tick = sample.tick;
     }
-    json!([path.trial.number, path.trial.outcome.name(), packer.text])
+    let (sort, number, outcome) = match path.trip {
+        Trip::Trial(number, outcome) => ("trial", number, outcome.name()),
+        Trip::Route(number, outcome) => ("route", number, outcome.name()),
+    };
+    json!({
+        "name": format!("{sort} {number}: {outcome}"),
+        "ending": if path.is_to_the_end { format!("ended: {outcome}") } else { "goes on".to_owned() },
+        "samples": packer.text,
+    })
 }
 
-pub fn picture(picture: &Picture, class: Class) -> Value {
-    let marks = [picture.window.min, picture.window.max, picture.goal, picture.spot].into_iter();
-    let marks = marks
-        .chain(picture.areas.into_iter().flatten())
-        .chain(picture.ladder.into_iter().flatten());
+pub fn picture(picture: &Picture) -> Value {
+    let first_tick = picture.paths[0].samples[0].tick;
+    let roles = if picture.areas.len() > 1 { ["from", "to"] } else { ["area"; 2] };
+    let area = |((id, corners), role): (&(AreaId, [Vec3; 4]), &str)| json!({ "name": format!("{role} {id}"), "corners": points(*corners) });
     json!({
         "ahead": picture.frame.ahead.as_ivec3().to_array(),
-        "hull": [class.height(Stance::Standing), class.height(Stance::Ducked)],
-        "marks": points(marks),
+        "hull": { "standing": picture.standing_height, "ducked": picture.ducked_height },
+        "height": picture.measured_height.map(|height| size(height).to_string()),
+        "marks": points([picture.window.min, picture.window.max].into_iter().chain(picture.goal)),
+        "areas": picture.areas.iter().zip(roles).map(area).collect::<Value>(),
+        "ladder": points(picture.ladder.into_iter().flatten()),
         "side": shapes(&picture.side),
         "top": shapes(&picture.top),
         "paths": picture.paths.iter().map(path).collect::<Value>(),
+        "firstTick": first_tick,
+        "moment": picture.moment - first_tick,
     })
 }
 

@@ -1,4 +1,4 @@
-// A site's side view and top view, with the trials' paths and a slider for time.
+// A site's side view and top view, with the bots' paths and a slider for time.
 
 const TICK_SECONDS = 0.015;
 const HULL_WIDTH = 32;
@@ -16,16 +16,8 @@ function stateAt(path, tick) {
   return { isDucked, feet: from.feet.map((value, axis) => value + (to.feet[axis] - value) * share) };
 }
 
-// The last moment before the bot is first stuck at which it is at the measured spot, or nearest to it.
-function tellingTick(path, spot) {
-  const stuck = path.samples.findIndex(sample => sample.isStuck);
-  const samples = stuck < 0 ? path.samples : path.samples.slice(0, stuck + 1);
-  const off = sample => Math.hypot(...sample.feet.map((value, axis) => value - spot[axis]));
-  return samples.reduce((best, sample) => (off(sample) <= off(best) ? sample : best)).tick;
-}
-
 class View {
-  constructor(picture, name, entry) {
+  constructor(picture, name, example) {
     [this.picture, this.name, this.up] = [picture, name, UP[name]];
     const { min, max } = picture;
     [this.left, this.top, this.width, this.height] = [min[0], -max[this.up], max[0] - min[0], max[this.up] - min[this.up]];
@@ -33,15 +25,15 @@ class View {
     this.em = this.width / 36;
     this.hulls = picture.paths.map(() => svg('rect', { width: HULL_WIDTH }));
     const corners = outline => outline.map(([x, y]) => `${x},${-y}`).join(' ');
-    const label = `${name} view: ${entry.finding}`;
+    const label = `${name} view: ${example.finding}`;
     this.element = svg('svg', { class: `view ${name}`, role: 'img', 'aria-label': label, viewBox: [this.left, this.top, this.width, this.height].join(' ') },
       name === 'side' && this.hatch(),
-      picture[name].map(shape => svg('polygon', { class: `${shape.layer} ${shape.stuff}`, points: corners(shape.outline) })),
-      picture.areas.map(area => svg('polygon', { class: 'area', points: this.points(area) })),
+      picture[name].map(shape => svg('polygon', { class: `${shape.layer} ${shape.kind}`, points: corners(shape.outline) })),
+      picture.areas.map(area => svg('polygon', { class: 'area', points: this.points(area.corners) })),
       picture.ladder.length ? svg('polyline', { class: 'area', points: this.points(picture.ladder) }) : null,
       picture.paths.map((path, n) => this.trail(path, n)).reverse(),
       [...this.hulls].reverse(),
-      this.goal(), this.areaNames(entry), this.ruler(), this.gauge(entry));
+      picture.goal && this.goal(), this.areaNames(), this.ruler(), this.gauge());
   }
 
   flat(point) {
@@ -74,14 +66,13 @@ class View {
   }
 
   // Each name goes in the middle of the part of its area that is in view, the two on opposite sides.
-  areaNames(entry) {
-    const ids = entry.shown[4].split('>');
-    return this.picture.areas.map((area, end) => {
-      const xs = area.map(corner => clamp(corner[0], this.left + 2 * this.em, this.left + this.width - 2 * this.em));
+  areaNames() {
+    return this.picture.areas.map(({ name, corners: area }, end) => {
+      const xs = area.map(corner => clamp(corner[0], this.left + 3.5 * this.em, this.left + this.width - 3.5 * this.em));
       const ys = area.map(corner => this.flat(corner)[1]);
       const edge = this.name === 'side' || end ? Math.max(...ys) + 1.2 * this.em : Math.min(...ys) - 0.4 * this.em;
       const y = clamp(edge + (this.name === 'side' ? 1.1 * end * this.em : 0), this.top + 3.4 * this.em, this.top + this.height - 0.5 * this.em);
-      return this.text(end ? `to ${ids.at(-1)}` : `from ${ids[0]}`, (Math.min(...xs) + Math.max(...xs)) / 2, y, { class: 'area-name' });
+      return this.text(name, (Math.min(...xs) + Math.max(...xs)) / 2, y, { class: 'area-name' });
     });
   }
 
@@ -92,13 +83,14 @@ class View {
   }
 
   // A measured height, beside the hull and from the floor that it stands on.
-  gauge({ sizes, title }) {
-    if (!sizes || this.name !== 'side' || title === 'too-narrow') return null;
+  gauge() {
+    const { height } = this.picture;
+    if (height === null || this.name !== 'side') return null;
     const [x, r] = [-HULL_WIDTH / 2 - this.em, this.em / 3];
-    const y = Math.max(-sizes[0], this.top);
+    const y = Math.max(-height, this.top);
     return [
-      svg('path', { class: 'mark', d: `M${x - r},0h${2 * r}M${x},0V${y}M${x - r},${-sizes[0]}h${2 * r}` }),
-      this.text(sizes[0], x - r, y / 2, { 'text-anchor': 'end' }),
+      svg('path', { class: 'mark', d: `M${x - r},0h${2 * r}M${x},0V${y}M${x - r},${-height}h${2 * r}` }),
+      this.text(height, x - r, y / 2, { 'text-anchor': 'end' }),
     ];
   }
 
@@ -106,7 +98,7 @@ class View {
     this.picture.paths.forEach((path, n) => {
       const { feet, isDucked } = stateAt(path, tick);
       const [x, y] = this.flat(feet);
-      const height = this.name === 'side' ? this.picture.hull[Number(isDucked)] : HULL_WIDTH;
+      const height = this.name === 'side' ? this.picture.hull[isDucked ? 'ducked' : 'standing'] : HULL_WIDTH;
       const top = this.name === 'side' ? y - height : y - HULL_WIDTH / 2;
       fill(this.hulls[n], { x: x - HULL_WIDTH / 2, y: top, height, class: n === followed ? 'hull' : 'hull other' }, []);
     });
@@ -115,7 +107,7 @@ class View {
 
 function pictureKey(picture) {
   const shapes = [...picture.side, ...picture.top];
-  const has = name => shapes.some(shape => shape.layer === name || shape.stuff === name);
+  const has = name => shapes.some(shape => shape.layer === name || shape.kind === name);
   const item = (mark, words) => html('span', {}, svg('svg', { viewBox: '0 0 22 12', 'aria-hidden': true }, mark), words);
   const box = (kind, words) => item(svg('rect', { class: kind, x: 1, y: 1, width: 20, height: 10 }), words);
   return html('div', { class: 'key' },
@@ -123,14 +115,14 @@ function pictureKey(picture) {
     has('clip') && box('cut clip', 'clip'), has('ladder') && box('ladder', 'ladder'), has('water') && box('water', 'water'),
     box('area', 'mesh'), box('hull', 'hull'),
     item(svg('circle', { class: 'mark', cx: 14, cy: 6, r: 3 }), 'start'),
-    item(svg('path', { class: 'mark', d: 'M10,2l8,8m0,-8l-8,8' }), 'goal'));
+    picture.goal && item(svg('path', { class: 'mark', d: 'M10,2l8,8m0,-8l-8,8' }), 'goal'));
 }
 
-function pictureOf(entry, caption) {
-  const picture = unpackPicture(entry.picture);
-  const views = ['side', 'top'].map(name => new View(picture, name, entry));
+function pictureOf(example, caption) {
+  const picture = unpackPicture(example.picture);
+  const views = ['side', 'top'].map(name => new View(picture, name, example));
   const last = Math.max(...picture.paths.map(path => path.ticks));
-  const slider = html('input', { id: 'time', class: 'grow', type: 'range', min: 0, max: last, value: tellingTick(picture.paths[0], picture.spot), 'aria-label': 'Time' });
+  const slider = html('input', { id: 'time', class: 'grow', type: 'range', min: 0, max: last, value: picture.moment, 'aria-label': 'Time' });
   const clock = html('span', { class: 'clock' });
   const play = html('button', { type: 'button' }, 'Play');
   let [followed, playing] = [0, null];
@@ -138,8 +130,8 @@ function pictureOf(entry, caption) {
   const show = () => {
     const [tick, path] = [Number(slider.value), picture.paths[followed]];
     const wasStuck = path.samples.some(sample => sample.isStuck && sample.tick <= tick);
-    const state = tick >= path.ticks ? `ended: ${path.outcome}` : [stateAt(path, tick).isDucked ? 'ducked' : 'upright', wasStuck && 'stuck'].filter(Boolean).join(', ');
-    clock.textContent = `${(tick * TICK_SECONDS).toFixed(2)} s, ${state}`;
+    const state = tick >= path.ticks ? path.ending : [stateAt(path, tick).isDucked ? 'ducked' : 'upright', wasStuck && 'stuck'].filter(Boolean).join(', ');
+    clock.textContent = `${((picture.firstTick + tick) * TICK_SECONDS).toFixed(2)} s, ${state}`;
     slider.setAttribute('aria-valuetext', clock.textContent);
     views.forEach(view => view.show(tick, followed));
   };
@@ -159,13 +151,14 @@ function pictureOf(entry, caption) {
   const trial = (path, n) => html('label', {},
     html('input', { type: 'radio', name: 'trial', checked: n === 0, onchange: () => { followed = n; show(); } }),
     svg('svg', { viewBox: '0 0 22 12', 'aria-hidden': true }, svg('path', { class: `trail n${n}`, d: 'M1,6H22' })),
-    `trial ${path.number}: ${path.outcome}`);
+    path.name);
   const [x, y] = picture.ahead;
   const figure = (view, title) => html('figure', {},
     html('figcaption', {}, html('span', {}, title), html('span', {}, `${x + y > 0 ? '+' : '−'}${x ? 'x' : 'y'} →`)), view.element);
   return [
-    html('div', { class: 'pair' }, figure(views[0], `From the side: ${caption}`), figure(views[1], 'From above')),
-    html('div', { class: 'row' }, play, slider, clock, html('div', { class: 'key', role: 'radiogroup', 'aria-label': 'Trial to follow' }, picture.paths.map(trial))),
+    html('div', { class: 'pair pictures' }, figure(views[0], `From the side: ${caption}`), figure(views[1], 'From above'),
+      html('div', { class: 'row player' }, play, slider, clock)),
+    html('div', { class: 'key', role: 'radiogroup', 'aria-label': 'Path to follow' }, picture.paths.map(trial)),
     pictureKey(picture),
   ];
 }

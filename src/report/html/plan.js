@@ -1,16 +1,17 @@
-// A map's mesh from above, with a mark for each entry. +x is to the right and +y is up, as in Hammer.
+// A map's mesh from above, with its routes and a marker for each entry. +x is to the right and +y
+// is up, as in Hammer.
 
-const MARK_RADIUS = 10;
-// So many marks, from the top of the list, show their number.
-const NUMBERED_MARKS = 12;
 // A point this far outside the chosen heights, in units, still belongs to that storey.
 const STOREY_SLACK = 24;
+// A wheel's notch is about 100 pixels. A trackpad sends many small steps, and smaller for a pinch.
+const ZOOM_A_PIXEL = { wheel: 0.002, pinch: 0.01 };
+const PIXELS_A_LINE = 33;
 
 class Plan {
   constructor(map, onPick, onWiden) {
     this.map = map;
     this.areas = unpackPlan(map.plan).sort((a, b) => a.high - b.high);
-    this.marks = [];
+    this.views = [];
     const extent = (pick, of) => this.areas.reduce((best, area) => pick(best, of(area)), this.areas.length ? of(this.areas[0]) : 0);
     this.min = [0, 1].map(axis => extent(Math.min, area => area.from[axis]));
     this.max = [0, 1].map(axis => extent(Math.max, area => area.to[axis]));
@@ -20,16 +21,20 @@ class Plan {
       tabindex: 0, role: 'img',
       'aria-label': 'Plan of the map. Arrow keys pan, plus and minus zoom. The list below has the same sites.',
     });
-    this.listen(onPick);
+    this.markers = new Markers(onPick);
+    this.traffic = new Traffic(map, () => this.draw());
+    this.listen();
     const button = (text, label, onclick) => html('button', { type: 'button', 'aria-label': label, title: label, onclick }, text);
-    this.element = html('section', { class: 'plan card' }, this.canvas,
+    this.element = html('section', { class: 'plan card' },
+      html('div', { class: 'sheet', onwheel: event => this.wheel(event) }, this.canvas, this.markers.element),
       html('div', { class: 'row' },
-        html('span', { class: 'soft grow' }, '△ spawn  ☆ objective  ◇ in doubt'),
-        button('+', 'Zoom in', () => this.zoom(1.5)),
-        button('−', 'Zoom out', () => this.zoom(1 / 1.5)),
+        html('span', { class: 'soft grow' }, '△\u00a0spawn ☆\u00a0objective ◇\u00a0in\u00a0doubt'),
+        button('+', 'Zoom in', () => this.zoomOnChosen(1.5)),
+        button('−', 'Zoom out', () => this.zoomOnChosen(1 / 1.5)),
         button('Fit', 'Show the whole map', () => this.fit()),
         button('Size', 'Make the plan larger or smaller', onWiden)),
-      html('div', { class: 'row' }, this.heightSlider(0, 'Height from'), this.heightSlider(1, 'to')));
+      this.traffic.element,
+      html('div', { class: 'row heights' }, this.heightSlider(0, 'Height from'), this.heightSlider(1, 'to')));
     new ResizeObserver(() => (this.isMoved ? this.draw() : this.fit())).observe(this.canvas);
   }
 
@@ -45,37 +50,32 @@ class Plan {
     return html('label', {}, label, html('input', { type: 'range', min, max, value: this.storey[end], 'aria-label': name, oninput }), shown);
   }
 
-  listen(onPick) {
-    let dragged = null;
+  listen() {
     fill(this.canvas, {
-      onpointerdown: event => { dragged = 0; this.canvas.setPointerCapture(event.pointerId); },
+      onpointerdown: event => {
+        this.markers.closeChooser();
+        this.canvas.setPointerCapture(event.pointerId);
+      },
       onpointermove: event => {
-        if (dragged === null) {
-          const mark = this.markAt(event);
-          this.canvas.title = mark ? `${mark.number}. ${mark.title}` : '';
-          this.canvas.style.cursor = mark ? 'pointer' : '';
-        } else {
-          dragged += Math.abs(event.movementX) + Math.abs(event.movementY);
-          this.pan(-event.movementX, event.movementY);
-        }
-      },
-      onpointerup: event => {
-        const mark = dragged < 4 && this.markAt(event);
-        dragged = null;
-        if (mark) onPick(mark.number);
-      },
-      onwheel: event => {
-        event.preventDefault();
-        this.zoom(event.deltaY < 0 ? 1.25 : 0.8, event.offsetX - this.canvas.clientWidth / 2, this.canvas.clientHeight / 2 - event.offsetY);
+        if (this.canvas.hasPointerCapture(event.pointerId)) this.pan(-event.movementX, event.movementY);
       },
       onkeydown: event => {
         const step = { ArrowLeft: [-40, 0], ArrowRight: [40, 0], ArrowUp: [0, 40], ArrowDown: [0, -40] }[event.key];
         const factor = { '+': 1.5, '=': 1.5, '-': 1 / 1.5 }[event.key];
         if (event.ctrlKey || event.metaKey || event.altKey || !(step || factor)) return;
         event.preventDefault();
-        if (step) this.pan(...step); else this.zoom(factor);
+        if (step) this.pan(...step); else this.zoomOnChosen(factor);
       },
     }, []);
+  }
+
+  wheel(event) {
+    if (event.target.closest('.chooser')) return;
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode ? PIXELS_A_LINE : 1);
+    const factor = Math.exp(-pixels * ZOOM_A_PIXEL[event.ctrlKey ? 'pinch' : 'wheel']);
+    const { left, top } = this.canvas.getBoundingClientRect();
+    this.zoom(clamp(factor, 1 / 1.5, 1.5), [event.clientX - left, event.clientY - top]);
   }
 
   fit() {
@@ -83,28 +83,33 @@ class Plan {
     this.centre = [0, 1].map(axis => (this.min[axis] + this.max[axis]) / 2);
     this.scale = Math.min(...room.map((size, axis) => size / Math.max(this.max[axis] - this.min[axis], 64)));
     this.isMoved = false;
+    this.markers.closeChooser();
     this.draw();
   }
 
   pan(right, up) {
     this.centre = [this.centre[0] + right / this.scale, this.centre[1] + up / this.scale];
     this.isMoved = true;
+    this.markers.closeChooser();
     this.draw();
   }
 
-  // The point so many pixels right and up of the middle stays where it is.
-  zoom(factor, right = 0, up = 0) {
+  // What lies at the given pixel stays there.
+  zoom(factor, [x, y]) {
     const before = this.scale;
     this.scale = clamp(before * factor, 0.002, 8);
-    this.pan(right * (this.scale / before - 1), up * (this.scale / before - 1));
+    const growth = this.scale / before - 1;
+    this.pan((x - this.half[0]) * growth, (this.half[1] - y) * growth);
   }
 
-  show(marks, chosen) {
-    [this.marks, this.chosen] = [marks, chosen];
-    if (this.isMoved && chosen) {
-      const [x, y] = this.place(chosen.position);
-      if (x < 0 || y < 0 || x > this.canvas.clientWidth || y > this.canvas.clientHeight) this.centre = chosen.position.slice(0, 2);
-    }
+  zoomOnChosen(factor) {
+    this.zoom(factor, this.chosen && this.isInView(this.chosen.position) ? this.place(this.chosen.position) : this.half);
+  }
+
+  show(views, chosen) {
+    [this.views, this.chosen] = [views, chosen];
+    if (this.isMoved && chosen && !this.isInView(chosen.position)) this.centre = chosen.position.slice(0, 2);
+    this.traffic.choose();
     this.draw();
   }
 
@@ -117,10 +122,8 @@ class Plan {
     return isAbove && (this.storey[1] === this.heights[1] || z <= this.storey[1] + STOREY_SLACK);
   }
 
-  markAt({ offsetX, offsetY }) {
-    const distance = mark => Math.hypot(...this.place(mark.position).map((at, axis) => at - [offsetX, offsetY][axis]));
-    const near = this.marks.filter(mark => this.isInStorey(mark.position) && distance(mark) <= MARK_RADIUS);
-    return near.sort((a, b) => distance(a) - distance(b))[0];
+  isInView(position) {
+    return this.place(position).every((at, axis) => at >= 0 && at <= 2 * this.half[axis]);
   }
 
   draw() {
@@ -133,14 +136,13 @@ class Plan {
     const colour = name => style.getPropertyValue(`--${name}`);
     pen.scale(devicePixelRatio, devicePixelRatio);
     this.drawAreas(pen, colour);
+    this.traffic.draw(pen, colour, this);
     Object.assign(pen, { textAlign: 'center', textBaseline: 'middle', font: '15px system-ui, sans-serif', fillStyle: colour('ink') });
     for (const [sign, places] of [['△', this.map.spawns], ['☆', this.map.objectives]]) {
       for (const place of places) if (this.isInStorey(place)) pen.fillText(sign, ...this.place(place));
     }
-    const marks = this.marks.filter(mark => this.isInStorey(mark.position));
-    marks.map((mark, order) => [mark, order < NUMBERED_MARKS || this.scale > 0.5]).reverse()
-      .concat(marks.includes(this.chosen) ? [[this.chosen, true]] : [])
-      .forEach(([mark, isNumbered]) => this.drawMark(pen, colour, mark, isNumbered));
+    const shown = this.views.filter(view => (view === this.chosen || this.isInStorey(view.position)) && this.isInView(view.position));
+    this.markers.show(shown, this.chosen, view => this.place(view.position));
   }
 
   // Higher floor is drawn stronger. CROUCH areas are tinted.
@@ -159,21 +161,5 @@ class Plan {
       pen.fillRect(left + gap, top + gap, width - 2 * gap, height - 2 * gap);
     });
     pen.globalAlpha = 1;
-  }
-
-  drawMark(pen, colour, mark, isNumbered) {
-    const [x, y] = this.place(mark.position);
-    const isChosen = mark === this.chosen;
-    const radius = isNumbered ? MARK_RADIUS + 3 * isChosen : 3.5;
-    const [ink, paper] = [colour(isChosen ? 'link' : 'hot'), colour('card')];
-    pen.beginPath();
-    if (mark.doubts) [[0, 1], [1, 0], [0, -1], [-1, 0]].forEach(([dx, dy]) => pen.lineTo(x + dx * radius * 1.3, y + dy * radius * 1.3));
-    else pen.arc(x, y, radius, 0, 2 * Math.PI);
-    pen.closePath();
-    Object.assign(pen, { fillStyle: mark.doubts ? paper : ink, strokeStyle: mark.doubts ? ink : paper, lineWidth: 1.2 });
-    pen.fill();
-    pen.stroke();
-    Object.assign(pen, { fillStyle: mark.doubts ? ink : paper, font: '600 11px system-ui, sans-serif' });
-    if (isNumbered) pen.fillText(mark.number, x, y + 0.5);
   }
 }

@@ -1,48 +1,100 @@
 // One entry in full: a site, a refusal or a fault of the mesh.
 
+const MOST_LINKS_NAMED = 6;
+
+function badges(view) {
+  const severity = view.account?.severity ?? view.entry.severity;
+  return [
+    severity && !view.isGone && badge(severity),
+    view.fate && badge(`fate ${view.fate.name.replace(' ', '-')}`, view.fate.name),
+    view.example.doubts && badge('in-doubt', '◇ in doubt'),
+  ];
+}
+
 function command(purpose, text) {
   return html('div', { class: 'command' },
     html('div', { class: 'grow' }, html('small', {}, purpose), html('code', {}, text)),
     copyButton('Copy', `the command: ${purpose}`, text));
 }
 
-function resultsTable(run, results) {
-  const row = ([set, cls, kinds, verdict, link, clean, trials]) => [
-    link, run.kinds.filter(([bit]) => kinds & bit).map(([, name]) => name).join('+'),
-    run.className(cls), run.sets[set], run.verdicts[verdict], `${clean} of ${trials}`,
-  ];
-  return html('details', {}, html('summary', {}, `${count(results.length, 'result')} here`),
-    html('table', {},
-      html('thead', {}, html('tr', {}, ['Link', 'Kind', 'Class', 'Rules', 'Verdict', 'Clean trials'].map(name => html('th', { scope: 'col' }, name)))),
-      html('tbody', {}, results.map(result => html('tr', {}, row(result).map(cell => html('td', {}, cell)))))));
+// `columns` gives each heading a function of the row. The rows are built when it is first opened.
+function foldedTable(name, summary, rows, columns) {
+  const table = () => html('table', {},
+    html('thead', {}, html('tr', {}, Object.keys(columns).map(heading => html('th', { scope: 'col' }, heading)))),
+    html('tbody', {}, rows.map(row => html('tr', {}, Object.values(columns).map(cell => html('td', {}, cell(row)))))));
+  const ontoggle = ({ target }) => target.querySelector('table') ?? target.append(table());
+  return rows.length > 0 && html('details', { class: name, ontoggle }, html('summary', {}, summary));
 }
 
-// `results` are those of the entry's that pass the filters.
-function entryOf(run, entry, results, address) {
-  const fact = (name, text) => text && [html('dt', {}, name), html('dd', {}, text)];
-  const links = [...new Set(entry.results.map(result => result[4]))];
-  const named = links.slice(0, 6).join(', ') + (links.length > 6 ? ` and ${links.length - 6} more` : '');
-  const sets = [...new Set(entry.results.map(([set]) => set))].sort((a, b) => a - b).map(set => run.sets[set]);
-  const caption = () => `${run.className(entry.shown[1])} on ${entry.shown[4]}${run.sets.length > 1 ? `, ${run.sets[entry.shown[0]]}` : ''}`;
+function tables({ results = [], holdups = [] }) {
+  const bots = { Class: row => classTitle(row.class), Rules: row => run.sets[row.set] };
+  return [
+    foldedTable('results', `${count(results.length, 'link result')} here`, results,
+      { Link: row => row.link, Kind: row => row.kinds, ...bots, Verdict: row => row.verdict, 'Clean trials': row => `${row.clean} of ${row.trials}` }),
+    foldedTable('holdups', `${count(holdups.length, 'hold-up')} on routes here`, holdups,
+      { Route: row => row.route, ...bots, 'Stuck events': row => row.events, Lost: row => `${row.seconds} s`, Then: row => row.then }),
+  ];
+}
+
+function whoFails({ who, results }) {
+  const links = [...new Set(results.map(result => result.link))];
+  const rest = links.splice(MOST_LINKS_NAMED).length;
+  const where = listing(rest ? [...links, `${rest} more`] : links);
+  return where ? `${who}, on ${where}` : `${who}, on routes only`;
+}
+
+// "Support on 1>2, stock".
+function subjectOf(example) {
+  return `${classTitle(example.class)} on ${example.subject}${run.sets.length > 1 ? `, ${run.sets[example.set]}` : ''}`;
+}
+
+// The example's own picture or, failing that, the one most like it.
+function pictureFor(view) {
+  const { entry, example } = view;
+  const pictured = entry.examples.filter(other => other.picture);
+  const likeness = other => 4 * (other === example) + 2 * (other.class === example.class) + (other.set === example.set);
+  const [shown] = pictured.sort((a, b) => likeness(b) - likeness(a));
+  if (!shown) return html('p', { class: 'soft' }, 'This far down a list there are no pictures. The explain command below tells what happens.');
+  return [
+    shown !== example && html('p', { class: 'notice other-picture' }, `The picture is of ${subjectOf(shown)}. There is none of ${subjectOf(example)}.`),
+    pictureOf(shown, subjectOf(shown)),
+  ];
+}
+
+function fateOf(fate, set) {
+  return [`Under ${run.sets[set]}: ${fate.words}. `, fate.site && html('a', { href: entryAddress('site', fate.site) }, `Open site ${fate.site}`)];
+}
+
+function entryOf(view, showPlan) {
+  const { entry, example, account } = view;
+  const fact = (name, content, kind) => content && [html('dt', {}, name), html('dd', { class: kind }, content)];
+  const fates = chosen.has('rules') ? [] : view.accounts?.filter(other => other.fate) ?? [];
+  const isFiltered = view.list === 'site' && entry.examples[0] !== example;
+  const advice = mend => fact(mend.who, [sentence(mend.what), ' ', badge(mend.is_proved ? 'proved' : 'untried')]);
   return [
     html('div', { class: 'row' },
-      html('h2', {}, `${entry.number}. ${entry.title}`),
+      html('h2', {}, `${view.number}. ${entry.title}`), badges(view),
       html('span', { class: 'soft grow' }, `at ${entry.position.join(' ')}`),
-      copyButton('Copy link', 'a link to this entry', address)),
-    html('p', { class: 'finding' }, entry.finding),
-    entry.doubts && html('p', { class: 'doubt' }, `◇ In doubt: ${entry.doubts}. Look in the game before you mend it.`),
-    entry.picture && pictureOf(entry, caption()),
-    entry.list === 'site' && !entry.picture && html('p', { class: 'soft' }, `This far down a list there are no pictures. To draw it, walk the map with --link ${links[0].replaceAll('>', '-')}.`),
+      html('button', { type: 'button', class: 'narrow-only', onclick: showPlan }, '↑ Plan'),
+      copyButton('Copy link', 'a link to this entry', new URL(entryAddress(view.list, view.number), location.href).href)),
+    view.fate && view.fate.name !== 'still failing' && html('p', { class: 'notice fate-note' }, fateOf(view.fate, chosenSet()), view.isGone && ` What follows is how it was under ${run.sets[0]}.`),
+    html('p', { class: 'finding' }, example.finding),
+    view.list === 'site' && pictureFor(view),
+    example.doubts && html('p', { class: 'notice' }, `◇ In doubt: ${example.doubts}. Look in the game before you mend it.`),
     html('div', { class: 'pair' },
       html('dl', {},
-        fact('Who', links.length ? `${entry.classes}, on ${named}` : entry.brief),
-        fact('Rules', run.sets.length > 1 && sets.join(', ')),
-        fact('Impact', entry.impact.replaceAll(' %', '\u00a0%')),
-        entry.mends.map(mend => fact(mend.who, mend.what[0].toUpperCase() + mend.what.slice(1)))),
+        fact(view.results ? 'Who' : 'Where', view.results ? whoFails(view) : entry.brief, 'who'),
+        fact('Cost', (account ? `${run.sets.length > 1 ? `Under ${run.sets[account.set]}: ` : ''}${account.cost}` : entry.cost).replaceAll(' %', '\u00a0%'), 'cost'),
+        fact('Rank', entry.folded && `Not among the leading sites: ${entry.folded}.`),
+        fates.map(other => fact('Rules', fateOf(other.fate, other.set))),
+        entry.mends.map(advice),
+        isFiltered && entry.mends.length > 0 && fact('', html('small', { class: 'soft' }, 'The advice is for the whole site, whatever the filters.'))),
       html('div', {},
-        entry.lines.map(line => command(line.purpose, line.text)),
-        entry.explain && command('in a shell: the trials think by think', entry.explain),
+        entry.mendCommand && command('in a shell: write the mended mesh', entry.mendCommand),
+        [...example.lines, ...entry.lines].map(line => command(line.purpose, line.text)),
+        example.explain && command('in a shell: what the bot does, think by think', example.explain),
         html('small', { class: 'soft' }, 'In the game, first type ', html('code', {}, 'sv_cheats 1; nav_edit 1')))),
-    results.length > 0 && resultsTable(run, results),
+    entry.change && changeOf(entry.change, entry.position),
+    tables(view),
   ];
 }

@@ -1,9 +1,21 @@
-// Reads what pack.rs writes.
+// Reads what pack.rs and mod.rs make short.
 
 const DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 const STEPS_A_UNIT = 2;
 const LAYERS = ['backdrop', 'cut', 'blocker'];
-const STUFFS = ['solid', 'clip', 'ladder', 'water', 'surface'];
+const SOLID_KINDS = ['solid', 'clip', 'ladder', 'water', 'surface'];
+
+// Puts back the values that a map's data holds once and refers to by index.
+function unshare({ map, shared }, fields) {
+  const visit = value => {
+    for (const name in value) {
+      if (fields.includes(name)) value[name] = shared[value[name]];
+      else if (typeof value[name] === 'object') visit(value[name]);
+    }
+  };
+  visit(map);
+  return map;
+}
 
 // Calls `item` with a reader until the text is used up.
 function unpack(text, item) {
@@ -33,26 +45,31 @@ function unpackPlan(text) {
   });
 }
 
+// The links that routes take, each as a line from area to area with the number of routes.
+const unpackFlows = text => unpack(text, read => ({ routes: read.number(), from: read.point(3), to: read.point(3) }));
+const unpackSpots = text => unpack(text, read => ({ weight: read.number(), position: read.point(3) }));
+const unpackPoints = text => unpack(text, read => read.point(3));
+
 function unpackPicture(packed) {
   const shapes = text => unpack(text, read => {
-    const kind = read.number();
+    const code = read.number();
     const outline = Array.from({ length: read.number() }, () => read.point(2));
-    return { layer: LAYERS[kind >> 3], stuff: STUFFS[kind & 7], outline };
+    return { layer: LAYERS[code >> 3], kind: SOLID_KINDS[code & 7], outline };
   });
-  const path = ([number, outcome, text]) => {
+  const path = ({ samples: text, ...rest }) => {
     let tick = 0;
     const samples = unpack(text, read => {
       const state = read.number();
       tick += state >> 2;
       return { tick, isDucked: (state & 2) > 0, isStuck: (state & 1) > 0, feet: read.point(3) };
     });
-    return { number, outcome, samples, ticks: tick };
+    return { ...rest, samples, ticks: tick };
   };
-  const [min, max, goal, spot, ...marks] = unpack(packed.marks, read => read.point(3));
+  const [min, max, goal] = unpackPoints(packed.marks);
   return {
-    ...packed, min, max, goal, spot,
-    areas: [marks.slice(0, 4), marks.slice(4, 8)],
-    ladder: marks.slice(8),
+    ...packed, min, max, goal,
+    areas: packed.areas.map(({ name, corners }) => ({ name, corners: unpackPoints(corners) })),
+    ladder: unpackPoints(packed.ladder),
     side: shapes(packed.side),
     top: shapes(packed.top),
     paths: packed.paths.map(path),

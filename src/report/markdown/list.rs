@@ -1,145 +1,171 @@
 //! `maps/NAME.md`: one map's ranked list, short enough to paste into an issue.
+//!
+//! The prose is in `list.md.j2`. This gathers what it names.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use anyhow::Result;
+use serde::Serialize;
+
+use super::template;
 use crate::audit::map_audit::MapAudit;
+use crate::audit::sites::{Logged, Site};
 use crate::report::entry::{Entries, Entry};
-use crate::report::escape::markdown;
+use crate::report::mends::Tip;
 use crate::report::table::Table;
-use crate::report::wording::{listing, position, some_of};
-use crate::walk::{LinkResult, Plan, Verdict};
+use crate::report::wording::{classes, listing, percent, position, some_of};
+use crate::walk::{LinkResult, SetIndex};
 use crate::words::count;
 
-/// How many entries of a section are set in full, and how many more as rows of a table.
-/// Together they keep a list within the 65,536 characters of a GitHub issue.
-const SURE: (usize, usize) = (15, 50);
-const DOUBTFUL: (usize, usize) = (5, 20);
+// These keep a list within the 65,536 characters of a GitHub issue.
+const MOST_ERRORS: usize = 20;
+const MOST_FOLDED_ROWS: usize = 30;
+/// The characters of all the console lines that make mends.
+const ROOM_FOR_LINES: usize = 12_000;
 const MOST_OTHER_ROWS: usize = 20;
+const MOST_UNFOUND_ROWS: usize = 10;
 const MOST_LINKS_NAMED: usize = 8;
-/// So many of the first sites are shown at a glance.
-const AT_A_GLANCE: usize = 5;
+/// More leading sites than this are also shown at a glance.
+const FEW_SITES: usize = 3;
 
-/// A site's entry with its rank, from 1.
-type Ranked<'e> = (usize, &'e Entry<'e>);
+#[derive(Serialize)]
+struct Page<'e> {
+    map: &'e str,
+    links: usize,
+    kinds: String,
+    sets: String,
+    /// Under the first rule set.
+    routes: usize,
+    no_path: usize,
+    untried: usize,
+    missing_models: usize,
+    error_count: usize,
+    errors: &'e [Entry<'e>],
+    sites: usize,
+    leading: Vec<Leading<'e>>,
+    /// Of the time that routes lose.
+    leading_share: Option<String>,
+    at_a_glance: Option<String>,
+    logged: Option<SeenInPlay>,
+    folded: Option<Part<'e>>,
+    refused: Option<Part<'e>>,
+    faults: Option<Part<'e>>,
+}
 
-pub fn render(audit: &MapAudit, entries: &Entries) -> String {
+#[derive(Serialize)]
+struct Leading<'e> {
+    entry: &'e Entry<'e>,
+    position: String,
+    who: String,
+    /// Its console lines fit. They are given whole or not at all.
+    has_lines: bool,
+    fates: Vec<FateUnder<'e>>,
+}
+
+#[derive(Serialize)]
+struct FateUnder<'e> {
+    set: &'e str,
+    words: &'e str,
+}
+
+#[derive(Serialize)]
+struct SeenInPlay {
+    events: usize,
+    at_sites: usize,
+    share: String,
+    unfound: Option<String>,
+}
+
+/// A table of some entries, and what mends each sort of them.
+#[derive(Serialize)]
+struct Part<'e> {
+    table: String,
+    left_out: usize,
+    mends: Vec<TitledMend<'e>>,
+}
+
+#[derive(Serialize)]
+struct TitledMend<'e> {
+    title: &'e str,
+    #[serde(flatten)]
+    mend: &'e Tip,
+}
+
+pub fn render(audit: &MapAudit, entries: &Entries) -> Result<String> {
     let (map, plan) = (audit.walker.terrain.map, audit.walker.plan);
-    let ranked: Vec<Ranked> = (1..).zip(&entries.sites).collect();
-    let (sure, doubtful) = ranked.split_at(audit.sites.partition_point(|site| site.is_sure()));
-    let mut text = format!("# {}: where bots fail\n\n", markdown(&map.name));
-    text += &opening(audit, sure.len(), doubtful.len());
-    if sure.len() > AT_A_GLANCE {
-        text += &format!("\n## Mend these first\n\n{}", rows(&sure[..AT_A_GLANCE]));
-    }
-    if !sure.is_empty() {
-        text += &format!("\n## Sites\n{}", sites(sure, SURE, plan));
-    }
-    if !doubtful.is_empty() {
-        text += "\n## Sites where the geometry is incomplete\n\n";
-        text += "These may not fail in the game. Look before you mend.\n";
-        text += &sites(doubtful, DOUBTFUL, plan);
-    }
-    if !entries.refused.is_empty() {
-        text += "\n## Refused, though crossable\n\n";
-        text += "Every trial crosses these links, but the planner never takes them.\n\n";
-        text += &others(&entries.refused, ["refusal", "classes and links"], |entry| {
-            format!("{}: {}", entry.classes, links(&entry.results, 2))
-        });
-    }
-    if !entries.faults.is_empty() {
-        text += "\n## Faults of the mesh (lint)\n\n";
-        text += &others(&entries.faults, ["check", "subject"], |entry| entry.brief.clone());
-    }
-    text
-}
-
-fn opening(audit: &MapAudit, sure: usize, doubtful: usize) -> String {
-    let (map, plan, results) = (audit.walker.terrain.map, audit.walker.plan, audit.results);
-    let links_that = |wanted: fn(&LinkResult) -> bool| {
-        let by_link = results.chunk_by(|a, b| a.link.id == b.link.id);
-        by_link.filter(|results| results.iter().any(wanted)).count()
+    let sites: Vec<_> = audit.sites.iter().zip(&entries.sites).collect();
+    let (leading, folded) = sites.split_at(audit.leading().len());
+    let (errors, faults) = entries.faults.split_at(audit.errors().count());
+    let by_link = audit.results.chunk_by(|a, b| a.link.id == b.link.id);
+    let walked = audit.walked(SetIndex::FIRST, None);
+    let mut room = ROOM_FOR_LINES;
+    let page = Page {
+        map: &map.name,
+        links: audit.walker.links.len(),
+        kinds: listing(plan.kinds.names()),
+        sets: listing(plan.roster.indices().map(|set| &plan.roster.set(set).name)),
+        routes: walked.routes,
+        no_path: walked.no_path,
+        untried: by_link.filter(|results| results.iter().any(|r| r.trials.is_empty())).count(),
+        missing_models: map.level.missing_models.len(),
+        error_count: errors.len(),
+        errors: &errors[..errors.len().min(MOST_ERRORS)],
+        sites: sites.len(),
+        leading: leading
+            .iter()
+            .map(|&(site, entry)| in_full(audit, site, entry, &mut room))
+            .collect(),
+        leading_share: audit.leading_share().map(percent),
+        at_a_glance: (leading.len() > FEW_SITES).then(|| at_a_glance(audit, leading)),
+        logged: audit.logged.as_ref().map(seen_in_play),
+        folded: (!folded.is_empty()).then(|| lesser(audit, folded)),
+        refused: others(&entries.refused, ["refusal", "classes and links"], |entry| {
+            let refused: BTreeSet<_> = entry.results.iter().map(|result| result.class).collect();
+            format!("{}: {}", classes(&refused), links(&entry.results, 2))
+        }),
+        faults: others(faults, ["check", "subject"], |entry| {
+            format!("{} ({})", entry.brief, entry.severity)
+        }),
     };
-    let sets = plan.roster.indices().map(|set| markdown(&plan.roster.set(set).name));
-    let mut text = format!(
-        "A simulated bot of each class tried {} ({}) under the rules {}. ",
-        count(audit.walker.links.len(), "link"),
-        listing(plan.kinds.names()),
-        listing(sets),
-    );
-    text += &match links_that(|result| result.verdict().is_failing()) {
-        0 => "None fails.".to_owned(),
-        failing => format!("Some class fails on {failing}, at {}.", count(sure + doubtful, "site")),
+    template::render(include_str!("list.md.j2"), &page)
+}
+
+fn in_full<'e>(
+    audit: &'e MapAudit,
+    site: &Site,
+    entry: &'e Entry,
+    room: &mut usize,
+) -> Leading<'e> {
+    let left =
+        room.checked_sub(entry.lines.iter().map(|line| line.purpose.len() + line.text.len()).sum());
+    *room = left.unwrap_or(*room);
+    let (roster, set) = (&audit.walker.plan.roster, site.witness().set);
+    let results: Vec<_> =
+        entry.results.iter().copied().filter(|result| result.set == set).collect();
+    let who = audit.first_toll(site).map(|toll| match toll.trials {
+        0 => format!(
+            "{}, on routes only: no link that was tried from rest explains it.",
+            classes(toll.classes.keys())
+        ),
+        trials => format!(
+            "{}, on {}; {} of {} fail.",
+            classes(toll.classes.keys()),
+            links(&results, MOST_LINKS_NAMED),
+            toll.failed_trials,
+            count(trials as usize, "trial"),
+        ),
+    });
+    let fate = |set: SetIndex| {
+        let account = entry.accounts.iter().find(|a| a.set == set.get() && a.class.is_none())?;
+        Some(FateUnder { set: &roster.set(set).name, words: &account.fate.as_ref()?.words })
     };
-    if doubtful > 0 {
-        text += &format!(" The geometry is incomplete at {doubtful} of those.");
+    Leading {
+        entry,
+        position: position(entry.position),
+        who: who.unwrap_or_default(),
+        has_lines: left.is_some(),
+        fates: roster.indices().filter_map(fate).collect(),
     }
-    let untried = links_that(|result| result.trials.is_empty());
-    if untried > 0 {
-        text += &format!(" On {} some class had no room to start.", count(untried, "link"));
-    }
-    if !map.level.missing_models.is_empty() {
-        let missing = count(map.level.missing_models.len(), "solid model");
-        text += &format!(" {missing} could not be found; see `summary.md`.");
-    }
-    if sure + doubtful > 0 {
-        text += "\n\nThe console lines need a listen server with `sv_cheats 1; nav_edit 1`. \
-            Keep edits with `nav_save`, but after a split, a delete or a new area with `nav_analyze`, \
-            or the bots are left blind. `report.html` has a picture of each site, by the same number.";
-    }
-    text + "\n"
-}
-
-fn sites(ranked: &[Ranked], (in_full, as_rows): (usize, usize), plan: &Plan) -> String {
-    let (first, rest) = ranked.split_at(in_full.min(ranked.len()));
-    let mut text: String = first.iter().map(|&(rank, entry)| site(rank, entry, plan)).collect();
-    if !rest.is_empty() {
-        text += &format!("\n### The rest\n\n{}", rows(&rest[..as_rows.min(rest.len())]));
-    }
-    text + &left_out(rest.len(), as_rows)
-}
-
-fn left_out(all: usize, shown: usize) -> String {
-    if all > shown { format!("\n`report.html` has {} more.\n", all - shown) } else { String::new() }
-}
-
-fn site(rank: usize, entry: &Entry, plan: &Plan) -> String {
-    let mut text = format!("\n### {rank}. {} at {}\n\n", entry.title, position(entry.position));
-    let mut item = |label: &str, plain: &str| {
-        if !plain.is_empty() {
-            text += &format!("- **{label}:** {}\n", markdown(plain));
-        }
-    };
-    item("Cause", &format!("{}.", entry.finding));
-    item("Who", &who(entry, plan));
-    item("Impact", &entry.impact);
-    item("In doubt", &entry.doubts);
-    entry.mends.iter().for_each(|mend| item(&format!("{:?}", mend.who), &mend.what));
-    text += "\n```\n";
-    for line in &entry.lines {
-        text += &format!("// {}\n{}\n", line.purpose, line.text);
-    }
-    text + &format!("```\n\nThink by think:\n\n```sh\n{}\n```\n", entry.explain)
-}
-
-fn who(entry: &Entry, plan: &Plan) -> String {
-    let counts = entry.results.iter().map(|result| result.counts());
-    let (trials, clean) =
-        counts.fold((0, 0), |(t, c), counts| (t + counts.trials, c + counts.clean));
-    let is_flaky = entry.results.iter().all(|result| result.verdict() == Verdict::Flaky);
-    let mut text = format!(
-        "{}, on {}; {} of {} fail{}.",
-        entry.classes,
-        links(&entry.results, MOST_LINKS_NAMED),
-        trials - clean,
-        count(trials as usize, "trial"),
-        if is_flaky { " (flaky)" } else { "" },
-    );
-    if plan.roster.indices().len() > 1 {
-        let sets: BTreeSet<_> = entry.results.iter().map(|result| result.set).collect();
-        text +=
-            &format!(" Under {}.", listing(sets.into_iter().map(|set| &plan.roster.set(set).name)));
-    }
-    text
 }
 
 fn links(results: &[&LinkResult], most: usize) -> String {
@@ -147,45 +173,89 @@ fn links(results: &[&LinkResult], most: usize) -> String {
     some_of(links, most)
 }
 
-fn rows(ranked: &[Ranked]) -> String {
+/// The cells with which every row about a site begins.
+fn first_cells(audit: &MapAudit, site: &Site, entry: &Entry) -> [String; 5] {
+    let who = audit.first_toll(site).map(|toll| classes(toll.counted().map(|(class, _)| class)));
+    [
+        entry.number.to_string(),
+        entry.title.clone(),
+        entry.marked_severity(),
+        position(entry.position),
+        who.unwrap_or_default(),
+    ]
+}
+
+fn at_a_glance(audit: &MapAudit, sites: &[(&Site, &Entry)]) -> String {
     let mut table =
-        Table::new(["site", "cause", "position", "links", "classes", "impact", "mend in"], 7);
-    for (rank, entry) in ranked {
-        let mut menders: Vec<_> =
-            entry.mends.iter().map(|mend| format!("{:?}", mend.who)).collect();
-        menders.dedup();
-        table.push([
-            &rank.to_string(),
-            &entry.title,
-            &position(entry.position),
-            &links(&entry.results, 1),
-            &entry.classes,
-            &entry.brief,
-            &menders.join(", ").to_lowercase(),
-        ]);
+        Table::new(["site", "cause", "severity", "position", "classes", "cost", "proved edit"], 7);
+    for (site, entry) in sites {
+        let proved = if entry.mend_command.is_empty() { "" } else { "yes" };
+        table.push(
+            first_cells(audit, site, entry)
+                .into_iter()
+                .chain([entry.brief.clone(), proved.to_owned()]),
+        );
     }
     table.markdown()
 }
 
-/// The entries that are no sites, as a table, and then what mends each sort.
-fn others(entries: &[Entry], [title, about]: [&str; 2], subject: fn(&Entry) -> String) -> String {
-    let mut shown: Vec<_> = entries.iter().enumerate().collect();
-    // Take the sorts in turn, so that hundreds of one do not hide the only one of another.
-    let mut seen = std::collections::BTreeMap::new();
-    shown.sort_by_cached_key(|(_, entry)| {
-        *seen.entry(&entry.title).and_modify(|n| *n += 1).or_insert(0)
-    });
-    shown.truncate(MOST_OTHER_ROWS);
-    shown.sort_by_key(|&(place, _)| place);
-    let mut table = Table::new([title, about, "finding", "go there"], 4);
-    let mut mends = BTreeSet::new();
-    for (_, entry) in shown {
-        let go_there = format!("setpos {}", position(entry.position));
-        table.push([&entry.title, &subject(entry), &entry.finding, &go_there]);
-        mends.extend(entry.mends.iter().map(|mend| {
-            format!("- **{}, {:?}:** {}\n", entry.title, mend.who, markdown(&mend.what))
-        }));
+fn lesser<'e>(audit: &MapAudit, sites: &[(&Site, &Entry)]) -> Part<'e> {
+    let mut table = Table::new(
+        ["site", "cause", "severity", "position", "classes", "finding", "folded because"],
+        7,
+    );
+    for (site, entry) in sites.iter().take(MOST_FOLDED_ROWS) {
+        let rest = [entry.examples[0].finding.clone(), entry.folded.unwrap_or_default().to_owned()];
+        table.push(first_cells(audit, site, entry).into_iter().chain(rest));
     }
-    let mends: String = mends.into_iter().collect();
-    format!("{}{}\n{mends}", table.markdown(), left_out(entries.len(), MOST_OTHER_ROWS))
+    Part {
+        table: table.markdown(),
+        left_out: sites.len().saturating_sub(MOST_FOLDED_ROWS),
+        mends: Vec::new(),
+    }
+}
+
+fn seen_in_play(logged: &Logged) -> SeenInPlay {
+    let mut table = Table::new(["not found", "events"], 1);
+    for spot in logged.unfound.iter().take(MOST_UNFOUND_ROWS) {
+        table.push([format!("setpos {}", position(spot.position)), spot.events.to_string()]);
+    }
+    SeenInPlay {
+        events: logged.events,
+        at_sites: logged.at_sites,
+        share: percent(logged.at_sites as f32 / logged.events.max(1) as f32),
+        unfound: (!table.is_empty()).then(|| table.markdown()),
+    }
+}
+
+/// The entries that are no sites.
+fn others<'e>(
+    entries: &'e [Entry],
+    [title, about]: [&str; 2],
+    subject: fn(&Entry) -> String,
+) -> Option<Part<'e>> {
+    let mut shown: Vec<_> = entries.iter().collect();
+    // Take the sorts in turn, so that hundreds of one do not hide the only one of another.
+    let mut seen = BTreeMap::new();
+    shown
+        .sort_by_cached_key(|entry| *seen.entry(&entry.title).and_modify(|n| *n += 1).or_insert(0));
+    shown.truncate(MOST_OTHER_ROWS);
+    shown.sort_by_key(|entry| entry.number);
+    let mut table = Table::new([title, about, "finding", "go there"], 4);
+    let mut mends = BTreeMap::new();
+    for entry in shown {
+        let go_there = format!("setpos {}", position(entry.position));
+        table.push([&entry.title, &subject(entry), &entry.examples[0].finding, &go_there]);
+        mends.extend(
+            entry
+                .mends
+                .iter()
+                .map(|mend| ((&entry.title, &mend.what), TitledMend { title: &entry.title, mend })),
+        );
+    }
+    (!entries.is_empty()).then(|| Part {
+        table: table.markdown(),
+        left_out: entries.len().saturating_sub(MOST_OTHER_ROWS),
+        mends: mends.into_values().collect(),
+    })
 }

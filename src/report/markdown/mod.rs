@@ -5,3 +5,4 @@ pub mod diff;
 pub mod list;
 pub mod mends;
 pub mod summary;
+pub mod template;

@@ -1,11 +1,4 @@
-//! `report.html` in headless Chromium, driven by its DevTools protocol over a pipe.
-//!
-//! Run with `cargo test --test report_page -- --ignored`. `CHROMIUM` names the browser, if it is
-//! not `chromium` on the PATH.
-
-#![cfg(unix)]
-
-mod support;
+//! Headless Chromium, driven by its DevTools protocol over a pipe.
 
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::MetadataExt;
@@ -13,7 +6,6 @@ use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
-use support::{linkwalk, read, repo};
 
 const FLAGS: [&str; 9] = [
     "--headless",
@@ -27,7 +19,7 @@ const FLAGS: [&str; 9] = [
     "--disable-sync",
 ];
 
-struct Browser {
+pub struct Browser {
     process: Child,
     replies: BufReader<ChildStdout>,
     calls: u64,
@@ -37,7 +29,7 @@ struct Browser {
 }
 
 impl Browser {
-    fn open(page: &Path) -> Self {
+    pub fn open(page: &Path) -> Self {
         let profile = tempfile::tempdir().unwrap();
         let is_root = profile.path().metadata().unwrap().uid() == 0;
         // The browser reads its commands from descriptor 3 and answers on 4.
@@ -104,7 +96,7 @@ impl Browser {
     }
 
     /// Evaluates a script once the page has dealt with what came before. `$` and `$$` select.
-    fn eval(&mut self, script: &str) -> Value {
+    pub fn eval(&mut self, script: &str) -> Value {
         let expression = format!(
             "new Promise(done => requestAnimationFrame(() => setTimeout(done, 20))).then(() => {{
                 const [$, $$] = [s => document.querySelector(s), s => [...document.querySelectorAll(s)]];
@@ -117,12 +109,12 @@ impl Browser {
         result["result"]["value"].take()
     }
 
-    fn text(&mut self, selector: &str) -> String {
+    pub fn text(&mut self, selector: &str) -> String {
         self.eval(&format!("$({selector:?}).textContent")).as_str().unwrap().to_owned()
     }
 
     /// Presses a key on an element, as one who has no mouse would.
-    fn press(&mut self, selector: &str, key: &str, code: u32) {
+    pub fn press(&mut self, selector: &str, key: &str, code: u32) {
         self.eval(&format!("$({selector:?}).focus()"));
         let text = if key == "Enter" { "\r" } else { "" };
         for kind in ["keyDown", "keyUp"] {
@@ -132,12 +124,48 @@ impl Browser {
         }
     }
 
-    fn filter(&mut self, name: &str, value: &str) {
+    /// The text of each element that a selector finds.
+    pub fn texts(&mut self, selector: &str) -> Vec<String> {
+        serde_json::from_value(self.eval(&format!("$$({selector:?}).map(one => one.textContent)")))
+            .unwrap()
+    }
+
+    /// Clicks the middle of an element with the mouse, so whatever lies on top there gets the click.
+    pub fn click(&mut self, selector: &str) {
+        self.eval(&format!("$({selector:?}).scrollIntoView({{ block: 'nearest' }})"));
+        let [x, y] = self.middle(selector);
+        for kind in ["mousePressed", "mouseReleased"] {
+            let event = json!({ "type": kind, "x": x, "y": y, "button": "left", "clickCount": 1 });
+            self.call("Input.dispatchMouseEvent", event);
+        }
+    }
+
+    /// In pixels from the window's top left corner.
+    pub fn middle(&mut self, selector: &str) -> [f64; 2] {
+        let middle = "(box => [box.x + box.width / 2, box.y + box.height / 2])";
+        serde_json::from_value(
+            self.eval(&format!("{middle}($({selector:?}).getBoundingClientRect())")),
+        )
+        .unwrap()
+    }
+
+    pub fn resize(&mut self, width: u32, height: u32) {
+        let metrics =
+            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+        self.call("Emulation.setDeviceMetricsOverride", metrics);
+    }
+
+    /// Goes to what follows the `#` of the address.
+    pub fn go(&mut self, choices: &str) {
+        self.eval(&format!("location.hash = {choices:?}"));
+    }
+
+    pub fn filter(&mut self, name: &str, value: &str) {
         let select = format!("Object.assign($('#filter-{name}'), {{ value: {value:?} }})");
         self.eval(&format!("{select}.dispatchEvent(new Event('change'))"));
     }
 
-    fn assert_quiet(&mut self) {
+    pub fn assert_quiet(&mut self) {
         self.eval("0");
         for method in ["Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded"] {
             assert_eq!(self.events(method), [] as [&Value; 0]);
@@ -155,79 +183,4 @@ impl Drop for Browser {
         drop(self.process.stdin.take());
         self.process.wait().ok();
     }
-}
-
-#[test]
-#[ignore = "needs Chromium"]
-fn one_can_filter_open_a_site_and_move_through_time_by_keyboard() {
-    let folder = tempfile::tempdir().unwrap();
-    linkwalk(&folder, ["walk", "--rules", "stock,all", "--out", "run"]).exits(0);
-    let mut page = Browser::open(&folder.path().join("run/report.html"));
-    assert_eq!(page.eval("$$('tbody tr:first-child td').length"), 10);
-    page.filter("rules", "stock");
-    assert_eq!(page.eval("$$('tbody tr:first-child td').length"), 6);
-
-    page.press("a[href*='map=lintel_60']", "Enter", 13);
-    assert_eq!(page.text("h2"), "1. not-ducking");
-    page.press("ol a[aria-current]", "ArrowDown", 40);
-    assert_eq!(page.text("h2"), "2. too-low");
-    assert_eq!(page.eval("location.hash"), "#rules=stock&map=lintel_60&site=2");
-    page.filter("class", "assault");
-    assert_eq!(page.eval("$$('ol a b').map(title => title.textContent)"), json!(["not-ducking"]));
-    page.filter("verdict", "flaky");
-    assert_eq!(page.eval("$$('.view').length"), 0);
-    page.filter("verdict", "failed");
-    page.filter("kind", "walk");
-
-    assert_eq!(
-        page.eval("['.blocker', '.trail'].map(kind => $$('.view ' + kind).length)"),
-        json!([2, 6])
-    );
-    let hull = "['x', 'width', 'height'].map(name => Math.round($('.side .hull:not(.other)').getAttribute(name)))";
-    assert_eq!(page.eval(hull), json!([-16, 32, 64]), "the hull is against the lintel");
-    page.press("#time", "Home", 36);
-    assert_eq!(page.eval(hull), json!([-44, 32, 64]));
-    assert_eq!(page.text(".clock"), "0.00 s, upright");
-
-    let plan = "$('canvas').toDataURL()";
-    let mut before = page.eval(plan);
-    for (key, code) in [("+", 187), ("ArrowLeft", 37)] {
-        page.press("canvas", key, code);
-        assert!(std::mem::replace(&mut before, page.eval(plan)) != before, "{key} changed nothing");
-    }
-    page.eval("navigator.clipboard.writeText = async text => { window.copied = text; }");
-    page.press(".command .copy", "Enter", 13);
-    assert_eq!(page.eval("copied"), page.text(".command code"));
-    page.assert_quiet();
-}
-
-#[test]
-#[ignore = "needs Chromium"]
-fn names_stay_text_and_every_entry_of_every_map_opens() {
-    let folder = tempfile::tempdir().unwrap();
-    let model = "</script><img src=x onerror=alert(1)>";
-    let scene =
-        read(repo("tests/data/scenes/railing.scene.toml")).replace("models/railing.mdl", model);
-    for name in ["<script>", "=1+1"] {
-        std::fs::write(folder.path().join(format!("{name}.scene.toml")), &scene).unwrap();
-    }
-    linkwalk(&folder, ["walk", ".", &repo("maps"), "--kind", "all", "--out", "run"]).exits(0);
-    let mut page = Browser::open(&folder.path().join("run/report.html"));
-    for name in ["<script>", "=1+1"] {
-        page.eval(&format!("$$('tbody a').find(link => link.textContent === {name:?}).click()"));
-        assert_eq!(page.text("#trail"), format!("All maps / {name}"));
-        assert!(page.text(".finding").starts_with(model));
-        page.press("#trail a", "Enter", 13);
-    }
-    let open_all = "run.maps.flatMap(map => Object.entries(map.counts).flatMap(([list, count]) =>
-        Array.from({ length: count }, (_, place) => {
-            history.replaceState(null, '', '#' + new URLSearchParams({ map: map.name, [list]: place + 1 }));
-            show();
-            return $('h2').textContent.startsWith(place + 1) && !$('img');
-        })))";
-    let opened = page.eval(open_all);
-    assert!(
-        opened.as_array().is_some_and(|all| all.len() > 20 && all.iter().all(|one| one == true))
-    );
-    page.assert_quiet();
 }
