@@ -12,6 +12,14 @@ default:
 walk *args:
     {{ linkwalk }} walk "$@"
 
+# Find where bots fail on a map: every link and whole routes, under today's bot
+audit *args:
+    {{ linkwalk }} audit "$@"
+
+# Write a map's mesh with the edits that walking proves
+mend *args:
+    {{ linkwalk }} mend "$@"
+
 # Make one mapper's failure list, over every kind of link
 lists map *flags:
     {{ linkwalk }} walk walks/lists.toml "$@"
@@ -37,6 +45,6 @@ test:
 ci:
     bash .ci/run
 
-# Time the sweep beside parry3d's, and whole walks
+# Time the sweep beside parry3d's, and whole walks, routes and mends
 bench:
     cargo bench

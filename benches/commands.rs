@@ -1,5 +1,5 @@
-//! Whole walks, each in a process of its own, for their time and peak memory.
-//! The walks take turns, so that a busy moment on the machine falls on all of them alike.
+//! Whole commands, each in a process of its own, for their time and peak memory.
+//! They take turns, so that a busy moment on the machine falls on all of them alike.
 
 mod corpus;
 
@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::time::Instant;
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 2;
 const COPIES: usize = 10;
 const EACH_RULE: &str = "stock,crouch-gap,drop-column,small-block-test,headroom-duck,\
     ladder-rework,crawl-exit,break-cover";
-/// The corpus's slowest map.
-const SLOWEST: &str = "ar_35clarence_20140829";
+/// A map of the corpus that is of middling size.
+const MIDDLING: &str = "cs_crackhouse";
 /// Set for the child, which is this program acting as linkwalk.
 const CHILD: &str = "LINKWALK_BENCH_CHILD";
 const PEAK: &str = "VmHWM:";
@@ -31,27 +31,30 @@ fn main() -> ExitCode {
     let scratch = tempfile::tempdir().unwrap();
     let built_in = || PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/maps"));
     let maps = corpus::folder().unwrap_or_else(built_in);
-    let one = if corpus::folder().is_some() { SLOWEST } else { "ladder_parapet" };
+    let one = if corpus::folder().is_some() { MIDDLING } else { "ladder_parapet" };
     let copies = copy(&maps, &scratch.path().join("copies"));
     let cases = [
-        (&maps, "--no-report --jobs 1".to_owned()),
-        (&maps, "--no-report --jobs 2".to_owned()),
-        (&maps, format!("--no-report --jobs 1 --map {one}")),
-        (&maps, format!("--no-report --jobs 2 --map {one}")),
-        (&maps, format!("--no-report --jobs 2 --rules {EACH_RULE}")),
-        (&maps, "--no-report --jobs 2 --kind all".to_owned()),
-        (&maps, "--jobs 2".to_owned()),
-        (&maps, "--jobs 2 --kind all".to_owned()),
-        (&copies, "--jobs 2".to_owned()),
+        (&maps, "walk --no-report --jobs 2 --kind all".to_owned()),
+        (&maps, "walk --no-report --jobs 2".to_owned()),
+        (&maps, format!("walk --no-report --jobs 2 --rules {EACH_RULE}")),
+        (&maps, "walk --jobs 2".to_owned()),
+        (&copies, "walk --jobs 2".to_owned()),
+        (&maps, "audit --jobs 1".to_owned()),
+        (&maps, "audit --jobs 2".to_owned()),
+        (&maps, format!("audit --jobs 2 --map {one}")),
+        (&maps, format!("audit --jobs 2 --map {one} --routes 2000")),
+        (&maps, format!("mend --jobs 2 --map {one}")),
+        (&maps, format!("mend --jobs 2 --map {one} --routes 2000")),
+        (&maps, "mend --jobs 2".to_owned()),
     ];
     let mut best = vec![(f64::INFINITY, 0); cases.len()];
     for _ in 0..ROUNDS {
         for ((folder, flags), best) in cases.iter().zip(&mut best) {
-            let (seconds, megabytes) = walk(folder, flags, &scratch.path().join("run"));
+            let (seconds, megabytes) = run(folder, flags, &scratch.path().join("run"));
             *best = (best.0.min(seconds), best.1.max(megabytes));
         }
     }
-    println!("least seconds  most MB  linkwalk walk");
+    println!("least seconds  most MB  input and command");
     for ((folder, flags), (seconds, megabytes)) in cases.iter().zip(best) {
         let input = if **folder == maps { "MAPS".to_owned() } else { format!("{COPIES}xMAPS") };
         println!(
@@ -63,9 +66,9 @@ fn main() -> ExitCode {
 }
 
 /// Returns the seconds and the peak megabytes, which are 0 where the system does not tell.
-fn walk(maps: &Path, flags: &str, out: &Path) -> (f64, u64) {
+fn run(maps: &Path, flags: &str, out: &Path) -> (f64, u64) {
     let mut command = Command::new(std::env::current_exe().unwrap());
-    command.env(CHILD, "1").arg("walk").arg(maps).arg("--out").arg(out).args(flags.split(' '));
+    command.env(CHILD, "1").args(flags.split(' ')).arg(maps).arg("--out").arg(out);
     fs::remove_dir_all(out).ok();
     let began = Instant::now();
     let output = command.output().unwrap();

@@ -162,3 +162,39 @@ fn every_walk_file_runs_on_the_built_in_maps() {
         assert!(ran.stdout.contains("Rules: stock"), "{path}");
     }
 }
+
+#[test]
+fn an_error_comes_first_and_is_an_exit_status_on_request_even_with_no_report() {
+    let folder = tempdir().unwrap();
+    let island = repo("tests/data/faults/objective-on-island.scene.toml");
+    let ran = linkwalk(&folder, ["walk", &island]).exits(0);
+    assert!(ran.stdout.starts_with("objective-on-island has 1 error"), "{}", ran.stdout);
+    linkwalk(&folder, ["walk", &island, "--fail-on", "failing"]).exits(0);
+    linkwalk(&folder, ["walk", &island, "--fail-on", "error", "--no-report"]).exits(1);
+    linkwalk(&folder, ["walk", "--map", "roof_hatch", "--fail-on", "error"]).exits(0);
+}
+
+#[test]
+fn a_mesh_that_has_no_floor_under_it_is_failing() {
+    let folder = tempdir().unwrap();
+    let scene = "boxes = [{ min = [0, 0, -16], max = [256, 128, 0] }]
+        areas = [{ id = 1, min = [0, 0], max = [128, 128], z = 500 }, { id = 2, min = [128, 0], max = [256, 128], z = 500 }]
+        links = ['1<>2']";
+    fs::write(folder.path().join("aloft.scene.toml"), scene).unwrap();
+    let ran = linkwalk(&folder, ["walk", "aloft.scene.toml", "--fail-on", "failing"]).exits(1);
+    assert!(ran.stdout.contains("wrong-mesh"), "{}", ran.stdout);
+}
+
+#[test]
+fn links_and_lint_choose_maps_as_walk_does() {
+    let folder = tempdir().unwrap();
+    ["duct_52", "ledge"].iter().for_each(|case| copy_case(case, &folder.path().join("maps")));
+    fs::write(folder.path().join("a.toml"), "maps = 'maps'\nonly = 'duct_*'").unwrap();
+    fs::write(folder.path().join("b.toml"), "maps = 'maps'").unwrap();
+    let listed = linkwalk(&folder, ["links", "a.toml", "--map", "ledge", "--kind", "all"]).exits(0);
+    assert_eq!(rows(&listed.stdout)[0]["map"], "ledge");
+    for command in ["walk", "links", "lint"] {
+        let ran = linkwalk(&folder, [command, "a.toml", "b.toml"]).exits(2);
+        assert!(ran.stderr.contains("b.toml: only one walk file"), "{}", ran.stderr);
+    }
+}
