@@ -62,6 +62,7 @@ pub fn run(args: Args, defaults: Defaults) -> Result<Status> {
         manifest: &completed.manifest,
         tally: &completed.tally,
         maps: &completed.headlines,
+        overviews: &completed.overviews,
         has_default_rules: job.has_default_rules,
         out: &out,
     };

@@ -317,5 +317,3 @@ fn name_of(path: &Path) -> String {
     };
     if name.trim_matches('.').is_empty() { "maps".to_owned() } else { name }
 }
-
-pub(crate) use crate::cli::options::choose_maps;

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use anyhow::Result;
+
 use super::job::Job;
 use super::progress::{Progress, STEPS_A_MAP, Stage};
 use super::reports::{self, MapReport};
@@ -40,7 +42,13 @@ pub struct MapOutput {
 
 impl MapOutput {
     /// `out` is the run's folder as the user gave it.
-    pub fn new(job: &Job, map: &Map, out: &Path, pool: &Pool, progress: &dyn Progress) -> Self {
+    pub fn new(
+        job: &Job,
+        map: &Map,
+        out: &Path,
+        pool: &Pool,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         let terrain = Terrain::new(map);
         let walker = Walker::new(&terrain, &job.plan);
         let results = walk(&walker, pool, progress, STEPS_A_MAP - AUDIT_STEPS);
@@ -48,9 +56,11 @@ impl MapOutput {
         let _auditing = Stage::new(progress, AUDIT_STEPS, 1);
         let faults = job.is_linted.then(|| lint::of_map(&terrain, pool));
         let reported = faults.as_ref().filter(|_| job.writes_reports);
-        let report = reported.map(|faults| reports::for_map(&walker, &results, faults, out, pool));
+        let report = reported
+            .map(|faults| reports::of_map(job, &walker, &results, faults, out, pool))
+            .transpose()?;
         let mut files = link_files(&walker, &results, report.as_ref(), pool);
-        files.extend(route_files(&walker, &results));
+        files.extend(route_files(&walker, &results, report.as_ref()));
         let record = MeshRecord::of_walk(&walker, faults.as_deref(), faults::message, pool);
         files.push((MeshRecord::file_name(&map.name), record.to_bytes()));
         let headlines = Headlines::new(map, &results, faults.as_deref().unwrap_or_default());
@@ -64,7 +74,7 @@ impl MapOutput {
             hash: file.hash.clone(),
         };
         let missing_models = map.level.missing_models.iter().map(|model| model.name.clone());
-        Self {
+        Ok(Self {
             record: WalkedMap {
                 name: map.name.clone(),
                 links: walker.links.len(),
@@ -80,7 +90,7 @@ impl MapOutput {
             ticks: results.ticks,
             files,
             digest,
-        }
+        })
     }
 }
 
@@ -119,15 +129,16 @@ fn link_files(
     pool.map(&parts, || (), render).into_iter().flatten().collect()
 }
 
-fn route_files(walker: &Walker, results: &MapResults) -> Files {
+fn route_files(walker: &Walker, results: &MapResults, report: Option<&MapReport>) -> Files {
     if results.routes.is_empty() {
         return Vec::new();
     }
     let (mut rows, mut stuck, map) = (Rows::new(""), Rows::new(""), walker.terrain.map);
-    for route in &results.routes {
+    for (index, route) in results.routes.iter().enumerate() {
         let rules = &walker.plan.roster.set(route.set).name;
         routes::write(&mut rows, map, rules, route);
-        routes::write_stuck(&mut stuck, map, rules, route, |_| None);
+        let site = |event: usize| report?.event_sites.get(index)?.get(event).copied();
+        routes::write_stuck(&mut stuck, map, rules, route, site);
     }
     vec![
         (routes::ROUTES_FILE.to_owned(), rows.into_bytes()),

@@ -12,6 +12,7 @@ use super::reports;
 use crate::audit::tally::Tally;
 use crate::load::{Loader, MapSource};
 use crate::pool::Pool;
+use crate::report::overview::Overview;
 use crate::report::text::closing::Headlines;
 use crate::store::draft::Draft;
 use crate::store::manifest::{self, Manifest, Settings, Unread};
@@ -24,6 +25,8 @@ pub struct Completed {
     pub tally: Tally,
     /// For each map that was walked.
     pub headlines: Vec<Headlines>,
+    /// Likewise, if there are reports.
+    pub overviews: Vec<Overview>,
     /// Why it is not the whole job: inputs that could not be read, and models that `--strict` misses.
     pub errors: Vec<String>,
 }
@@ -56,7 +59,8 @@ pub fn walk(job: &Job, out: &Path, progress: &dyn Progress) -> Result<Completed>
     let (mut tally, mut digests, mut headlines) = (Tally::default(), Vec::new(), Vec::new());
     let work = |source: &MapSource| {
         progress.begin_map(source.name());
-        let output = loader.load(source).map(|map| MapOutput::new(job, &map, out, &pool, progress));
+        let output =
+            loader.load(source).and_then(|map| MapOutput::new(job, &map, out, &pool, progress));
         output.map_err(|error| Unread {
             map: Some(source.name().to_owned()),
             error: format!("{error:#}"),
@@ -89,12 +93,13 @@ pub fn walk(job: &Job, out: &Path, progress: &dyn Progress) -> Result<Completed>
         let ids: Vec<String> = job.plan.links.iter().map(|id| id.for_shell()).collect();
         bail!("--link {}: no chosen map has such a link of the chosen kinds", ids.join(","));
     }
+    let overviews = Vec::from_iter(digests.iter().map(|digest| digest.overview.clone()));
     for (name, bytes) in reports::for_run(job, &manifest, &tally, digests)? {
         draft.append(&name, &bytes)?;
     }
     manifest.seconds = (began.elapsed().as_secs_f64() * 1000.0).round() / 1000.0;
     draft.commit(&mut manifest)?;
-    Ok(Completed { errors: errors(job, &manifest), manifest, tally, headlines })
+    Ok(Completed { errors: errors(job, &manifest), manifest, tally, headlines, overviews })
 }
 
 fn nothing_walked(job: &Job, manifest: Manifest) -> NothingWalked {

@@ -10,6 +10,7 @@ use crate::audit::tally::Tally;
 use crate::load::Map;
 use crate::movement::Class;
 use crate::report::escape;
+use crate::report::overview::{self, Overview};
 use crate::report::table::Table;
 use crate::report::wording::some_of;
 use crate::store::manifest::Manifest;
@@ -20,6 +21,7 @@ use crate::words::count;
 const MOST_NAMED: usize = 3;
 /// It gives no more warnings than this a line each.
 const MOST_WARNINGS: usize = 4;
+const WORST_SITES: usize = 5;
 const OUTCOMES: [RouteOutcome; 6] = {
     use RouteOutcome::{Clean, Died, NoPath, Recovered, Stuck, Timeout};
     [Clean, Recovered, Stuck, Timeout, NoPath, Died]
@@ -125,6 +127,8 @@ pub struct Closing<'a> {
     pub manifest: &'a Manifest,
     pub tally: &'a Tally,
     pub maps: &'a [Headlines],
+    /// None under `--no-report`.
+    pub overviews: &'a [Overview],
     /// Nobody chose the rule set.
     pub has_default_rules: bool,
     /// The run's folder.
@@ -144,6 +148,7 @@ impl Closing<'_> {
                 writeln!(text, "Rules: {name}\n{}", tables.join("\n")).ok();
             }
         }
+        text += &self.worst_sites();
         text += &self.totals();
         if self.has_default_rules {
             text += "This was the bot of August 2026; --rules latest is today's.\n";
@@ -194,6 +199,25 @@ impl Closing<'_> {
             }
         }
         table
+    }
+
+    fn worst_sites(&self) -> String {
+        let worst = overview::worst_sites(self.overviews, WORST_SITES);
+        if worst.is_empty() {
+            return String::new();
+        }
+        let sites = count(self.overviews.iter().map(|map| map.sites).sum(), "site");
+        let mut text = format!("The worst of {sites}:\n");
+        for site in &worst {
+            let proof =
+                if site.has_proved_edit { "; linkwalk mend has an edit for it" } else { "" };
+            let line = format!(
+                "{} site {}, {} ({}) at {}: {}{proof}",
+                site.map, site.number, site.title, site.severity, site.position, site.brief
+            );
+            writeln!(text, "  {}", escape::line(&line)).ok();
+        }
+        text + "\n"
     }
 
     fn totals(&self) -> String {
