@@ -1,8 +1,8 @@
 //! Stopping to break what is in the way.
 
-use super::{Action, Bot, Deadline, Events, Priority, THINK_INTERVAL};
+use super::{Action, Bot, Deadline, Events, Hook, NodeKind, Priority, SOLID, THINK_INTERVAL};
 use crate::geometry::{Flat, Vec3};
-use crate::movement::{Stance, TICK};
+use crate::movement::{STEP_HEIGHT, Stance, TICK};
 use crate::world::{BodyId, Contents, Filter, Hull, Sweep, Traits};
 
 // Distances, in units.
@@ -25,20 +25,73 @@ pub(super) struct Attack {
     gives_up: Deadline,
 }
 
+/// A sweep of a box from step height up, from the feet along the path.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PathSweep {
+    /// How far it goes, flat, and half the box's width, in units.
+    pub reach: f32,
+    pub half_width: f32,
+    /// Gives the height of the box's top.
+    pub stance: Stance,
+    /// It goes through ground nodes alone, unless it may end at a drop node.
+    pub ends_at_drop: bool,
+}
+
 impl<'a> Bot<'a> {
-    /// The bot sweeps its standing hull, so a cover inside a low opening hides behind the wall above.
     pub(super) fn notice_breakable(&self) -> Option<Action<'a>> {
+        let found = self.breakable_before_target();
+        let by_rule = self
+            .hooks
+            .ask(Hook::BreakableOnPath, |rule, memory| rule.breakable_on_path(self, found, memory));
+        let body = by_rule.unwrap_or(found)?;
+        Some(Action::Attack(Attack { body, damage: 0.0, gives_up: self.now.after(LONGEST_ATTACK) }))
+    }
+
+    /// The bot sweeps its standing hull, so a cover inside a low opening hides behind the wall above.
+    fn breakable_before_target(&self) -> Option<BodyId> {
         let target = self.path.target_node().map_or(self.goal(), |node| node.position);
-        let hull = self.player.class.hull(Stance::Standing);
+        let hull = self.probes.hull(Stance::Standing);
         let (from, to) = (self.feet().raised(SWEEP_LIFT), target.raised(SWEEP_LIFT));
         let region = hull.at(from).union(hull.at(to)).union(hull.at(target)).grown(Vec3::ONE);
         if !self.probes.tracer.may_meet(region, Traits::BREAKABLE) {
             return None;
         }
         let standing = self.probes.tracer.sweep(hull, from, to, Filter::NPC);
-        let body = (self.breakable_hit_by(&standing))
-            .or_else(|| self.hooks.ask(|rule, _| rule.breakable_ahead(self, target, &standing)))?;
-        Some(Action::Attack(Attack { body, damage: 0.0, gives_up: self.now.after(LONGEST_ATTACK) }))
+        self.breakable_hit_by(&standing).or_else(|| {
+            self.hooks
+                .ask(Hook::BreakableAhead, |rule, _| rule.breakable_ahead(self, target, &standing))
+        })
+    }
+
+    /// What a sweep along the path finds or, failing that, what a rule adds to it.
+    pub fn search_path(&self, sweep: PathSweep) -> Option<BodyId> {
+        self.breakable_along(sweep).or_else(|| {
+            self.hooks.ask(Hook::CoverOnPath, |rule, _| rule.cover_on_path(self, sweep))
+        })
+    }
+
+    /// The first thing that a sweep along the path meets, if that can be broken.
+    pub fn breakable_along(&self, sweep: PathSweep) -> Option<BodyId> {
+        let hull = Hull::column(sweep.half_width, STEP_HEIGHT, self.probes.height(sweep.stance));
+        let (tracer, mut from, mut left) = (self.probes.tracer, self.feet(), sweep.reach);
+        if !tracer.may_meet(hull.at(from).grown(Vec3::splat(left)), Traits::BREAKABLE) {
+            return None;
+        }
+        for node in self.nodes_ahead() {
+            let is_last = node.kind == NodeKind::Drop && sweep.ends_at_drop;
+            if node.kind != NodeKind::Ground && !is_last {
+                break;
+            }
+            let length = node.position.flat_distance(from);
+            let to =
+                if length > left { from.lerp(node.position, left / length) } else { node.position };
+            let leg = tracer.sweep(hull, from, to, SOLID);
+            if !leg.is_clear() || is_last || length >= left {
+                return self.breakable_hit_by(&leg);
+            }
+            (from, left) = (to, left - length);
+        }
+        None
     }
 
     /// The breakable that it has stopped to attack.

@@ -31,6 +31,10 @@ impl Tick {
         Self(self.0 + 1)
     }
 
+    pub fn previous(self) -> Self {
+        Self(self.0 - 1)
+    }
+
     pub fn seconds_since(self, earlier: Self) -> f32 {
         (self.0 - earlier.0) as f32 * TICK
     }

@@ -103,6 +103,7 @@ impl<'a> Bot<'a> {
 
     fn follow(&mut self, nodes: Vec<Node>) {
         self.path = Path::new(nodes);
+        self.plans += 1;
         self.feelers_due = Deadline::PAST;
         self.events |= Events::PLANNED;
     }

@@ -1,17 +1,36 @@
 //! Following a path: which node to make for, and when the path is lost.
 
-use super::{Bot, Events, Node, NodeKind};
+use super::{Bot, Events, Hook, Node, NodeKind};
 use crate::geometry::{Flat, Vec3};
 use crate::mesh::AreaFlags;
 use crate::movement::{Class, STEP_HEIGHT, Stance};
 
 // Distances, in units.
 /// A node this near, seen from above, is reached at any height.
-pub(super) const NODE_TOLERANCE: f32 = 25.0;
+pub const NODE_TOLERANCE: f32 = 25.0;
 const LOOK_AHEAD: f32 = 300.0;
 /// Within this of a climb node the feelers would only find the ledge.
 const CLIMB_RUN_UP: f32 = 50.0;
 const PASSED_TOLERANCE: f32 = 0.0001;
+
+/// A rule's change to where the follower is bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Redirect {
+    /// To the node with this index.
+    Target(usize),
+    /// The path is dropped, and the bot stays stuck if it is.
+    Replan,
+    /// As when the bot has fallen off its path.
+    FallOff,
+}
+
+/// A rule's verdict on what the stock bot takes for falling off its path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fall {
+    Spared,
+    /// The path fails, but that does not end being stuck.
+    StaysStuck,
+}
 
 impl Bot<'_> {
     /// One think of making for the goal.
@@ -45,17 +64,54 @@ impl Bot<'_> {
         if !self.try_ledge_jump(target) {
             self.try_gap_jump();
         }
-        // A gap jump moves the target on.
-        let target = self.path.target.unwrap_or(target);
-        if self.has_fallen_off(target) {
-            self.lose_path();
-            return self.stuck.clear(self.player.feet, self.now);
+        if !self.keeps_to_path() {
+            return;
         }
-        let node = self.path.nodes[target];
+        let Some(node) = self.path.target_node() else { return };
         let is_running_up = node.kind == NodeKind::Climb
             && node.position.flat_distance(self.feet()) <= CLIMB_RUN_UP;
         let point = if is_running_up { node.position } else { self.feel_toward(node.position) };
         self.head_for(point);
+    }
+
+    /// The tests of whether the path still holds. Returns whether it does.
+    fn keeps_to_path(&mut self) -> bool {
+        let is_grounded = self.player.on_ground;
+        if std::mem::replace(&mut self.was_airborne, !is_grounded) && is_grounded {
+            let redirect = self.hooks.ask(Hook::Landed, |rule, _| rule.landed(self));
+            if !self.redirect(redirect) {
+                return false;
+            }
+        }
+        if self.path.target.is_some_and(|target| self.has_fallen_off(target)) {
+            let redirect =
+                match self.hooks.ask(Hook::FellOff, |rule, memory| rule.fell_off(self, memory)) {
+                    None => Some(Redirect::FallOff),
+                    Some(Fall::StaysStuck) => Some(Redirect::Replan),
+                    Some(Fall::Spared) => None,
+                };
+            if !self.redirect(redirect) {
+                return false;
+            }
+        }
+        !self.feelers_due.has_passed(self.now)
+            || self
+                .redirect(self.hooks.ask(Hook::Recheck, |rule, memory| rule.recheck(self, memory)))
+    }
+
+    /// Returns whether the bot still has the same path.
+    fn redirect(&mut self, redirect: Option<Redirect>) -> bool {
+        match redirect {
+            None => return true,
+            Some(Redirect::Target(target)) => {
+                self.path.target = Some(target);
+                return true;
+            }
+            Some(Redirect::Replan) => {}
+            Some(Redirect::FallOff) => self.stuck.clear(self.player.feet, self.now),
+        }
+        self.lose_path();
+        false
     }
 
     fn lose_path(&mut self) {
@@ -64,9 +120,17 @@ impl Bot<'_> {
     }
 
     fn advance_target(&mut self) {
-        let Some(target) = self.path.target.filter(|&target| self.has_reached(target)) else {
+        if self.hooks.any(Hook::SkipsTarget, |rule| rule.skips_target(self)) {
+            self.path.target = self.path.target.map(|target| target + 1);
+        }
+        let Some(target) = self.path.target else { return };
+        let has_reached = self.has_reached(target);
+        let by_rule =
+            self.hooks.ask(Hook::AdvancesTarget, |rule, _| rule.advances_target(self, has_reached));
+        if by_rule.is_some() || !has_reached {
+            self.path.target = by_rule.or(self.path.target);
             return;
-        };
+        }
         if target + 1 < self.path.nodes.len() {
             self.path.target = Some(self.look_ahead(target).max(target + 1));
         } else if self.player.on_ground {
@@ -95,7 +159,7 @@ impl Bot<'_> {
         let to_node = node.position - self.feet();
         to_node.flat().dot(incoming + node.direction) < PASSED_TOLERANCE
             && to_node.z < STEP_HEIGHT
-            && -to_node.z < self.probes.class.height(Stance::Standing)
+            && -to_node.z < self.probes.height(Stance::Standing)
             && self.probes.is_safe_line(self.feet(), next.position)
     }
 
@@ -112,6 +176,9 @@ impl Bot<'_> {
                 && pair[0].position.distance(feet) < LOOK_AHEAD
                 && pair[1].position.z <= feet.z + STEP_HEIGHT
                 && self.probes.is_safe_line(feet, pair[1].position)
+                && !self
+                    .hooks
+                    .any(Hook::HoldsLookAhead, |rule| rule.holds_look_ahead(self, &pair[0]))
         });
         reached + shortcuts.count()
     }

@@ -43,5 +43,8 @@ impl Bot<'_> {
         if self.hurt(self.player.fall_damage) && self.journey().is_some() {
             self.head.knock();
         }
+        if self.is_dead() {
+            self.hazards.latest = None;
+        }
     }
 }

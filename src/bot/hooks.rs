@@ -1,19 +1,69 @@
 //! The points where a rule may step in.
 
-use std::cell::Cell;
+use std::any::Any;
+use std::cell::{Cell, OnceCell};
 
-use super::{Bot, ClimbStyle, Column, Deadline, DropSearch, Going, Probes, Rungs, Terrain, WayOff};
+use super::{
+    ApproachStyle, Bot, ClimbStyle, Column, Descent, DropSearch, Fall, Going, LadderLeg, Node,
+    PathSweep, Physique, Probes, Redirect, Routine, Rungs, SuperJump, WayOff,
+};
 use crate::geometry::Vec3;
 use crate::mesh::Link;
-use crate::movement::Class;
-use crate::world::{BodyId, Sweep, Tracer};
+use crate::movement::{Buttons, Class};
+use crate::world::{BodyId, Sweep};
+
+/// The methods of [`Rule`] that are asked while a bot walks. Each has its method's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hook {
+    DropColumn,
+    SkipsTarget,
+    AdvancesTarget,
+    HoldsLookAhead,
+    Landed,
+    FellOff,
+    Recheck,
+    Ledge,
+    SuperJump,
+    KeysOfJump,
+    Ducks,
+    ExactDirection,
+    ReplansWhenStuck,
+    BreakableAhead,
+    BreakableOnPath,
+    CoverOnPath,
+    ApproachStyle,
+    ClimbStyle,
+    WayOff,
+    SkipsMount,
+    Descent,
+    AdoptsLadder,
+}
+
+impl Hook {
+    pub(super) const COUNT: usize = Self::AdoptsLadder as usize + 1;
+}
 
 /// A change to the stock bot. Every method's default leaves the bot as it is.
 ///
-/// The methods that act during a trial only look and answer. So a rule can watch a trial without
-/// taking part, and one that never answers is known to leave that trial unchanged.
+/// The methods that are asked while a bot walks only look and answer, and they answer only where
+/// they would change something. So a rule can watch a walk without taking part, and one that never
+/// answers is known to leave that walk as it is.
+#[allow(unused_variables)]
 pub trait Rule: Send + Sync {
-    fn name(&self) -> &'static str;
+    /// The hooks that it fills. It is asked at no others.
+    fn hooks(&self) -> &'static [Hook] {
+        &[]
+    }
+
+    /// What is wrong with its parameters taken together.
+    fn mistake(&self) -> Option<String> {
+        None
+    }
+
+    /// Changes a class's sizes or beliefs. Returns whether the rule concerns that class.
+    fn reshapes(&self, class: Class, physique: &mut Physique) -> bool {
+        false
+    }
 
     /// Planner: how far above an area's centre the round-start test reaches, in units.
     fn block_test_top(&self) -> Option<f32> {
@@ -21,142 +71,145 @@ pub trait Rule: Send + Sync {
     }
 
     /// Planner: whether to refuse a link that the stock planner allows.
-    fn refuses(&self, _probes: &Probes, _link: &Link) -> bool {
+    fn refuses(&self, probes: &Probes, link: &Link) -> bool {
         false
     }
 
+    /// Planner: the factor on the length of a climb as high as the jump limit.
+    fn climb_cost_factor(&self) -> Option<f32> {
+        None
+    }
+
+    /// Planner: a further factor on a link's cost.
+    fn cost_factor(&self, probes: &Probes, link: &Link) -> f32 {
+        1.0
+    }
+
     /// Path: where to drop, when the stock search found no free column.
-    fn drop_column(&self, _search: &DropSearch) -> Option<Column> {
+    fn drop_column(&self, search: &DropSearch) -> Option<Column> {
         None
     }
 
-    /// Steering: seconds to crouch on the way to a point. `timer` is the rule's own for this trial.
-    fn ducks(&self, _bot: &Bot, _toward: Vec3, _timer: &Cell<Deadline>) -> Option<f32> {
+    /// Follower: whether to move on by one node before the target is tested.
+    fn skips_target(&self, bot: &Bot) -> bool {
+        false
+    }
+
+    /// Follower: the next target, given whether the stock bot has reached this one.
+    fn advances_target(&self, bot: &Bot, has_reached: bool) -> Option<usize> {
         None
     }
 
-    /// Monitor: a breakable to attack, when the `standing` sweep to the target found none.
-    fn breakable_ahead(&self, _bot: &Bot, _target: Vec3, _standing: &Sweep) -> Option<BodyId> {
+    /// Follower: whether to keep from cutting past a node.
+    fn holds_look_ahead(&self, bot: &Bot, node: &Node) -> bool {
+        false
+    }
+
+    /// Follower: what to do on finding that the bot has just landed.
+    fn landed(&self, bot: &Bot) -> Option<Redirect> {
+        None
+    }
+
+    /// Follower: another verdict, when the stock bot takes itself to have fallen off its path.
+    fn fell_off(&self, bot: &Bot, memory: &Memory) -> Option<Fall> {
+        None
+    }
+
+    /// Follower: a second look at the target, when the feelers are due.
+    fn recheck(&self, bot: &Bot, memory: &Memory) -> Option<Redirect> {
+        None
+    }
+
+    /// Jumps: where to land without a search, when the bot may jump at a climb node.
+    fn ledge(&self, bot: &Bot, memory: &Memory) -> Option<Vec3> {
+        None
+    }
+
+    /// Jumps: what a Recon that is able to super jump does in place of `stock`.
+    fn super_jump(&self, bot: &Bot, stock: SuperJump, memory: &Memory) -> Option<SuperJump> {
+        None
+    }
+
+    /// Jumps: the keys to hold after a think that pressed jump.
+    fn keys_of_jump(&self, bot: &Bot) -> Option<Buttons> {
+        None
+    }
+
+    /// Steering: seconds to crouch on the way to a point.
+    fn ducks(&self, bot: &Bot, toward: Vec3, memory: &Memory) -> Option<f32> {
+        None
+    }
+
+    /// Steering: a level unit vector to move along, in place of the eight directions.
+    fn exact_direction(&self, bot: &Bot, toward: Vec3) -> Option<Vec3> {
+        None
+    }
+
+    /// Stuck: whether the Juggernaut plans again at an event at which it does not crouch.
+    fn replans_when_stuck(&self) -> bool {
+        false
+    }
+
+    /// Breakables: one to attack, when the `standing` sweep to the target found none.
+    fn breakable_ahead(&self, bot: &Bot, target: Vec3, standing: &Sweep) -> Option<BodyId> {
+        None
+    }
+
+    /// Breakables: what to attack, if anything, in place of what the monitor has `found`.
+    fn breakable_on_path(
+        &self,
+        bot: &Bot,
+        found: Option<BodyId>,
+        memory: &Memory,
+    ) -> Option<Option<BodyId>> {
+        None
+    }
+
+    /// Breakables: one to attack, when `sweep` along the path found none.
+    fn cover_on_path(&self, bot: &Bot, sweep: PathSweep) -> Option<BodyId> {
+        None
+    }
+
+    /// Ladders: how to make the approach that is now beginning.
+    fn approach_style(&self, bot: &Bot, leg: &LadderLeg) -> Option<Box<dyn ApproachStyle + '_>> {
         None
     }
 
     /// Ladders: how to make the climb that is now beginning.
-    fn climb_style(&self, _going: Going) -> Option<Box<dyn ClimbStyle + '_>> {
+    fn climb_style(&self, going: Going) -> Option<Box<dyn ClimbStyle + '_>> {
         None
     }
 
     /// Ladders: another way to get off at the top. Asked in each climbing think going up.
     /// `toward_exit` is a level unit vector.
-    fn way_off(
-        &self,
-        _bot: &Bot,
-        _rungs: &Rungs,
-        _toward_exit: Vec3,
-    ) -> Option<Box<dyn WayOff + '_>> {
+    fn way_off(&self, bot: &Bot, rungs: &Rungs, toward_exit: Vec3) -> Option<Box<dyn WayOff + '_>> {
+        None
+    }
+
+    /// The older ladder routine: whether a bot that is already attached goes straight on from mounting.
+    fn skips_mount(&self, going: Going) -> bool {
+        false
+    }
+
+    /// The older ladder routine: how to look and steer on the way down.
+    fn descent(&self, bot: &Bot, rungs: &Rungs) -> Option<Descent> {
+        None
+    }
+
+    /// The older ladder routine: one to start for a bot that is attached with none running.
+    fn adopts_ladder(&self, bot: &Bot, memory: &Memory) -> Option<Routine> {
         None
     }
 }
 
-/// Whether a rule's answers change a trial or are only noted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
-    Acting,
-    Watching,
-}
+/// What one rule remembers of one bot's walk.
+#[derive(Default)]
+pub struct Memory(OnceCell<Box<dyn Any>>);
 
-/// Some of the rules that a bot was given: bit i stands for the i-th.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct RuleMask(u64);
-
-impl RuleMask {
-    pub const NONE: Self = Self(0);
-    /// How many rules a mask can tell apart.
-    pub const CAPACITY: usize = u64::BITS as usize;
-
-    pub fn with(self, index: usize) -> Self {
-        Self(self.0 | 1 << index)
-    }
-
-    pub fn contains(self, index: usize) -> bool {
-        self.0 >> index & 1 == 1
-    }
-
-    pub fn intersection(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
-pub(super) struct Hooks<'a> {
-    rules: Vec<(&'a dyn Rule, Part, Cell<Deadline>)>,
-    acted: Cell<RuleMask>,
-}
-
-impl<'a> Hooks<'a> {
-    pub fn new(rules: impl IntoIterator<Item = (&'a dyn Rule, Part)>) -> Self {
-        let rules = rules.into_iter().map(|(rule, part)| (rule, part, Cell::default())).collect();
-        Self { rules, acted: Cell::default() }
-    }
-
-    pub fn acted(&self) -> RuleMask {
-        self.acted.get()
-    }
-
-    /// Asks every rule, notes those that answer, and returns the first answer of one that is acting.
-    pub fn ask<T>(
-        &self,
-        question: impl Fn(&'a dyn Rule, &Cell<Deadline>) -> Option<T>,
-    ) -> Option<T> {
-        let mut decision = None;
-        for (index, (rule, part, timer)) in self.rules.iter().enumerate() {
-            if *part == Part::Watching && self.acted().contains(index) {
-                continue;
-            }
-            if let Some(answer) = question(*rule, timer) {
-                self.acted.set(self.acted().with(index));
-                if *part == Part::Acting && decision.is_none() {
-                    decision = Some(answer);
-                }
-            }
-        }
-        decision
-    }
-}
-
-/// What one bot goes by: the rules of its set, with the other sets' rules looking on.
-#[derive(Clone, Copy)]
-pub struct Rules<'a> {
-    all: &'a [Box<dyn Rule>],
-    acting: RuleMask,
-    pub(super) keeps_ducked: bool,
-}
-
-impl<'a> Rules<'a> {
-    pub fn new(all: &'a [Box<dyn Rule>], acting: RuleMask) -> Self {
-        Self { all, acting, keeps_ducked: false }
-    }
-
-    /// The same, for a bot that crouches whenever it steers. That shows whether crouching would help.
-    pub fn kept_ducked(self) -> Self {
-        Self { keeps_ducked: true, ..self }
-    }
-
-    /// The rules that take part.
-    pub fn mask(self) -> RuleMask {
-        self.acting
-    }
-
-    /// One class's senses, with the sizes and the beliefs that these rules give it.
-    pub fn probes(
-        self,
-        terrain: &'a Terrain<'a>,
-        tracer: &'a Tracer<'a>,
-        class: Class,
-    ) -> Probes<'a> {
-        Probes::new(terrain, tracer, class)
-    }
-
-    pub fn parts(self) -> impl Iterator<Item = (&'a dyn Rule, Part)> {
-        let part = move |i| if self.acting.contains(i) { Part::Acting } else { Part::Watching };
-        self.all.iter().enumerate().map(move |(i, rule)| (rule.as_ref(), part(i)))
+impl Memory {
+    /// It begins as the default. A rule must always ask for the same type.
+    pub fn of<T: Default + 'static>(&self) -> &Cell<T> {
+        let held = self.0.get_or_init(|| Box::new(Cell::new(T::default())));
+        held.downcast_ref().expect("a rule's memory has one type")
     }
 }

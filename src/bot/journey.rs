@@ -3,9 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::hooks::Hooks;
 use super::path::{self, MOST_NODES, Node};
 use super::planner::Surcharges;
+use super::rulebook::Hooks;
 use super::whereabouts::Locator;
 use super::{Planner, Probes};
 use crate::geometry::Vec3;

@@ -1,6 +1,6 @@
 //! Jumping: at a ledge, across a gap, and Recon's super jump.
 
-use super::{Bot, Deadline, Events, NodeKind, Priority, Tick};
+use super::{Bot, Deadline, Events, Hook, NodeKind, Priority, Tick};
 use crate::geometry::{Flat, Vec3};
 use crate::mesh::AreaFlags;
 use crate::movement::{Buttons, Class, HULL_HALF_WIDTH, SUPER_JUMP_AUX, WaterLevel};
@@ -30,6 +30,16 @@ pub const NO_LEAPING: AreaFlags = AreaFlags::CROUCH
     .union(AreaFlags::CLIFF)
     .union(AreaFlags::HAS_ELEVATOR)
     .union(AreaFlags::BLOCKED);
+
+/// Whether and how a Recon starts a super jump of its own accord.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SuperJump {
+    No,
+    /// It gets the boost once at this think for nothing, and again from the keys.
+    Doubled,
+    /// It only presses the keys, with this one of forward and back.
+    ByKeys(Buttons),
+}
 
 pub(super) struct Jump {
     /// From a jump until the bot is found grounded after this deadline.
@@ -73,17 +83,30 @@ impl Jump {
 }
 
 impl Bot<'_> {
-    pub(super) fn jump(&mut self) {
+    pub fn jump(&mut self) {
         self.jump.lasts_until = Some(self.now.after(SHORTEST_JUMP));
         self.press(Buttons::JUMP);
     }
 
-    pub(super) fn is_jumping(&mut self) -> bool {
+    /// What [`Self::is_jumping`] would say, for a rule that may only look.
+    pub fn is_mid_jump(&self) -> bool {
+        self.jump
+            .lasts_until
+            .is_some_and(|until| !self.player.on_ground || !until.has_passed(self.now))
+    }
+
+    pub fn is_jumping_gap(&self) -> bool {
+        self.jump.leap.is_some_and(|leap| leap.is_across_gap)
+    }
+
+    /// A jump ends only when this is asked while the bot is on the ground.
+    pub fn is_jumping(&mut self) -> bool {
         self.jump.lasts_until.take_if(|until| self.player.on_ground && until.has_passed(self.now));
         self.jump.lasts_until.is_some()
     }
 
     pub(super) fn jump_onto(&mut self, landing: Vec3) {
+        self.events |= Events::LEDGE_JUMP;
         self.jump();
         self.jump.leap = Some(Leap { landing, is_across_gap: false, has_taken_off: false });
     }
@@ -131,21 +154,35 @@ impl Bot<'_> {
     }
 
     /// A Recon leaps whenever it finds itself backing up, and forward after being hurt or before a
-    /// long straight. It gets the boost once here for nothing, and again from the keys.
+    /// long straight.
     pub(super) fn consider_super_jump(&mut self) {
         let player = &self.player;
         let is_able = player.class == Class::Recon
             && player.aux() >= SUPER_JUMP_AUX
             && player.water_level() < WaterLevel::Eyes
             && self.jump.was_grounded;
-        let way = player.buttons.axis(Buttons::FORWARD, Buttons::BACK);
-        if is_able && (way < 0.0 || way > 0.0 && (self.is_alarmed() || self.sees_long_straight())) {
-            let boost = self.player.super_jump_boost(&self.head.view, self.player.buttons);
-            self.player.velocity += boost;
-            self.press(Buttons::SPRINT);
-            self.jump();
-            self.events |= Events::SUPER_JUMP;
+        if !is_able {
+            return;
         }
+        let way = player.buttons.axis(Buttons::FORWARD, Buttons::BACK);
+        let leaps = way < 0.0 || way > 0.0 && (self.is_alarmed() || self.sees_long_straight());
+        let stock = if leaps { SuperJump::Doubled } else { SuperJump::No };
+        let by_rule =
+            self.hooks.ask(Hook::SuperJump, |rule, memory| rule.super_jump(self, stock, memory));
+        match by_rule.unwrap_or(stock) {
+            SuperJump::No => return,
+            SuperJump::Doubled => {
+                let boost = self.player.super_jump_boost(&self.head.view, self.player.buttons);
+                self.player.velocity += boost;
+            }
+            SuperJump::ByKeys(key) => {
+                self.release(Buttons::FORWARD | Buttons::BACK);
+                self.press(key);
+            }
+        }
+        self.press(Buttons::SPRINT);
+        self.jump();
+        self.events |= Events::SUPER_JUMP;
     }
 
     /// Whether it was hurt a moment ago.

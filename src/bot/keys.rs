@@ -1,6 +1,6 @@
 //! The keys that a think presses and the next seven ticks hold.
 
-use super::{Bot, Deadline, Tick};
+use super::{Bot, Deadline, Hook};
 use crate::geometry::{Flat, Vec3};
 use crate::movement::{Buttons, Command, View};
 
@@ -11,34 +11,41 @@ const KEY_THRESHOLD: f32 = 0.25;
 #[derive(Default)]
 pub(super) struct Keys {
     down: Buttons,
+    /// Pressed for this tick alone, unless it has a think.
+    tapped: Buttons,
     crouch_until: Deadline,
+    /// A level direction that overrides the direction keys until the next think.
+    exact: Option<Vec3>,
+    /// For how many more ticks the command asks to go down.
+    sinking_ticks: u8,
 }
 
 impl Keys {
     pub fn begin_think(&mut self) {
-        self.down = Buttons::empty();
-    }
-
-    pub fn end_think(&mut self, now: Tick) {
-        if !self.crouch_until.has_passed(now) {
-            self.down |= Buttons::DUCK;
-        }
+        (self.down, self.exact) = (self.tapped, None);
     }
 
     /// Forward beats back and left beats right. A jump asks to go up only on the tick of its press.
-    pub fn command(&self, view: View, speed: f32, is_think: bool) -> Command {
-        let amount = |first, second| match self.down {
+    pub fn command(&mut self, view: View, speed: f32, is_think: bool) -> Command {
+        let buttons = self.down | std::mem::take(&mut self.tapped);
+        let amount = |first, second| match buttons {
             down if down.contains(first) => speed,
             down if down.contains(second) => -speed,
             _ => 0.0,
         };
-        Command {
-            forward: amount(Buttons::FORWARD, Buttons::BACK),
-            side: -amount(Buttons::LEFT, Buttons::RIGHT),
-            up: if is_think && self.down.contains(Buttons::JUMP) { speed } else { 0.0 },
-            view,
-            buttons: self.down,
-        }
+        let (forward, side) = match self.exact {
+            Some(way) => (speed * way.dot(view.level_forward()), speed * way.dot(view.right())),
+            None => {
+                (amount(Buttons::FORWARD, Buttons::BACK), -amount(Buttons::LEFT, Buttons::RIGHT))
+            }
+        };
+        let up = match self.sinking_ticks {
+            _ if is_think && buttons.contains(Buttons::JUMP) => speed,
+            0 => 0.0,
+            _ => -speed,
+        };
+        self.sinking_ticks = self.sinking_ticks.saturating_sub(1);
+        Command { forward, side, up, view, buttons }
     }
 }
 
@@ -48,13 +55,41 @@ impl Bot<'_> {
         self.keys.down
     }
 
+    pub(super) fn end_think(&mut self) {
+        if !self.keys.crouch_until.has_passed(self.now) {
+            self.keys.down |= Buttons::DUCK;
+        }
+        if self.keys.down.contains(Buttons::JUMP)
+            && let Some(keys) = self.hooks.ask(Hook::KeysOfJump, |rule, _| rule.keys_of_jump(self))
+        {
+            self.keys.down = keys;
+        }
+    }
+
     /// Presses keys for this think. A jump cancels any crouch so far.
     pub fn press(&mut self, buttons: Buttons) {
         if buttons.contains(Buttons::JUMP) {
-            self.keys.down -= Buttons::DUCK;
-            self.keys.crouch_until = Deadline::PAST;
+            self.release(Buttons::DUCK);
         }
         self.keys.down |= buttons;
+    }
+
+    /// Cancels the presses of some keys so far.
+    pub fn release(&mut self, buttons: Buttons) {
+        self.keys.down -= buttons;
+        if buttons.contains(Buttons::DUCK) {
+            self.keys.crouch_until = Deadline::PAST;
+        }
+    }
+
+    /// Presses keys between thinks, for one tick.
+    pub fn tap(&mut self, buttons: Buttons) {
+        self.keys.tapped = buttons;
+    }
+
+    /// Asks to go down for so many ticks, this one included. On a ladder that overrides the view.
+    pub fn sink(&mut self, ticks: u8) {
+        self.keys.sinking_ticks = ticks;
     }
 
     /// Presses crouch for this think and the next two.
@@ -65,12 +100,14 @@ impl Bot<'_> {
     /// Presses whichever of the eight directions is nearest to a point. There is no braking.
     pub fn steer(&mut self, point: Vec3) {
         self.stuck.note_steering(self.now);
-        if let Some(seconds) = self.hooks.ask(|rule, timer| rule.ducks(self, point, timer)) {
+        let ducks = self.hooks.ask(Hook::Ducks, |rule, memory| rule.ducks(self, point, memory));
+        if let Some(seconds) = ducks.or(self.hooks.keeps_ducked().then_some(CROUCH_SECONDS)) {
             self.keys.crouch_until = self.now.after(seconds);
-        } else if self.keeps_ducked {
-            self.crouch();
         }
         let keys = self.ladder_routine_keys().unwrap_or_else(|| {
+            let exact =
+                self.hooks.ask(Hook::ExactDirection, |rule, _| rule.exact_direction(self, point));
+            self.keys.exact = exact.or(self.keys.exact);
             let (toward, view) = ((point - self.feet()).heading(), &self.head.view);
             let key = |part: f32, positive, negative| match part {
                 part if part > KEY_THRESHOLD => positive,

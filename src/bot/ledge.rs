@@ -1,7 +1,7 @@
 //! Finding a ledge to jump onto.
 
 use super::probes::{CLEARANCE, PASSABLE, STEEP};
-use super::{Bot, Events, NodeKind, Probes};
+use super::{Bot, Hook, NodeKind, Probes};
 use crate::geometry::{Bounds, Flat, Vec3, unit};
 use crate::mesh::{Area, AreaFlags};
 use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT};
@@ -34,6 +34,14 @@ impl Bot<'_> {
         let to_node = node.position - feet;
         let is_permitted = self.stuck.is_stuck
             || self.path.find_along(to_node.length(), PLANNED_RANGE, NodeKind::Climb).is_some();
+        if is_permitted
+            && node.kind == NodeKind::Climb
+            && let Some(landing) =
+                self.hooks.ask(Hook::Ledge, |rule, memory| rule.ledge(self, memory))
+        {
+            self.jump_onto(landing);
+            return true;
+        }
         let surroundings = Bounds::between(feet, feet.raised(self.probes.beliefs.jump_limit));
         if !is_permitted
             && !self
@@ -66,7 +74,6 @@ impl Bot<'_> {
         };
         drop(nearby);
         let Some(landing) = search.landing() else { return false };
-        self.events |= Events::LEDGE_JUMP;
         self.jump_onto(landing);
         true
     }

@@ -7,6 +7,7 @@ mod clock;
 mod errand;
 mod feelers;
 mod follower;
+mod hazards;
 mod head;
 mod health;
 mod hooks;
@@ -16,8 +17,10 @@ mod keys;
 mod ladder;
 mod ledge;
 mod path;
+mod physique;
 mod planner;
 mod probes;
+mod rulebook;
 mod stairs;
 mod stuck;
 mod terrain;
@@ -25,32 +28,41 @@ mod whereabouts;
 
 use bitflags::bitflags;
 
+pub use breakable::PathSweep;
 pub use clock::{Clock, Deadline, Tick};
 pub use errand::Crossing;
+pub use follower::{Fall, NODE_TOLERANCE, Redirect};
 pub use head::Priority;
-pub use hooks::{Part, Rule, RuleMask, Rules};
+pub use hooks::{Hook, Memory, Rule};
 pub use journey::{Journey, RouteType};
-pub use ladder::{Arrival, ClimbStyle, Exit, Going, LadderLeg, Rungs, StockStyle, WayOff};
+pub use jump::{IN_LINE, NO_LEAPING, SuperJump};
+pub use ladder::{
+    ApproachStyle, Arrival, ClimbStyle, Descent, Exit, Going, LadderLeg, MOUNT_RANGE, Routine,
+    Rungs, SQUARE_ON, StockApproach, StockStyle, WayOff, line_up_distance,
+};
 pub use path::{Column, DropSearch, Node, NodeKind};
+pub use physique::{Beliefs, Physique};
 pub use planner::{Planner, Refusal};
 pub use probes::{Probes, SOLID, WORLD_ONLY};
+pub use rulebook::{RuleMask, Rulebook, Rules, Selection};
 pub use stuck::StuckReport;
 pub use terrain::Terrain;
 pub use whereabouts::Locator;
 
 use crate::geometry::{Flat, Vec3};
 use crate::mesh::{AreaFlags, AreaIndex};
-use crate::movement::{Class, Command, Player, Stance, View};
+use crate::movement::{Command, Player, Stance, View};
 use crate::random::Random;
 use breakable::Attack;
 use errand::Errand;
+use hazards::Hazards;
 use head::Head;
 use health::Health;
-use hooks::Hooks;
 use jump::Jump;
 use keys::Keys;
-use ladder::{Approach, Climb, Routine};
+use ladder::{Approach, Climb};
 use path::Path;
+use rulebook::Hooks;
 use stuck::StuckMonitor;
 use whereabouts::Whereabouts;
 
@@ -60,35 +72,6 @@ pub const THINK_INTERVAL: u32 = 7;
 const RUNNING_MARGIN: f32 = 0.001;
 /// A slower bot, in units a second, keeps its last direction of travel.
 const LEAST_TRAVEL_SPEED: f32 = 10.0;
-
-/// What a bot believes of its class, which is not always what its body can do.
-#[derive(Clone, Copy, Debug)]
-pub struct Beliefs {
-    /// The highest ledge that it plans to jump onto, in units.
-    pub jump_limit: f32,
-    /// The held weapon's factor on speed: the knife's, or the Juggernaut's own gun's.
-    pub weapon_scale: f32,
-    /// In units a second, with the weapon.
-    pub walk_speed: f32,
-    pub run_speed: f32,
-}
-
-impl Beliefs {
-    pub fn of(class: Class) -> Self {
-        let (jump_limit, walk, run, weapon_scale) = match class {
-            Class::Recon => (65.0, 200.0, 270.0, 0.85),
-            Class::Assault | Class::Vip => (46.0, 160.0, 256.0, 0.85),
-            Class::Support => (40.0, 160.0, 216.0, 0.85),
-            Class::Juggernaut => (56.4, 160.0, 270.0, 1.0),
-        };
-        Self {
-            jump_limit,
-            weapon_scale,
-            walk_speed: walk * weapon_scale,
-            run_speed: run * weapon_scale,
-        }
-    }
-}
 
 /// How a bot stands when it sets out.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -113,7 +96,7 @@ impl Start {
 /// What has the bot's attention.
 enum Action<'a> {
     Travel,
-    Approach(Approach),
+    Approach(Approach<'a>),
     Climb(Climb<'a>),
     Attack(Attack),
 }
@@ -170,19 +153,25 @@ pub struct Bot<'a> {
     errand: Errand<'a>,
     think_phase: u32,
     health: Health,
+    hazards: Hazards,
     action: Action<'a>,
     path: Path,
+    /// How many paths it has had.
+    plans: u32,
+    /// At the last think in which the follower asked.
+    was_airborne: bool,
     feelers_due: Deadline,
     head: Head,
     keys: Keys,
     jump: Jump,
     routine: Option<Routine>,
+    /// How often the older ladder routine has been claimed or locomotion reset.
+    ladder_handovers: u32,
     stuck: StuckMonitor,
     sample: SpeedSample,
     whereabouts: Whereabouts,
     hooks: Hooks<'a>,
     random: Random,
-    keeps_ducked: bool,
 }
 
 impl<'a> Bot<'a> {
@@ -191,7 +180,7 @@ impl<'a> Bot<'a> {
         probes: Probes<'a>,
         crossing: Crossing<'a>,
         start: Start,
-        rules: impl IntoIterator<Item = (&'a dyn Rule, Part)>,
+        rules: Rules<'a>,
         random: Random,
     ) -> Self {
         let (errand, area) = (Errand::Crossing(crossing), crossing.from.index);
@@ -210,8 +199,7 @@ impl<'a> Bot<'a> {
     ) -> Option<Self> {
         let (area, entity) = (journey.area_at(&probes, start.feet)?, journey.entity);
         let errand = Errand::Journey(journey);
-        let mut bot = Self::new(probes, errand, (start, area, clock), rules.parts(), random);
-        bot.heed(rules);
+        let mut bot = Self::new(probes, errand, (start, area, clock), rules, random);
         bot.player.time_position_tests(u64::from(clock.0) + u64::from(entity));
         bot.replan();
         Some(bot)
@@ -221,11 +209,16 @@ impl<'a> Bot<'a> {
         probes: Probes<'a>,
         errand: Errand<'a>,
         (start, area, clock): (Start, AreaIndex, Clock),
-        rules: impl IntoIterator<Item = (&'a dyn Rule, Part)>,
+        rules: Rules<'a>,
         random: Random,
     ) -> Self {
-        let mut player =
-            Player::new(probes.class, probes.beliefs.weapon_scale, start.feet, start.stance);
+        let mut player = Player::built(
+            probes.class,
+            probes.build,
+            probes.beliefs.weapon_scale,
+            start.feet,
+            start.stance,
+        );
         player.on_ground = true;
         Self {
             player,
@@ -234,7 +227,11 @@ impl<'a> Bot<'a> {
             events: Events::empty(),
             errand,
             think_phase: start.think_phase,
-            health: Health::new(probes.class.build().health),
+            health: Health::new(probes.build.health),
+            hazards: Hazards::default(),
+            plans: 0,
+            was_airborne: false,
+            ladder_handovers: 0,
             action: Action::Travel,
             path: Path::default(),
             feelers_due: Deadline::PAST,
@@ -250,14 +247,14 @@ impl<'a> Bot<'a> {
                 flat_travel: Vec3::X,
             },
             whereabouts: Whereabouts::new(area, start.feet),
-            hooks: Hooks::new(rules),
+            hooks: Hooks::new(rules, probes.class),
             random,
-            keeps_ducked: false,
         }
     }
 
     /// Runs one tick. `on_think` sees the bot after it has decided and before it moves.
     pub fn tick(&mut self, on_think: impl FnOnce(&Self)) {
+        self.watch_ladder();
         self.head.turn(self.player.eye(), self.now);
         let thinks = self.now == Tick::ZERO || self.now.get() % THINK_INTERVAL == self.think_phase;
         if thinks {
@@ -274,6 +271,7 @@ impl<'a> Bot<'a> {
         if self.player.fall_damage > 0.0 {
             self.take_fall_damage();
         }
+        self.meet_hazards();
         self.now = self.now.next();
     }
 
@@ -284,14 +282,14 @@ impl<'a> Bot<'a> {
         self.keys.begin_think();
         self.act();
         self.consider_super_jump();
-        if !self.run_ladder_routine() {
+        if !self.run_ladder_routine() && !self.adopt_ladder() {
             self.player.ladder = None;
             self.steer_jump();
         }
         self.watch_for_stuck();
         self.sample_speed();
         self.crouch_by_habit();
-        self.keys.end_think(self.now);
+        self.end_think();
     }
 
     /// An action that ends makes the bot plan again, and it travels from the next think.
@@ -340,12 +338,9 @@ impl<'a> Bot<'a> {
     pub fn reset_locomotion(&mut self) {
         self.jump.forget();
         self.routine = None;
+        self.ladder_handovers += 1;
         self.sample.flat_travel = Vec3::X;
         self.stuck.clear(self.player.feet, self.now);
-    }
-
-    pub fn heed(&mut self, rules: Rules) {
-        self.keeps_ducked = rules.keeps_ducked;
     }
 
     /// Where it is bound.
@@ -381,6 +376,21 @@ impl<'a> Bot<'a> {
     /// The velocity as the think before this one left it.
     pub fn sampled_velocity(&self) -> Vec3 {
         self.sample.velocity
+    }
+
+    /// The level direction of the last sample that was not nearly still.
+    pub fn sampled_heading(&self) -> Vec3 {
+        self.sample.flat_travel
+    }
+
+    /// How many paths it has had, this one included.
+    pub fn plans(&self) -> u32 {
+        self.plans
+    }
+
+    /// Finds areas as this bot does.
+    pub fn locator(&self) -> Locator<'_> {
+        Locator::new(&self.probes, self.journey().map(|journey| journey.planner))
     }
 
     pub fn nodes(&self) -> &[Node] {

@@ -1,8 +1,8 @@
 //! From a list of links to the nodes that a bot steers at.
 
-use super::Probes;
-use super::hooks::Hooks;
 use super::probes::SOLID;
+use super::rulebook::Hooks;
+use super::{Hook, Probes};
 use crate::geometry::{Flat, Vec3, unit};
 use crate::mesh::{Area, AreaIndex, Direction, Link, LinkIndex, Mesh, Way};
 use crate::movement::STEP_HEIGHT;
@@ -262,7 +262,7 @@ impl<'a> DropSearch<'a> {
             Column { crossing: self.crossing, offset: f32::from(COLUMNS) * COLUMN_SPACING };
         let column = self
             .free_column(self.crossing)
-            .or_else(|| hooks.ask(|rule, _| rule.drop_column(self)))
+            .or_else(|| hooks.ask(Hook::DropColumn, |rule, _| rule.drop_column(self)))
             .unwrap_or(untested);
         self.crossing = column.crossing;
         let top = column.crossing + self.direction.vector() * column.offset;

@@ -82,8 +82,10 @@ struct Workspace {
 /// The planner on one map under one rule set.
 pub struct Planner<'a> {
     terrain: &'a Terrain<'a>,
-    rules: Vec<&'a dyn Rule>,
+    /// Each with its name.
+    rules: Vec<(&'static str, &'a dyn Rule)>,
     block_test_top: f32,
+    climb_cost_factor: f32,
     blocked: Vec<OnceLock<bool>>,
     /// By class and link, the bits of its cost, which is infinite if it is refused.
     costs: [OnceLock<Vec<AtomicU32>>; Class::ALL.len()],
@@ -91,14 +93,19 @@ pub struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(terrain: &'a Terrain<'a>, rules: impl IntoIterator<Item = &'a dyn Rule>) -> Self {
-        let rules: Vec<_> = rules.into_iter().collect();
-        let top = rules.iter().find_map(|rule| rule.block_test_top()).unwrap_or(BLOCK_TEST_TOP);
+    pub fn new(terrain: &'a Terrain<'a>, rules: Vec<(&'static str, &'a dyn Rule)>) -> Self {
+        let climb_cost_factor = rules
+            .iter()
+            .find_map(|(_, rule)| rule.climb_cost_factor())
+            .unwrap_or(CLIMB_COST_FACTOR);
+        let top =
+            rules.iter().find_map(|(_, rule)| rule.block_test_top()).unwrap_or(BLOCK_TEST_TOP);
         let blocked = vec![OnceLock::new(); terrain.mesh.areas().len()];
         Self {
             terrain,
             rules,
             block_test_top: top,
+            climb_cost_factor,
             blocked,
             costs: Default::default(),
             idle: Mutex::default(),
@@ -112,8 +119,8 @@ impl<'a> Planner<'a> {
         } else if let Some(refusal) = Refusal::by_height(link, &probes.beliefs) {
             Some(refusal)
         } else {
-            let rule = self.rules.iter().find(|rule| rule.refuses(probes, link))?;
-            Some(Refusal::Rule(rule.name()))
+            let (name, _) = self.rules.iter().find(|(_, rule)| rule.refuses(probes, link))?;
+            Some(Refusal::Rule(name))
         }
     }
 
@@ -192,13 +199,16 @@ impl<'a> Planner<'a> {
             return None;
         }
         let mesh = self.terrain.mesh;
+        let factor: f32 =
+            self.rules.iter().map(|(_, rule)| rule.cost_factor(probes, link)).product();
         if let Some(ladder) = link.way.ladder() {
-            return Some(mesh[ladder].length * LADDER_COST_FACTOR);
+            return Some(mesh[ladder].length * LADDER_COST_FACTOR * factor);
         }
         let distance = mesh[link.from].centre().distance(mesh[link.to].centre());
         let effort = link.rise / probes.beliefs.jump_limit;
-        let is_climb = link.rise >= STEP_HEIGHT;
-        Some(if is_climb { distance * (CLIMB_COST_FACTOR * (effort * effort)) } else { distance })
+        let toil =
+            if link.rise >= STEP_HEIGHT { self.climb_cost_factor * (effort * effort) } else { 1.0 };
+        Some(distance * toil * factor)
     }
 
     /// What the planner charges for a link that it allows, in units of distance.

@@ -3,7 +3,7 @@
 use super::{Beliefs, Terrain};
 use crate::geometry::{Flat, Vec3, unit};
 use crate::mesh::{AreaFlags, AreaIndex};
-use crate::movement::{Class, HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
+use crate::movement::{Build, Class, HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
 use crate::world::{Body, Filter, Hull, Sweep, Tracer, Traits};
 
 /// All that stops a player.
@@ -35,12 +35,14 @@ pub struct Probes<'a> {
     pub terrain: &'a Terrain<'a>,
     pub tracer: &'a Tracer<'a>,
     pub class: Class,
+    pub build: &'a Build,
     pub beliefs: Beliefs,
 }
 
 impl<'a> Probes<'a> {
+    /// With the stock bot's sizes and beliefs.
     pub fn new(terrain: &'a Terrain<'a>, tracer: &'a Tracer<'a>, class: Class) -> Self {
-        Self { terrain, tracer, class, beliefs: Beliefs::of(class) }
+        Self { terrain, tracer, class, build: class.build(), beliefs: Beliefs::of(class) }
     }
 
     pub fn flags(&self, area: AreaIndex) -> AreaFlags {
@@ -49,11 +51,11 @@ impl<'a> Probes<'a> {
 
     /// The hull's height, in units.
     pub fn height(&self, stance: Stance) -> f32 {
-        self.class.height(stance)
+        self.build.height(stance)
     }
 
     pub fn hull(&self, stance: Stance) -> Hull {
-        self.class.hull(stance)
+        self.build.hull(stance)
     }
 
     pub fn fits(&self, stance: Stance, feet: Vec3) -> bool {
@@ -61,12 +63,12 @@ impl<'a> Probes<'a> {
     }
 
     pub fn ducked_height(&self) -> f32 {
-        self.class.height(Stance::Ducked)
+        self.build.height(Stance::Ducked)
     }
 
     /// The hull from step height up, which passes over whatever can be stepped on.
     pub fn hull_above_step(&self, stance: Stance) -> Hull {
-        Hull::column(HULL_HALF_WIDTH, STEP_HEIGHT, self.class.height(stance))
+        Hull::column(HULL_HALF_WIDTH, STEP_HEIGHT, self.build.height(stance))
     }
 
     /// What a sweep hit or began inside.
@@ -85,7 +87,7 @@ impl<'a> Probes<'a> {
         self.tracer.sweep(plate, point.raised(STEP_HEIGHT), point.raised(-STEP_HEIGHT), filter)
     }
 
-    pub(super) fn is_clear_line(&self, from: Vec3, to: Vec3) -> bool {
+    pub fn is_clear_line(&self, from: Vec3, to: Vec3) -> bool {
         if to.z - from.z > self.beliefs.jump_limit + CLEARANCE && unit(to - from).z > STEEP {
             return false;
         }
@@ -99,7 +101,7 @@ impl<'a> Probes<'a> {
     }
 
     /// A clear line with no hole under it.
-    pub(super) fn is_safe_line(&self, from: Vec3, to: Vec3) -> bool {
+    pub fn is_safe_line(&self, from: Vec3, to: Vec3) -> bool {
         let stride = unit(to - from) * HOLE_SPACING;
         let strides = (from.distance(to) / HOLE_SPACING).ceil() as u32;
         self.is_clear_line(from, to)

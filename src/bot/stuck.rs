@@ -1,6 +1,6 @@
 //! Noticing that a bot is getting nowhere, and what it does about that.
 
-use super::{Action, Bot, Deadline, Events, Tick};
+use super::{Action, Bot, Deadline, Events, Hook, Tick};
 use crate::geometry::Vec3;
 use crate::mesh::{AreaIndex, LinkIndex};
 use crate::movement::{Buttons, Class};
@@ -148,6 +148,8 @@ impl Bot<'_> {
         }
         if self.stuck.is_crouching_phase {
             self.press(Buttons::DUCK);
+        } else if self.hooks.any(Hook::ReplansWhenStuck, |rule| rule.replans_when_stuck()) {
+            self.replan();
         }
     }
 }

@@ -53,5 +53,11 @@ fn rungs(ladder: &Ladder, tracer: &Tracer) -> Rungs {
     let is_climbable = |solid| tracer.world().solid(solid).contents.contains(Contents::LADDER);
     let has_face = ray.normal != Vec3::ZERO && ray.solid.is_some_and(is_climbable);
     let normal = if has_face { ray.normal } else { stored };
-    Rungs { top: ladder.top, bottom: ladder.bottom, length: ladder.length, normal }
+    Rungs {
+        top: ladder.top,
+        bottom: ladder.bottom,
+        length: ladder.length,
+        width: ladder.width,
+        normal,
+    }
 }

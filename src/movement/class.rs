@@ -25,6 +25,7 @@ pub enum Stance {
 }
 
 /// Heights are in units and speeds in units a second.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Build {
     /// Standing, then ducked.
     height: [f32; 2],
@@ -42,6 +43,30 @@ pub struct Build {
     /// Aux regained each second.
     pub aux_recharge: f32,
     pub health: i32,
+}
+
+impl Build {
+    /// The hull's height, in units.
+    pub fn height(&self, stance: Stance) -> f32 {
+        self.height[stance as usize]
+    }
+
+    pub fn eye_height(&self, stance: Stance) -> f32 {
+        self.eye_height[stance as usize]
+    }
+
+    pub fn hull(&self, stance: Stance) -> Hull {
+        Hull::column(HULL_HALF_WIDTH, 0.0, self.height(stance))
+    }
+
+    /// Gives it hulls of these heights, standing and then ducked. The eyes keep their distance from
+    /// the top. Standing up in the air drops the feet by the difference, and ducking lifts them no further.
+    pub fn resize(&mut self, height: [f32; 2]) {
+        self.eye_height = [0, 1].map(|i| self.eye_height[i] + (height[i] - self.height[i]));
+        self.height = height;
+        self.unduck_drop = height[0] - height[1];
+        self.duck_lift = self.duck_lift.min(self.unduck_drop);
+    }
 }
 
 const RECON: Build = Build {
@@ -108,17 +133,13 @@ impl Class {
         [&RECON, &ASSAULT, &SUPPORT, &JUGGERNAUT, &VIP][self as usize]
     }
 
-    /// The hull's height, in units.
+    /// The hull's height in the game, in units. A rule set may give it another.
     pub fn height(self, stance: Stance) -> f32 {
-        self.build().height[stance as usize]
-    }
-
-    pub fn eye_height(self, stance: Stance) -> f32 {
-        self.build().eye_height[stance as usize]
+        self.build().height(stance)
     }
 
     pub fn hull(self, stance: Stance) -> Hull {
-        Hull::column(HULL_HALF_WIDTH, 0.0, self.height(stance))
+        self.build().hull(stance)
     }
 }
 

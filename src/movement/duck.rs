@@ -1,6 +1,6 @@
 //! Ducking and standing up.
 
-use super::{Buttons, Class, Move, Stance};
+use super::{Build, Buttons, Move, Stance};
 use crate::geometry::Flat;
 use crate::world::{Filter, Patch};
 
@@ -22,8 +22,8 @@ pub(super) struct Duck {
 }
 
 impl Duck {
-    pub fn settled(class: Class, stance: Stance) -> Self {
-        Self { stance, eye_height: class.eye_height(stance), in_transition: false, clock_ms: 0.0 }
+    pub fn settled(build: &Build, stance: Stance) -> Self {
+        Self { stance, eye_height: build.eye_height(stance), in_transition: false, clock_ms: 0.0 }
     }
 
     pub fn advance_clock(&mut self) {
@@ -39,10 +39,10 @@ impl Duck {
     }
 
     /// Eases the eye to `share` of the way down.
-    fn lower_eye(&mut self, class: Class, share: f32) {
+    fn lower_eye(&mut self, build: &Build, share: f32) {
         let eased = share * share * (3.0 - 2.0 * share);
-        self.eye_height = class.eye_height(Stance::Ducked) * eased
-            + class.eye_height(Stance::Standing) * (1.0 - eased);
+        self.eye_height = build.eye_height(Stance::Ducked) * eased
+            + build.eye_height(Stance::Standing) * (1.0 - eased);
     }
 }
 
@@ -65,10 +65,10 @@ impl Move<'_> {
             return;
         }
         if duck.clock_ms <= DUCKING_MS && player.on_ground && duck.stance == Stance::Standing {
-            return duck.lower_eye(player.class, duck.clock_ms / DUCKING_MS);
+            return duck.lower_eye(&player.build, duck.clock_ms / DUCKING_MS);
         }
         if !player.on_ground {
-            player.feet.z += player.class.build().duck_lift;
+            player.feet.z += player.build.duck_lift;
         }
         self.settle(Stance::Ducked);
         let mut heights = (0..=MOST_RESCUE_LIFT).map(|lift| self.player.feet.raised(lift.into()));
@@ -87,13 +87,13 @@ impl Move<'_> {
                 Stance::Standing => RISING_MS * (1.0 - duck.clock_ms / DUCKING_MS).max(0.0),
             };
         }
-        let drop = if player.on_ground { 0.0 } else { player.class.build().unduck_drop };
-        let (hull, upright_feet) = (player.class.hull(Stance::Standing), player.feet.raised(-drop));
+        let drop = if player.on_ground { 0.0 } else { player.build.unduck_drop };
+        let (hull, upright_feet) = (player.build.hull(Stance::Standing), player.feet.raised(-drop));
         if !self.tracer.sweep(hull, player.feet, upright_feet, Filter::PLAYER).is_clear() {
             self.settle(Stance::Ducked);
         } else if player.on_ground && duck.clock_ms < RISING_MS {
             duck.in_transition = true;
-            duck.lower_eye(player.class, 1.0 - duck.clock_ms / RISING_MS);
+            duck.lower_eye(&player.build, 1.0 - duck.clock_ms / RISING_MS);
         } else {
             player.feet = upright_feet;
             self.settle(Stance::Standing);
@@ -104,8 +104,8 @@ impl Move<'_> {
     fn settle(&mut self, stance: Stance) {
         let player = &mut *self.player;
         if stance != player.stance() {
-            (player.hull, player.patch) = (player.class.hull(stance), Patch::NONE);
+            (player.hull, player.patch) = (player.build.hull(stance), Patch::NONE);
         }
-        player.duck = Duck::settled(player.class, stance);
+        player.duck = Duck::settled(&player.build, stance);
     }
 }

@@ -10,7 +10,7 @@ mod unstick;
 mod walk;
 mod water;
 
-pub use class::{Class, HULL_HALF_WIDTH, Stance};
+pub use class::{Build, Class, HULL_HALF_WIDTH, Stance};
 pub use command::{Buttons, Command, View};
 pub use speed::SUPER_JUMP_AUX;
 pub use water::WaterLevel;
@@ -24,6 +24,8 @@ use water::{Water, WaterSamples};
 
 /// The length of a tick, in seconds.
 pub const TICK: f32 = 0.015;
+/// In units a second, each second.
+pub const GRAVITY: f32 = 800.0;
 /// The highest step that a player walks up, in units.
 pub const STEP_HEIGHT: f32 = 18.0;
 /// A player who rises faster than this, in units a second, has left the ground without a test.
@@ -40,6 +42,9 @@ pub struct Bump {
 #[derive(Clone, Debug)]
 pub struct Player {
     pub class: Class,
+    pub build: Build,
+    /// What a trigger adds to its motion in the next tick, in units a second.
+    pub push: Vec3,
     /// The held weapon's factor on every speed, from 0.675 to 1.
     pub weapon_scale: f32,
     /// The middle of the hull's underside. Change it with [`Player::place`].
@@ -76,19 +81,32 @@ pub struct Player {
 impl Player {
     /// At rest with full aux. The first tick finds out whether there is ground.
     pub fn new(class: Class, weapon_scale: f32, feet: Vec3, stance: Stance) -> Self {
+        Self::built(class, class.build(), weapon_scale, feet, stance)
+    }
+
+    /// The same, with sizes that need not be the game's.
+    pub fn built(
+        class: Class,
+        build: &Build,
+        weapon_scale: f32,
+        feet: Vec3,
+        stance: Stance,
+    ) -> Self {
         Self {
             class,
+            build: *build,
+            push: Vec3::ZERO,
             weapon_scale,
             feet,
             velocity: Vec3::ZERO,
             on_ground: false,
             ladder: None,
-            speed_limit: class.build().base_speed * weapon_scale,
+            speed_limit: build.base_speed * weapon_scale,
             fall_damage: 0.0,
             bump: None,
             buttons: Buttons::empty(),
-            duck: Duck::settled(class, stance),
-            hull: class.hull(stance),
+            duck: Duck::settled(build, stance),
+            hull: build.hull(stance),
             stamina: Stamina::FULL,
             water: Water::DRY,
             wedged: Wedged::default(),
@@ -108,6 +126,11 @@ impl Player {
 
     pub fn stance(&self) -> Stance {
         self.duck.stance
+    }
+
+    /// Standing, and not on the way down.
+    pub fn is_upright(&self) -> bool {
+        self.duck.is_upright()
     }
 
     pub fn hull(&self) -> Hull {

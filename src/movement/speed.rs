@@ -83,8 +83,7 @@ impl Move<'_> {
 
     /// Returns whether a sprint ended because the player had stopped.
     fn update_sprint(&mut self) -> bool {
-        let wanted =
-            self.holds(Buttons::SPRINT) && self.player.class.build().sprint_factor.is_some();
+        let wanted = self.holds(Buttons::SPRINT) && self.player.build.sprint_factor.is_some();
         let stamina = &mut self.player.stamina;
         if !wanted && !stamina.sprinting {
             return false;
@@ -103,7 +102,7 @@ impl Move<'_> {
 
     fn speed_limit(&self) -> f32 {
         let player = &*self.player;
-        let build = player.class.build();
+        let build = &player.build;
         let mut limit = build.base_speed * player.weapon_scale;
         if player.stance() == Stance::Ducked {
             limit *= CAREFUL_FACTOR;
@@ -151,7 +150,7 @@ impl Move<'_> {
 
     fn update_aux(&mut self) {
         let player = &mut *self.player;
-        let recharge = player.class.build().aux_recharge;
+        let recharge = player.build.aux_recharge;
         let stamina = &mut player.stamina;
         let per_second = match (player.class, stamina.sprinting) {
             (Class::Recon, true) => recharge / 2.0,

@@ -2,13 +2,13 @@
 
 use glam::Vec3A;
 
-use super::{Buttons, HULL_HALF_WIDTH, Move, Player, STEP_HEIGHT, TICK, WaterLevel};
+use super::{Buttons, GRAVITY, HULL_HALF_WIDTH, Move, Player, STEP_HEIGHT, TICK, WaterLevel};
 use crate::geometry::{Flat, Vec3};
 use crate::world::{Filter, Hull};
 
 /// Half a tick of gravity, in units a second. It is a hair under 6, and bots depend on that:
 /// a jump whose speed is a multiple of 6 still counts as rising at its very top.
-const HALF_GRAVITY: f64 = 400.0 * TICK as f64;
+const HALF_GRAVITY: f64 = GRAVITY as f64 / 2.0 * TICK as f64;
 /// The share of its speed that a player loses each second.
 pub(super) const FRICTION: f32 = 4.0;
 /// The multiple of the wished speed that a player gains each second.
@@ -77,7 +77,7 @@ impl Move<'_> {
             return;
         }
         let kept = if player.duck.is_upright() { player.velocity.z } else { 0.0 };
-        player.velocity.z = kept + player.class.build().jump_speed;
+        player.velocity.z = kept + player.build.jump_speed;
         player.on_ground = false;
         player.stamina.ticks_since_jump = 0;
         self.fall_for_half_a_tick();
@@ -93,6 +93,24 @@ impl Move<'_> {
         }
         let forward = self.command.forward;
         self.accelerate(if forward < 0.0 { forward * BACKWARD_FACTOR } else { forward }, f32::MAX);
+        self.with_push(Self::advance_on_ground);
+    }
+
+    /// Makes a move with any push added to the velocity for just that long.
+    #[inline(always)]
+    fn with_push(&mut self, advance: fn(&mut Self)) {
+        let push = self.player.push;
+        let is_pushed = push != Vec3::ZERO;
+        if is_pushed {
+            self.player.velocity += push;
+        }
+        advance(self);
+        if is_pushed {
+            self.player.velocity -= push;
+        }
+    }
+
+    fn advance_on_ground(&mut self) {
         if self.player.velocity.length() < LEAST_GROUND_SPEED {
             self.player.velocity = Vec3::ZERO;
             return;
@@ -116,7 +134,7 @@ impl Move<'_> {
 
     fn move_in_air(&mut self) {
         let player = &mut *self.player;
-        let build = player.class.build();
+        let build = &player.build;
         if build.air_drag > 0.0 {
             let speed = player.velocity.flat_length();
             let excess = speed - build.base_speed * player.weapon_scale;
@@ -126,7 +144,7 @@ impl Move<'_> {
             }
         }
         self.accelerate(self.command.forward, MOST_AIR_STEERING);
-        self.slide();
+        self.with_push(Self::slide);
     }
 
     /// Speeds up along the level wish, until going `ceiling` or the wished speed that way.
@@ -202,7 +220,7 @@ impl Move<'_> {
         if whole.hit_floor() || whole.is_clear() && !whole.grazed {
             return whole.hit_floor();
         }
-        let height = self.player.class.height(self.player.stance());
+        let height = self.player.build.height(self.player.stance());
         [(-1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (1.0, -1.0)].into_iter().any(|(x, y)| {
             let corner = Vec3::new(x, y, 0.0) * HULL_HALF_WIDTH;
             let quarter =

@@ -60,7 +60,7 @@ impl Move<'_> {
     }
 
     fn find_water_level(&mut self) {
-        let waist = self.player.class.height(self.player.stance()) / 2.0;
+        let waist = self.player.build.height(self.player.stance()) / 2.0;
         let heights = [1.0, waist, self.player.duck.eye_height];
         let levels = [WaterLevel::Feet, WaterLevel::Waist, WaterLevel::Eyes];
         self.player.water.level = WaterLevel::Dry;
@@ -132,7 +132,7 @@ impl Move<'_> {
             return None;
         }
         let ahead = |from: Vec3| self.sweep(from, from + facing * BANK_REACH);
-        let wall = ahead(player.feet.raised(player.class.height(player.stance()) / 2.0));
+        let wall = ahead(player.feet.raised(player.build.height(player.stance()) / 2.0));
         if !wall.hit() {
             return None;
         }

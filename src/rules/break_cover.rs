@@ -1,7 +1,10 @@
 //! `break-cover`: find a breakable inside a gap too low for the standing hull.
+//!
+//! Upstream's change extends the search of `path-breakables`. For a bot without that search, the rule
+//! is a guess at the same effect.
 
 use super::definition::{Definition, Provenance, Stage, parameters};
-use crate::bot::{Bot, Rule};
+use crate::bot::{Bot, Hook, NodeKind, PathSweep, Rule};
 use crate::geometry::Vec3;
 use crate::movement::Stance;
 use crate::world::{BodyId, Filter, Sweep};
@@ -11,21 +14,21 @@ pub const RULE: Definition = Definition {
     summary: "Looks for a breakable with the ducked hull when the standing hull meets a wall.",
     provenance: Provenance::Inferred,
     stage: Stage::Trial,
-    implies: None,
+    implies: &[],
     parameters: BreakCover::PARAMETERS,
     build: BreakCover::build,
 };
 
 parameters! {
     struct BreakCover {
-        /// How far toward the target the ducked hull is swept, in units.
+        /// How far toward the target the ducked hull is swept without path-breakables, in units.
         reach: f32 = 128.0, 0.0..=1024.0;
     }
 }
 
 impl Rule for BreakCover {
-    fn name(&self) -> &'static str {
-        RULE.name
+    fn hooks(&self) -> &'static [Hook] {
+        &[Hook::BreakableAhead, Hook::CoverOnPath]
     }
 
     fn breakable_ahead(&self, bot: &Bot, target: Vec3, standing: &Sweep) -> Option<BodyId> {
@@ -35,6 +38,14 @@ impl Rule for BreakCover {
         let (hull, feet) = (bot.probes.hull_above_step(Stance::Ducked), bot.feet());
         let ahead = feet + (target - feet).clamp_length_max(self.reach);
         bot.breakable_hit_by(&bot.probes.tracer.sweep(hull, feet, ahead, Filter::NPC))
+    }
+
+    fn cover_on_path(&self, bot: &Bot, sweep: PathSweep) -> Option<BodyId> {
+        let is_dropping =
+            bot.nodes_ahead().first()?.kind == NodeKind::Drop || !bot.player.on_ground;
+        let sweep = PathSweep { ends_at_drop: is_dropping, ..sweep };
+        let standing = is_dropping.then(|| bot.breakable_along(sweep)).flatten();
+        standing.or_else(|| bot.breakable_along(PathSweep { stance: Stance::Ducked, ..sweep }))
     }
 }
 
@@ -55,6 +66,8 @@ mod tests {
             assert_eq!(verdict(&map, "1>2", class, "break-cover"), Crossed);
         }
         assert_eq!(verdict(&map, "1>2", Juggernaut, "break-cover"), Failed);
+        assert_eq!(verdict(&map, "1>2", Recon, "october"), Failed);
+        assert_eq!(verdict(&map, "1>2", Recon, "october+break-cover"), Crossed);
     }
 
     //         ░     the same cover with no wall over it
@@ -65,6 +78,7 @@ mod tests {
             include_str!("../../maps/vent_cover.scene.toml").replace("-32, 62]", "-32, 150]");
         let with = |health| scene_from_text("pane", &text.replace("health = 10", health)).unwrap();
         assert_eq!(verdict(&with("health = 10"), "1>2", Recon, "stock"), Crossed);
+        assert_eq!(verdict(&with("health = 10"), "1>2", Recon, "october"), Crossed);
         assert_eq!(verdict(&with("health = 1000"), "1>2", Recon, "stock"), Failed);
     }
 }

@@ -1,7 +1,7 @@
 //! `crawl-exit`: leave the top of a ladder through an opening that only a ducked hull fits.
 
 use super::definition::{Definition, Provenance, Stage, parameters};
-use crate::bot::{Bot, Events, Exit, Rule, Rungs, SOLID, WayOff};
+use crate::bot::{Bot, Events, Exit, Hook, Rule, Rungs, SOLID, WayOff};
 use crate::geometry::{Flat, Vec3, unit};
 use crate::movement::{Buttons, Stance};
 use crate::world::Filter;
@@ -11,7 +11,7 @@ pub const RULE: Definition = Definition {
     summary: "Ducks at the top of a ladder and is pushed through an exit too low to stand in.",
     provenance: Provenance::Checked,
     stage: Stage::Trial,
-    implies: Some("ladder-rework"),
+    implies: &["ladder-rework"],
     parameters: CrawlExit::PARAMETERS,
     build: CrawlExit::build,
 };
@@ -43,8 +43,8 @@ parameters! {
 }
 
 impl Rule for CrawlExit {
-    fn name(&self) -> &'static str {
-        RULE.name
+    fn hooks(&self) -> &'static [Hook] {
+        &[Hook::WayOff]
     }
 
     fn way_off(&self, bot: &Bot, rungs: &Rungs, toward_exit: Vec3) -> Option<Box<dyn WayOff + '_>> {
@@ -58,7 +58,7 @@ impl Rule for CrawlExit {
         let direction = if is_onward { toward_exit } else { along_face };
         let from = bot.feet().with_z(height);
         let passes = |stance| {
-            let hull = bot.player.class.hull(stance);
+            let hull = bot.player.build.hull(stance);
             bot.probes
                 .tracer
                 .sweep(hull, from, from + direction * self.reach, Filter::NPC)
@@ -87,7 +87,7 @@ impl WayOff for Crawl<'_> {
         let lift_to_come = match bot.player.stance() {
             _ if !is_near => return false,
             Stance::Ducked => 0.0,
-            Stance::Standing if rule.place_standing => bot.player.class.build().duck_lift,
+            Stance::Standing if rule.place_standing => bot.player.build.duck_lift,
             Stance::Standing => return false,
         };
         if rule.by_keys && bot.feet().z < self.height {

@@ -12,7 +12,7 @@ pub const RULE: Definition = Definition {
     summary: "Refuses a level crouch link to a large class unless a lane across the portal is clear.",
     provenance: Provenance::Checked,
     stage: Stage::Planner,
-    implies: None,
+    implies: &[],
     parameters: CrouchGap::PARAMETERS,
     build: CrouchGap::build,
 };
@@ -39,10 +39,6 @@ parameters! {
 }
 
 impl Rule for CrouchGap {
-    fn name(&self) -> &'static str {
-        RULE.name
-    }
-
     fn refuses(&self, probes: &Probes, link: &Link) -> bool {
         let Way::Floor(direction) = link.way else { return false };
         if probes.ducked_height() <= self.taller_than || link.rise.abs() > self.most_rise {
@@ -54,7 +50,7 @@ impl Rule for CrouchGap {
                 false if self.standing => Stance::Standing,
                 false => return false,
             };
-        let hull = Hull::column(HULL_HALF_WIDTH, self.step, probes.class.height(stance));
+        let hull = Hull::column(HULL_HALF_WIDTH, self.step, probes.height(stance));
         let (from, to) = (&probes.terrain.mesh[link.from], &probes.terrain.mesh[link.to]);
         if self.share_directions && matches!(direction, Direction::North | Direction::West) {
             !self.has_clear_lane(probes, hull, to, from, direction.opposite())

@@ -11,7 +11,7 @@ pub const RULE: Definition = Definition {
     summary: "Refuses a crouch link to a large class if its ducked hull is in solid at the portal's middle.",
     provenance: Provenance::Dropped,
     stage: Stage::Planner,
-    implies: None,
+    implies: &[],
     parameters: CrouchGapCentre::PARAMETERS,
     build: CrouchGapCentre::build,
 };
@@ -28,10 +28,6 @@ parameters! {
 }
 
 impl Rule for CrouchGapCentre {
-    fn name(&self) -> &'static str {
-        RULE.name
-    }
-
     fn refuses(&self, probes: &Probes, link: &Link) -> bool {
         let applies = matches!(link.way, Way::Floor(_))
             && probes.ducked_height() > self.taller_than
@@ -49,7 +45,7 @@ impl Rule for CrouchGapCentre {
         let base =
             corners.chain(areas.map(|area| area.height_at(link.point))).fold(f32::MIN, f32::max);
         !probes.tracer.fits(
-            probes.class.hull(Stance::Ducked),
+            probes.hull(Stance::Ducked),
             link.point.with_z(base + self.lift),
             WORLD_ONLY,
         )

@@ -1,4 +1,4 @@
-//! What a rule says about itself: its name, its standing and its parameters.
+//! What a rule says about itself: its name, its provenance and its parameters.
 
 use std::fmt;
 
@@ -13,8 +13,8 @@ pub struct Definition {
     pub summary: &'static str,
     pub provenance: Provenance,
     pub stage: Stage,
-    /// A rule that this one switches on.
-    pub implies: Option<&'static str>,
+    /// The rules that this one switches on.
+    pub implies: &'static [&'static str],
     pub parameters: &'static [Parameter],
     /// Takes one value for each parameter, in order.
     pub build: fn(&[Value]) -> Box<dyn Rule>,
@@ -40,14 +40,21 @@ pub enum Provenance {
     Inferred,
     /// Checked, but tried and dropped upstream, so not part of `all`.
     Dropped,
+    /// Merged upstream, and checked against the game's bot code with it added.
+    Upstream,
+    /// Merged upstream, and written from reading it alone.
+    UpstreamUnchecked,
+    /// Nobody's proposal: its parameters are there to ask a question with.
+    Question,
 }
 
 /// What a rule can change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
-    /// Which links are refused. Trials stay as they are.
+    /// Which links are refused, or what they cost. Trials stay as they are.
     Planner,
     Trial,
+    Both,
 }
 
 impl Stage {
@@ -131,6 +138,7 @@ macro_rules! parameters {
             },)*];
 
             fn build(values: &[super::Value]) -> Box<dyn crate::bot::Rule> {
+                #[allow(unused, reason = "a rule may have no parameter")]
                 let mut values = values.iter().copied();
                 Box::new(Self { $($name: values.next().map_or($default, $type::from),)* })
             }

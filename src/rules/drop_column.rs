@@ -1,7 +1,7 @@
 //! `drop-column`: when there is no opening straight ahead, look for one along the edge.
 
 use super::definition::{Definition, Provenance, Stage, parameters};
-use crate::bot::{Column, DropSearch, Rule};
+use crate::bot::{Column, DropSearch, Hook, Rule};
 use crate::geometry::Flat;
 
 pub const RULE: Definition = Definition {
@@ -9,7 +9,7 @@ pub const RULE: Definition = Definition {
     summary: "Searches sideways along the portal for a free column when a drop has none straight ahead.",
     provenance: Provenance::Checked,
     stage: Stage::Trial,
-    implies: None,
+    implies: &[],
     parameters: DropColumn::PARAMETERS,
     build: DropColumn::build,
 };
@@ -24,8 +24,8 @@ parameters! {
 }
 
 impl Rule for DropColumn {
-    fn name(&self) -> &'static str {
-        RULE.name
+    fn hooks(&self) -> &'static [Hook] {
+        &[Hook::DropColumn]
     }
 
     fn drop_column(&self, search: &DropSearch) -> Option<Column> {

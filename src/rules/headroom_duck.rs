@@ -1,9 +1,7 @@
 //! `headroom-duck`: duck for a low beam that the mesh does not mark.
 
-use std::cell::Cell;
-
 use super::definition::{Definition, Provenance, Stage, parameters};
-use crate::bot::{Bot, Deadline, Rule, SOLID};
+use crate::bot::{Bot, Deadline, Hook, Memory, Rule, SOLID};
 use crate::geometry::{Flat, Vec3};
 use crate::mesh::AreaFlags;
 use crate::movement::Stance;
@@ -13,7 +11,7 @@ pub const RULE: Definition = Definition {
     summary: "Ducks when something just ahead stops the standing hull and not the ducked one.",
     provenance: Provenance::Checked,
     stage: Stage::Trial,
-    implies: None,
+    implies: &[],
     parameters: HeadroomDuck::PARAMETERS,
     build: HeadroomDuck::build,
 };
@@ -37,11 +35,12 @@ parameters! {
 }
 
 impl Rule for HeadroomDuck {
-    fn name(&self) -> &'static str {
-        RULE.name
+    fn hooks(&self) -> &'static [Hook] {
+        &[Hook::Ducks]
     }
 
-    fn ducks(&self, bot: &Bot, toward: Vec3, timer: &Cell<Deadline>) -> Option<f32> {
+    fn ducks(&self, bot: &Bot, toward: Vec3, memory: &Memory) -> Option<f32> {
+        let timer = memory.of::<Deadline>();
         if !bot.player.on_ground || bot.is_on_ladder() || !timer.get().has_passed(bot.now) {
             return None;
         }

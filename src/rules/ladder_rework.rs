@@ -1,9 +1,9 @@
 //! `ladder-rework`: five changes to the climb up a ladder. Descents stay as they are.
 
 use super::definition::{Definition, Provenance, Stage, parameters};
+use super::held_climb::{Sidesteps, exit_onto};
 use crate::bot::{
-    Arrival, Bot, ClimbStyle, Deadline, Events, Exit, Going, LadderLeg, Rule, Rungs, SOLID,
-    StockStyle,
+    Bot, ClimbStyle, Events, Exit, Going, Hook, LadderLeg, Rule, Rungs, SOLID, StockStyle,
 };
 use crate::geometry::{Flat, Vec3};
 use crate::movement::{Buttons, HULL_HALF_WIDTH, STEP_HEIGHT};
@@ -14,7 +14,7 @@ pub const RULE: Definition = Definition {
     summary: "Climbs up standing, from a checked spot, to the real landing, round snags and over parapets.",
     provenance: Provenance::Checked,
     stage: Stage::Trial,
-    implies: None,
+    implies: &[],
     parameters: LadderRework::PARAMETERS,
     build: LadderRework::build,
 };
@@ -49,20 +49,20 @@ parameters! {
 }
 
 impl Rule for LadderRework {
-    fn name(&self) -> &'static str {
-        RULE.name
+    fn hooks(&self) -> &'static [Hook] {
+        &[Hook::ClimbStyle]
     }
 
     fn climb_style(&self, going: Going) -> Option<Box<dyn ClimbStyle + '_>> {
-        let style = Reworked { rule: self, stalls: 0, sidestep_ends: Deadline::PAST };
+        let style =
+            Reworked { rule: self, sidesteps: Sidesteps::new(self.sidesteps, self.sidestep_time) };
         (going == Going::Up).then(|| Box::new(style) as _)
     }
 }
 
 struct Reworked<'a> {
     rule: &'a LadderRework,
-    stalls: u8,
-    sidestep_ends: Deadline,
+    sidesteps: Sidesteps,
 }
 
 impl Reworked<'_> {
@@ -97,19 +97,14 @@ impl ClimbStyle for Reworked<'_> {
     }
 
     fn exit(&self, bot: &Bot, leg: &LadderLeg) -> Exit {
-        let (mesh, rungs) = (bot.probes.terrain.mesh, &leg.rungs);
-        let is_at_the_top = mesh[leg.ladder].top_areas().any(|area| area == leg.beyond);
-        let area = if is_at_the_top { leg.beyond } else { leg.landing };
-        let landing = &mesh[area];
-        if !self.rule.real_landing {
-            StockStyle.exit(bot, leg)
-        } else if landing.size().x.min(landing.size().y) < self.rule.narrow_landing {
-            Exit { area, point: landing.centre(), arrival: Arrival::InArea }
-        } else {
-            let inward =
-                landing.nearest(rungs.top) - rungs.normal.heading() * self.rule.landing_depth;
-            Exit { area, point: landing.nearest(inward), arrival: Arrival::StandingInArea }
+        let (rule, mesh) = (self.rule, bot.probes.terrain.mesh);
+        if !rule.real_landing {
+            return StockStyle.exit(bot, leg);
         }
+        let is_at_the_top = mesh[leg.ladder].top_areas().any(|area| area == leg.beyond);
+        let landing = &mesh[if is_at_the_top { leg.beyond } else { leg.landing }];
+        let inward = -leg.rungs.normal.heading() * rule.landing_depth;
+        exit_onto(landing, leg.rungs.top, inward, rule.narrow_landing)
     }
 
     fn hold_on(&mut self, bot: &mut Bot, leg: &LadderLeg, exit: &Exit) {
@@ -119,9 +114,7 @@ impl ClimbStyle for Reworked<'_> {
     }
 
     fn outlasts_stall(&mut self, bot: &Bot) -> bool {
-        self.stalls += 1;
-        self.sidestep_ends = bot.now.after(self.rule.sidestep_time);
-        f32::from(self.stalls) <= self.rule.sidesteps
+        self.sidesteps.begin(bot)
     }
 
     fn may_dismount(&self, bot: &Bot, toward_exit: Vec3) -> bool {
@@ -132,14 +125,8 @@ impl ClimbStyle for Reworked<'_> {
             || bot.probes.tracer.sweep(hull, feet, ahead, Filter::NPC).is_clear()
     }
 
-    fn keys(&self, bot: &Bot) -> Buttons {
-        if self.sidestep_ends.has_passed(bot.now) || !bot.is_on_ladder() {
-            Buttons::FORWARD
-        } else if self.stalls % 2 == 1 {
-            Buttons::FORWARD | Buttons::RIGHT
-        } else {
-            Buttons::FORWARD | Buttons::LEFT
-        }
+    fn keys(&self, bot: &Bot, _rungs: &Rungs) -> Buttons {
+        Buttons::FORWARD | self.sidesteps.keys(bot)
     }
 }
 

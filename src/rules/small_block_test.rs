@@ -8,7 +8,7 @@ pub const RULE: Definition = Definition {
     summary: "Blocks an area at round start only if a ducked Recon would not fit. All classes share the verdict.",
     provenance: Provenance::Checked,
     stage: Stage::Planner,
-    implies: None,
+    implies: &[],
     parameters: SmallBlockTest::PARAMETERS,
     build: SmallBlockTest::build,
 };
@@ -21,10 +21,6 @@ parameters! {
 }
 
 impl Rule for SmallBlockTest {
-    fn name(&self) -> &'static str {
-        RULE.name
-    }
-
     fn block_test_top(&self) -> Option<f32> {
         Some(self.top)
     }

@@ -5,11 +5,11 @@ use std::str::FromStr;
 
 use bitflags::bitflags;
 
-use crate::bot::{SOLID, Terrain};
+use crate::bot::{Bot, SOLID, Terrain};
 use crate::geometry::{Bounds, Flat, Vec3};
 use crate::load::Map;
 use crate::mesh::{Area, Link};
-use crate::movement::STEP_HEIGHT;
+use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT};
 use crate::words;
 use crate::world::{Hull, Tracer};
 
@@ -36,6 +36,11 @@ impl Doubts {
 
     pub fn is_full(self) -> bool {
         self.is_empty()
+    }
+
+    /// The doubts that come of what happened to a bot. The flight after an upward push is a guess.
+    pub(super) fn of_bot(bot: &Bot) -> Self {
+        if bot.was_lifted() { Self::MOVING_ENTITY } else { Self::empty() }
     }
 
     fn name(self) -> &'static str {
@@ -96,9 +101,12 @@ impl<'a> DoubtfulPlaces<'a> {
                 let middle = a.midpoint(b);
                 middle.distance(rungs.at_height(middle.z)) <= SAME_LADDER
             };
+            let line = Bounds::between(rungs.bottom, rungs.top).grown(Vec3::splat(HULL_HALF_WIDTH));
+            let features = &self.map.level.features;
             doubts.set(
                 Doubts::UNMODELLED_LADDER,
-                self.map.level.features.useable_ladders.iter().any(is_this),
+                features.useable_ladders.iter().any(is_this)
+                    || features.unsure_ladders.iter().any(|brush| brush.overlaps(line)),
             );
         }
         doubts

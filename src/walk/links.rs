@@ -5,7 +5,7 @@ use super::{
     Attempt, Doubts, KnownTrials, LinkResult, Plan, RouteResult, SetIndex, Trial, TrialSpec,
     Watcher,
 };
-use crate::bot::{Bot, Planner, Probes, Refusal, Start, Terrain};
+use crate::bot::{Bot, Planner, Refusal, Start, Terrain};
 use crate::geometry::Vec3;
 use crate::mesh::Link;
 use crate::movement::{Class, Stance};
@@ -64,7 +64,8 @@ impl<'a> Walker<'a> {
         class: Class,
         set: SetIndex,
     ) -> Option<Refusal> {
-        self.planners[set.get()].refusal(&Probes::new(self.terrain, tracer, class), link)
+        self.planners[set.get()]
+            .refusal(&self.plan.roster.rules(set).probes(self.terrain, tracer, class), link)
     }
 
     /// `on_link` is called as each link is finished, from any thread.
@@ -90,29 +91,31 @@ impl<'a> Walker<'a> {
         let plan = self.plan;
         let attempt = Attempt::new(self.terrain, tracer, link);
         let link_doubts = self.doubts.of_link(self.terrain, tracer, link);
-        let starts: Vec<_> =
-            (0..plan.trials).map(|k| attempt.starts(&plan.classes, k, plan.seed)).collect();
+        let roster = &plan.roster;
         let mut results = MapResults { links: Vec::new(), routes: Vec::new(), ticks: 0 };
+        // By rule set, trial and class. A set with an earlier one's hulls has that one's starts.
+        let search = |set| {
+            let trials = if roster.first_with_hulls_of(set) == set { plan.trials } else { 0 };
+            let rules = roster.rules(set);
+            (0..trials).map(|k| attempt.starts(rules, &plan.classes, k, plan.seed)).collect()
+        };
+        let starts: Vec<Vec<_>> = roster.indices().map(search).collect();
         for (column, &class) in plan.classes.iter().enumerate() {
             let first = results.links.len();
-            results.links.extend(plan.roster.indices().map(|set| LinkResult {
+            results.links.extend(roster.indices().map(|set| LinkResult {
                 link: *link,
                 class,
                 set,
                 refusal: self.refusal(tracer, link, class, set),
                 goal: attempt.goal.point,
-                trials: Vec::with_capacity(starts.len()),
+                trials: Vec::with_capacity(plan.trials as usize),
                 confidence: link_doubts,
             }));
-            for (number, starts) in (0..).zip(&starts) {
-                if let Some(start) = starts[column] {
-                    results.ticks += self.try_under_each_set(
-                        &attempt,
-                        number,
-                        start,
-                        &mut results.links[first..],
-                    );
-                }
+            for number in 0..plan.trials {
+                let start =
+                    |set| starts[roster.first_with_hulls_of(set).get()][number as usize][column];
+                results.ticks +=
+                    self.try_under_each_set(&attempt, number, start, &mut results.links[first..]);
             }
         }
         results
@@ -123,12 +126,13 @@ impl<'a> Walker<'a> {
         &self,
         attempt: &Attempt,
         number: u32,
-        start: Start,
+        start: impl Fn(SetIndex) -> Option<Start>,
         results: &mut [LinkResult],
     ) -> u64 {
         let (mut known, mut ticks) = (KnownTrials::default(), 0);
         let is_shared = self.plan.reuses_trials && results.len() > 1;
         for result in results {
+            let Some(start) = start(result.set) else { continue };
             let rules = self.plan.roster.rules(result.set);
             let spec =
                 TrialSpec { class: result.class, number, seed: self.plan.seed, start, rules };
@@ -151,7 +155,7 @@ impl<'a> Walker<'a> {
         let mut trail = Trail(Vec::with_capacity(USUAL_THINKS));
         let trial = spec.run(attempt, &mut trail);
         trail.0.push(trial.end);
-        Trial { doubts: self.doubts_along(&trail.0, spec.class), ..trial }
+        Trial { doubts: trial.doubts | self.doubts_along(&trail.0, spec.class), ..trial }
     }
 
     /// The doubts along the way that a class's feet went. For one place, give it twice.

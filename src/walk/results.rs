@@ -19,13 +19,16 @@ pub enum Outcome {
     /// Time ran out after a stuck event.
     Stuck,
     Timeout,
+    /// Of a hazard or a fall.
+    Died,
 }
 
 impl Outcome {
-    const ALL: [Self; 5] = [Self::Crossed, Self::Recovered, Self::Fell, Self::Stuck, Self::Timeout];
+    const ALL: [Self; 6] =
+        [Self::Crossed, Self::Recovered, Self::Fell, Self::Stuck, Self::Timeout, Self::Died];
 
     pub fn name(self) -> &'static str {
-        ["crossed", "recovered", "fell", "stuck", "timeout"][self as usize]
+        ["crossed", "recovered", "fell", "stuck", "timeout", "died"][self as usize]
     }
 
     pub fn is_clean(self) -> bool {
@@ -135,6 +138,9 @@ pub struct Trial {
     /// The feet after the last tick.
     pub end: Vec3,
     pub doubts: Doubts,
+    /// The index among the level's hazards of the last that acted on the bot. If it died, that
+    /// killed it; with none, a fall did.
+    pub hazard: Option<usize>,
     /// The roster's rules that acted in it, or would have.
     pub acted: RuleMask,
 }

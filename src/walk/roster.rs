@@ -1,9 +1,12 @@
 //! The rule sets of a walk, and the distinct rules among them.
 
+use std::collections::{HashMap, HashSet};
+
 use anyhow::{Result, ensure};
 
-use crate::bot::{Part, Planner, Rule, RuleMask, Rules, Terrain};
-use crate::rules::{RuleSet, Setting, Stage};
+use crate::bot::{Planner, Rule, RuleMask, Rulebook, Rules, Selection, Terrain};
+use crate::movement::{Class, Stance};
+use crate::rules::{RuleSet, Setting};
 
 /// A rule set's index in its roster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,15 +23,16 @@ impl SetIndex {
 
 pub struct Roster {
     sets: Vec<Entry>,
-    /// Each distinct rule that acts in trials, in the catalogue's order. Masks refer to these.
+    /// Each distinct rule that acts while a bot walks, in the catalogue's order. Masks refer to these.
     settings: Vec<Setting>,
-    trial_rules: Vec<Box<dyn Rule>>,
+    rulebook: Rulebook,
 }
 
 struct Entry {
     set: RuleSet,
-    planner_rules: Vec<Box<dyn Rule>>,
-    trial_rules: RuleMask,
+    planner_rules: Vec<(&'static str, Box<dyn Rule>)>,
+    selection: Selection,
+    first_with_its_hulls: SetIndex,
 }
 
 impl Roster {
@@ -38,33 +42,41 @@ impl Roster {
 
     /// A name that is given twice counts once.
     pub fn new(given: Vec<RuleSet>) -> Result<Self> {
-        let (mut sets, mut settings) = (Vec::<RuleSet>::new(), Vec::new());
-        for set in given {
-            for setting in set.settings.iter().filter(|s| s.definition().stage == Stage::Trial) {
+        let (mut sets, mut settings, mut names) = (Vec::new(), Vec::new(), HashSet::new());
+        let most = RuleMask::CAPACITY;
+        for set in given.into_iter().filter(|set| names.insert(set.name.clone())) {
+            for setting in set.settings.iter().filter(|s| s.definition().stage.changes_trials()) {
                 if !settings.contains(setting) {
                     settings.push(setting.clone());
                 }
             }
-            if sets.iter().all(|held| held.name != set.name) {
-                sets.push(set);
-            }
+            ensure!(
+                settings.len() <= most,
+                "one walk can try at most {most} differently tuned rules"
+            );
+            sets.push(set);
         }
         ensure!(!sets.is_empty(), "no rule set is chosen");
-        let most = RuleMask::CAPACITY;
-        ensure!(settings.len() <= most, "one walk can try at most {most} differently tuned rules");
-        settings.sort_by_key(Setting::place);
+        settings.sort_by_key(Setting::index);
         Ok(Self::of(sets, settings))
     }
 
     fn of(sets: Vec<RuleSet>, settings: Vec<Setting>) -> Self {
-        let entry = |set: RuleSet| {
-            let planning = set.settings.iter().filter(|s| s.definition().stage == Stage::Planner);
+        let rulebook = Rulebook::new(settings.iter().map(Setting::build).collect());
+        let mut firsts = HashMap::new();
+        let entry = |(index, set): (usize, RuleSet)| {
+            let planning = set.settings.iter().filter(|s| s.definition().stage.changes_planner());
+            let planner_rules = planning.map(|s| (s.definition().name, s.build())).collect();
             let held = (0..settings.len()).filter(|&i| set.settings.contains(&settings[i]));
-            let trial_rules = held.fold(RuleMask::NONE, RuleMask::with);
-            Entry { planner_rules: planning.map(Setting::build).collect(), trial_rules, set }
+            let selection = rulebook.select(held.fold(RuleMask::NONE, RuleMask::with));
+            let hulls = Class::ALL.map(|class| {
+                let build = rulebook.rules(&selection).physique(class).build;
+                [Stance::Standing, Stance::Ducked].map(|stance| build.height(stance).to_bits())
+            });
+            let first_with_its_hulls = *firsts.entry(hulls).or_insert(SetIndex(index));
+            Entry { set, planner_rules, selection, first_with_its_hulls }
         };
-        let sets = sets.into_iter().map(entry).collect();
-        Self { sets, trial_rules: settings.iter().map(Setting::build).collect(), settings }
+        Self { sets: sets.into_iter().enumerate().map(entry).collect(), settings, rulebook }
     }
 
     pub fn indices(&self) -> impl ExactSizeIterator<Item = SetIndex> + Clone + use<> {
@@ -75,36 +87,33 @@ impl Roster {
         &self.sets[index.0].set
     }
 
-    pub fn planner_rules(&self, index: SetIndex) -> impl Iterator<Item = &dyn Rule> {
-        self.sets[index.0].planner_rules.iter().map(Box::as_ref)
-    }
-
     /// Which of the roster's trial rules a set holds.
     pub fn mask(&self, index: SetIndex) -> RuleMask {
-        self.sets[index.0].trial_rules
-    }
-
-    /// The rules for a trial under one set. The other sets' rules watch it.
-    pub fn trial_rules(&self, index: SetIndex) -> impl Iterator<Item = (&dyn Rule, Part)> {
-        self.rules(index).parts()
+        self.rules(index).mask()
     }
 
     /// What a bot goes by under one set.
     pub fn rules(&self, index: SetIndex) -> Rules<'_> {
-        Rules::new(&self.trial_rules, self.mask(index))
+        self.rulebook.rules(&self.sets[index.0].selection)
+    }
+
+    /// The first set under which every class has the hulls that it has under this one.
+    pub(super) fn first_with_hulls_of(&self, index: SetIndex) -> SetIndex {
+        self.sets[index.0].first_with_its_hulls
     }
 
     /// Whether two sets have the same rules for the planner.
-    pub fn plan_alike(&self, a: SetIndex, b: SetIndex) -> bool {
+    pub(super) fn plan_alike(&self, a: SetIndex, b: SetIndex) -> bool {
         let planning = |index| {
             self.set(index).settings.iter().filter(|s| s.definition().stage.changes_planner())
         };
         planning(a).eq(planning(b))
     }
 
-    /// The planner of one set on one map.
+    /// The planner of one set on one map. Ask it with the probes of that set's rules.
     pub fn planner<'a>(&'a self, index: SetIndex, terrain: &'a Terrain<'a>) -> Planner<'a> {
-        Planner::new(terrain, self.planner_rules(index))
+        let rules = self.sets[index.0].planner_rules.iter();
+        Planner::new(terrain, rules.map(|(name, rule)| (*name, rule.as_ref())).collect())
     }
 
     /// The names of those of a set's rules that are in a mask from one of its trials.

@@ -87,6 +87,9 @@ pub struct RouteResult {
     pub stuck: Vec<StuckEvent>,
     /// Those of the whole way that it went.
     pub doubts: Doubts,
+    /// The index among the level's hazards of the last that acted on the bot. If it died, that
+    /// killed it; with none, a fall did.
+    pub hazard: Option<usize>,
     /// The roster's rules that acted in it, or would have.
     pub acted: RuleMask,
     /// Where the feet went from the start to the end, thinned for drawing.

@@ -1,6 +1,6 @@
 //! One bot plans its own way to a far goal and walks it.
 
-use super::{RouteOutcome, RouteResult, SetIndex, StuckEvent, Walker, Watcher, reuse};
+use super::{Doubts, RouteOutcome, RouteResult, SetIndex, StuckEvent, Walker, Watcher, reuse};
 use crate::bot::{Bot, Clock, Journey, Probes, RouteType, Rules, Start};
 use crate::geometry::{Flat, Vec3};
 use crate::mesh::{AreaIndex, LinkIndex};
@@ -148,6 +148,7 @@ impl<'a> Router<'a> {
             health: class.build().health,
             stuck: Vec::new(),
             doubts: Default::default(),
+            hazard: None,
             acted: Default::default(),
             trail: vec![feet],
         };
@@ -158,6 +159,7 @@ impl<'a> Router<'a> {
             }
             (result.ticks, result.end) = (bot.now.get(), bot.feet());
             (result.health, result.acted) = (bot.health(), bot.rules_that_acted());
+            (result.hazard, result.doubts) = (bot.latest_hazard(), Doubts::of_bot(&bot));
         }
         self.tracer.restore();
         result.trail.push(result.end);

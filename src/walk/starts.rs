@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::Attempt;
-use crate::bot::{Crossing, Probes, SOLID, Start, THINK_INTERVAL, Terrain};
+use crate::bot::{Crossing, Probes, Rules, SOLID, Start, THINK_INTERVAL, Terrain};
 use crate::geometry::{Bounds, Flat, Vec3, yaw_of};
 use crate::mesh::{Area, Link, Way};
 use crate::movement::{Class, Stance};
@@ -73,19 +73,25 @@ fn floor_at(probes: &Probes, area: &Area, point: Vec3) -> Option<Vec3> {
 
 impl Attempt<'_> {
     /// The start of one trial for each class, where it has one. Classes that aim alike share a search.
-    pub fn starts(&self, classes: &[Class], number: u32, seed: u64) -> Vec<Option<Start>> {
+    pub fn starts(
+        &self,
+        rules: Rules,
+        classes: &[Class],
+        number: u32,
+        seed: u64,
+    ) -> Vec<Option<Start>> {
         let crossing = Crossing::new(self.terrain, self.link, self.goal.point);
         let index = number as usize % SIDEWAYS.len();
         let onward = self.direction();
         let aim = self.link.point - onward * RUN_UP + onward.left() * SIDEWAYS[index];
         let aim = crossing.from.nearest_inside(aim, START_INSET) + START_NUDGE;
         if number as usize == index {
-            return self.search_starts(&crossing, classes, aim, THINK_PHASES[index]);
+            return self.search_starts(rules, &crossing, classes, aim, THINK_PHASES[index]);
         }
         let start = |&class: &Class| {
             let mut random = Random::new(&[seed, class as u64, number.into(), JITTER_STREAM]);
             let jitter = Vec3::new(random.spread(JITTER), random.spread(JITTER), 0.0);
-            self.search_starts(&crossing, &[class], aim + jitter, number % THINK_INTERVAL)[0]
+            self.search_starts(rules, &crossing, &[class], aim + jitter, number % THINK_INTERVAL)[0]
         };
         classes.iter().map(start).collect()
     }
@@ -101,6 +107,7 @@ impl Attempt<'_> {
 
     fn search_starts(
         &self,
+        rules: Rules,
         crossing: &Crossing,
         classes: &[Class],
         aim: Vec3,
@@ -116,7 +123,7 @@ impl Attempt<'_> {
                 continue;
             }
             for (start, &class) in starts.iter_mut().zip(classes) {
-                let probes = Probes::new(self.terrain, self.tracer, class);
+                let probes = rules.probes(self.terrain, self.tracer, class);
                 if start.is_none() && probes.fits(Stance::Ducked, feet) {
                     *start =
                         Some(Start::at(&probes, feet, self.yaw_from(crossing, feet), think_phase));

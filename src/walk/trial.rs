@@ -1,7 +1,7 @@
 //! One bot tries one link from a standing start.
 
 use super::{Doubts, Goal, Outcome, Trial};
-use crate::bot::{Bot, Crossing, Events, Part, Probes, Rule, Rules, Start, Terrain};
+use crate::bot::{Bot, Crossing, Events, Rules, Start, Terrain};
 use crate::geometry::{Flat, Vec3};
 use crate::mesh::{Link, Way};
 use crate::movement::{Class, Player, STEP_HEIGHT, TICK, WaterLevel};
@@ -60,9 +60,39 @@ pub struct TrialSpec<'a> {
 
 impl TrialSpec<'_> {
     /// Bodies that the trial breaks, and any removed before it, are back in the tracer afterwards.
-    pub fn run(&self, attempt: &Attempt, watcher: &mut impl Watcher) -> Trial {
+    pub fn run<W: Watcher>(&self, attempt: &Attempt, watcher: &mut W) -> Trial {
         let Self { class, number, seed, start, rules } = *self;
-        attempt.run_heeding(class, (number, seed), start, rules.parts(), rules, watcher)
+        let crossing = Crossing::new(attempt.terrain, attempt.link, attempt.goal.point);
+        let probes = rules.probes(attempt.terrain, attempt.tracer, class);
+        let random = Random::new(&[seed, class as u64, number.into()]);
+        let mut bot = Bot::across(probes, crossing, start, rules, random);
+        let fallen_below =
+            crossing.from_height.min(crossing.to_height).min(start.feet.z) - FALL_DEPTH;
+        let limit = attempt.tick_limit();
+        let mut was_stuck = false;
+        let outcome = loop {
+            bot.tick(|bot| {
+                was_stuck |= bot.events.contains(Events::STUCK);
+                watcher.thought(bot);
+            });
+            watcher.moved(&bot);
+            if bot.is_dead() {
+                break Outcome::Died;
+            } else if attempt.has_crossed(&crossing, &bot.player) {
+                break if was_stuck { Outcome::Recovered } else { Outcome::Crossed };
+            } else if bot.player.on_ground && bot.feet().z < fallen_below {
+                break Outcome::Fell;
+            } else if bot.now.get() >= limit
+                || (W::STOPS_WHEN_STUCK && was_stuck)
+                || watcher.has_seen_enough(&bot)
+            {
+                break if was_stuck { Outcome::Stuck } else { Outcome::Timeout };
+            }
+        };
+        attempt.tracer.restore();
+        let (ticks, end, acted) = (bot.now.get(), bot.feet(), bot.rules_that_acted());
+        let (doubts, hazard) = (Doubts::of_bot(&bot), bot.latest_hazard());
+        Trial { number, start, outcome, ticks, end, doubts, hazard, acted }
     }
 }
 
@@ -78,65 +108,6 @@ pub struct Attempt<'a> {
 impl<'a> Attempt<'a> {
     pub fn new(terrain: &'a Terrain<'a>, tracer: &'a Tracer<'a>, link: &'a Link) -> Self {
         Self { terrain, tracer, link, goal: Goal::of(terrain, tracer, link) }
-    }
-
-    /// Runs a trial. Its random numbers depend on the seed, the class and its number alone.
-    /// Bodies that it breaks, and any removed before it, are back in the tracer afterwards.
-    pub fn run<W: Watcher>(
-        &self,
-        class: Class,
-        (number, seed): (u32, u64),
-        start: Start,
-        rules: impl IntoIterator<Item = (&'a dyn Rule, Part)>,
-        watcher: &mut W,
-    ) -> Trial {
-        let none = Rules::new(&[], Default::default());
-        self.run_heeding(class, (number, seed), start, rules, none, watcher)
-    }
-
-    fn run_heeding<W: Watcher>(
-        &self,
-        class: Class,
-        (number, seed): (u32, u64),
-        start: Start,
-        rules: impl IntoIterator<Item = (&'a dyn Rule, Part)>,
-        heeded: Rules,
-        watcher: &mut W,
-    ) -> Trial {
-        let crossing = Crossing::new(self.terrain, self.link, self.goal.point);
-        let random = Random::new(&[seed, class as u64, number.into()]);
-        let mut bot = Bot::across(
-            Probes::new(self.terrain, self.tracer, class),
-            crossing,
-            start,
-            rules,
-            random,
-        );
-        bot.heed(heeded);
-        let fallen_below =
-            crossing.from_height.min(crossing.to_height).min(start.feet.z) - FALL_DEPTH;
-        let limit = self.tick_limit();
-        let mut was_stuck = false;
-        let outcome = loop {
-            bot.tick(|bot| {
-                was_stuck |= bot.events.contains(Events::STUCK);
-                watcher.thought(bot);
-            });
-            watcher.moved(&bot);
-            if self.has_crossed(&crossing, &bot.player) {
-                break if was_stuck { Outcome::Recovered } else { Outcome::Crossed };
-            } else if bot.player.on_ground && bot.feet().z < fallen_below {
-                break Outcome::Fell;
-            } else if bot.now.get() >= limit
-                || (W::STOPS_WHEN_STUCK && was_stuck)
-                || watcher.has_seen_enough(&bot)
-            {
-                break if was_stuck { Outcome::Stuck } else { Outcome::Timeout };
-            }
-        };
-        self.tracer.restore();
-        let (ticks, end, acted) = (bot.now.get(), bot.feet(), bot.rules_that_acted());
-        Trial { number, start, outcome, ticks, end, doubts: Doubts::empty(), acted }
     }
 
     fn tick_limit(&self) -> u32 {

@@ -1,7 +1,7 @@
 //! The climb along a ladder and the dismount from it.
 
 use super::{ClimbStyle, Exit, Going, LadderLeg, Rungs, StockStyle, WayOff};
-use crate::bot::{Bot, Deadline, Events};
+use crate::bot::{Bot, Deadline, Events, Hook};
 use crate::geometry::{Flat, Vec3};
 use crate::movement::Buttons;
 use crate::world::Filter;
@@ -41,7 +41,7 @@ pub(in crate::bot) struct Climb<'a> {
 impl<'a> Climb<'a> {
     pub(super) fn start(bot: &mut Bot<'a>, leg: LadderLeg) -> Self {
         let LadderLeg { rungs, going, .. } = leg;
-        let by_rule = bot.hooks.ask(|rule, _| rule.climb_style(going));
+        let by_rule = bot.hooks.ask(Hook::ClimbStyle, |rule, _| rule.climb_style(going));
         let mut style = by_rule.unwrap_or_else(|| Box::new(StockStyle));
         let feet = bot.feet();
         let overhead = feet.with_z(rungs.top.z.min(feet.z + HEADROOM_REACH));
@@ -102,6 +102,9 @@ impl<'a> Climb<'a> {
         if bot.player.ladder.is_some() {
             self.style.hold_on(bot, &self.leg, &self.exit);
         }
+        if self.style.is_waiting(bot, &rungs) {
+            (self.progress_due, self.checked_height) = (bot.now.after(PROGRESS_INTERVAL), feet.z);
+        }
         if self.has_stalled(bot) {
             if (rungs.ends(self.leg.going).1.z - feet.z).abs() < NEARLY_THERE {
                 self.begin_dismount(bot);
@@ -114,7 +117,8 @@ impl<'a> Climb<'a> {
             }
         }
         if self.leg.going == Going::Up
-            && let Some(mut way) = bot.hooks.ask(|rule, _| rule.way_off(bot, &rungs, toward_exit))
+            && let Some(mut way) =
+                bot.hooks.ask(Hook::WayOff, |rule, _| rule.way_off(bot, &rungs, toward_exit))
             && way.begin(bot)
         {
             self.phase = Phase::LeavingByRule { gives_up: bot.now.after(LONGEST_DISMOUNT), way };
@@ -123,15 +127,25 @@ impl<'a> Climb<'a> {
         let leaving_height = self.leaving_height(toward_exit);
         let above_exit = feet.z - self.exit.point.z;
         let is_there = match self.leg.going {
-            _ if above_exit > 0.0 && above_exit <= SAFE_DROP => true,
+            _ if above_exit > 0.0
+                && above_exit <= SAFE_DROP
+                && self.style.may_drop(bot, &rungs) =>
+            {
+                true
+            }
             Going::Up => feet.z >= leaving_height,
             Going::Down => feet.z <= leaving_height,
         };
         if is_there && self.style.may_dismount(bot, toward_exit) {
             self.begin_dismount(bot);
         } else {
-            bot.press(self.style.keys(bot));
-            bot.glance_at(rungs.at_height(leaving_height) - rungs.normal * LOOK_BEHIND_FACE);
+            bot.press(self.style.keys(bot, &rungs));
+            if bot.is_on_ladder() {
+                bot.sink(0);
+            }
+            if self.style.looks(bot) {
+                bot.glance_at(rungs.at_height(leaving_height) - rungs.normal * LOOK_BEHIND_FACE);
+            }
         }
         true
     }
@@ -166,6 +180,9 @@ fn dismount(bot: &mut Bot, rungs: &Rungs, exit: Vec3, has_kicked: &mut bool) {
     bot.glance_at(exit);
     let toward_exit = (exit - bot.feet()).heading();
     let is_on_ladder = bot.is_on_ladder();
+    if is_on_ladder && bot.feet().z >= exit.z {
+        bot.sink(0);
+    }
     if is_on_ladder && bot.feet().z < exit.z && Exit::is_straight_on(toward_exit, rungs) {
         bot.press(Buttons::FORWARD);
     } else if !*has_kicked {

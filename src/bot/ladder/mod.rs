@@ -7,8 +7,9 @@ mod routine;
 mod style;
 
 pub(super) use approach::Approach;
+pub use approach::{ApproachStyle, MOUNT_RANGE, StockApproach, line_up_distance};
 pub(super) use climb::Climb;
-pub(super) use routine::Routine;
+pub use routine::{Descent, Routine};
 pub use style::{Arrival, ClimbStyle, Exit, StockStyle, WayOff};
 
 use super::{Action, Bot};
@@ -18,7 +19,7 @@ use crate::mesh::{AreaIndex, LadderIndex, Way};
 /// The monitor takes over within this of the end where one gets on, in units.
 const APPROACH_RANGE: f32 = 100.0;
 /// A direction whose cosine with a ladder's normal is below this runs squarely at its face.
-const SQUARE_ON: f32 = -0.9;
+pub const SQUARE_ON: f32 = -0.9;
 
 /// A ladder as a bot climbs it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +27,7 @@ pub struct Rungs {
     pub top: Vec3,
     pub bottom: Vec3,
     pub length: f32,
+    pub width: f32,
     /// Points out of the face that is climbed.
     pub normal: Vec3,
 }
@@ -89,6 +91,6 @@ impl<'a> Bot<'a> {
             return Some(Action::Climb(Climb::start(self, leg)));
         }
         let is_near = leg.rungs.ends(leg.going).0.distance(self.feet()) < APPROACH_RANGE;
-        is_near.then(|| Action::Approach(Approach::start(leg, self.now)))
+        is_near.then(|| Action::Approach(Approach::start(self, leg)))
     }
 }

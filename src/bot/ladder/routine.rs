@@ -2,7 +2,7 @@
 
 use super::{Going, LadderLeg, Rungs, SQUARE_ON};
 use crate::bot::follower::NODE_TOLERANCE;
-use crate::bot::{Bot, Deadline, Priority};
+use crate::bot::{Bot, Deadline, Hook, Priority};
 use crate::geometry::{Flat, Vec3, unit};
 use crate::mesh::{AreaIndex, Way};
 use crate::movement::{Buttons, HULL_HALF_WIDTH, STEP_HEIGHT};
@@ -30,16 +30,56 @@ enum Phase {
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::bot) struct Routine {
+pub struct Routine {
     rungs: Rungs,
     /// Where it steps off at the top.
     landing: AreaIndex,
     phase: Phase,
 }
 
+impl Routine {
+    /// One that is already past mounting.
+    pub fn under_way(rungs: Rungs, going: Going, landing: AreaIndex) -> Self {
+        Self { rungs, landing, phase: Phase::Travel(going) }
+    }
+}
+
+/// A rule's way of taking the routine down a ladder.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Descent {
+    /// The level direction to look down along. The stock bot looks away from the face.
+    pub facing: Vec3,
+    /// Whether steering presses no direction key for now.
+    pub waits: bool,
+}
+
 impl Bot<'_> {
+    pub fn is_in_ladder_routine(&self) -> bool {
+        self.routine.is_some()
+    }
+
+    /// How often the routine has been claimed or locomotion reset.
+    pub fn ladder_handovers(&self) -> u32 {
+        self.ladder_handovers
+    }
+
+    /// Returns whether a rule has started the routine for a bot that would be let go of a ladder.
+    pub(in crate::bot) fn adopt_ladder(&mut self) -> bool {
+        if self.player.ladder.is_some() {
+            self.routine =
+                self.hooks.ask(Hook::AdoptsLadder, |rule, memory| rule.adopts_ladder(self, memory));
+        }
+        self.routine.is_some()
+    }
+
+    fn descent(&self, rungs: &Rungs) -> Descent {
+        let by_rule = self.hooks.ask(Hook::Descent, |rule, _| rule.descent(self, rungs));
+        by_rule.unwrap_or(Descent { facing: rungs.normal, waits: false })
+    }
+
     /// Starts the routine, unless it is running. While it runs the bot is not detached.
     pub fn claim_ladder(&mut self, leg: &LadderLeg, landing: AreaIndex) {
+        self.ladder_handovers += u32::from(self.routine.is_none());
         self.routine.get_or_insert(Routine {
             rungs: leg.rungs,
             landing,
@@ -124,8 +164,11 @@ impl Bot<'_> {
     /// What any steering comes to while the routine has the bot on the rungs.
     /// It corrects a drift to the right and never one to the left.
     pub(in crate::bot) fn ladder_routine_keys(&self) -> Option<Buttons> {
-        let Routine { rungs, phase: Phase::Travel(_), .. } = self.routine? else { return None };
+        let Routine { rungs, phase: Phase::Travel(going), .. } = self.routine? else { return None };
         self.player.ladder?;
+        if going == Going::Down && self.descent(&rungs).waits {
+            return Some(Buttons::empty());
+        }
         let right = unit(rungs.top - rungs.bottom).cross(rungs.normal);
         let has_drifted = (self.feet() - rungs.bottom).dot(right) > MOST_DRIFT;
         Some(if has_drifted { Buttons::FORWARD | Buttons::LEFT } else { Buttons::FORWARD })
@@ -138,6 +181,12 @@ impl Bot<'_> {
         let leave = Some(Phase::Leave(self.now.after(LONGEST_LEAVING)));
         let next = match phase {
             Phase::Mount(Going::Up) if feet.z >= rungs.top.z - STEP_HEIGHT => leave,
+            Phase::Mount(going)
+                if self.player.ladder.is_some()
+                    && self.hooks.any(Hook::SkipsMount, |rule| rule.skips_mount(going)) =>
+            {
+                Some(Phase::Travel(going))
+            }
             Phase::Mount(Going::Up) if feet.z <= rungs.bottom.z - jump_limit => None,
             Phase::Mount(Going::Down) if feet.z <= rungs.bottom.z + jump_limit => {
                 Some(Phase::LetGo)
@@ -149,8 +198,11 @@ impl Bot<'_> {
                 Some(Phase::LetGo)
             }
             Phase::Travel(going) => {
-                let upward = (Vec3::Z * 2.0 - rungs.normal) * FAR;
-                let point = if going == Going::Up { feet + upward } else { feet - upward };
+                let along = match going {
+                    Going::Up => Vec3::Z * 2.0 - rungs.normal,
+                    Going::Down => self.descent(&rungs).facing - Vec3::Z * 2.0,
+                };
+                let point = feet + along * FAR;
                 self.glance_at(point);
                 self.steer(point);
                 Some(phase)

@@ -62,6 +62,21 @@ pub trait ClimbStyle {
     /// Runs at the start, and first in each climbing think that finds the bot attached.
     fn hold_on(&mut self, _bot: &mut Bot, _leg: &LadderLeg, _exit: &Exit) {}
 
+    /// Whether it is not yet trying to make way, so that the time does not count toward a stall.
+    fn is_waiting(&self, _bot: &Bot, _rungs: &Rungs) -> bool {
+        false
+    }
+
+    /// Whether to jump off when the exit is a safe drop below.
+    fn may_drop(&self, _bot: &Bot, _rungs: &Rungs) -> bool {
+        true
+    }
+
+    /// Whether an ordinary climbing think looks along the ladder.
+    fn looks(&self, _bot: &Bot) -> bool {
+        true
+    }
+
     /// Whether to go on after a stall instead of jumping off.
     fn outlasts_stall(&mut self, _bot: &Bot) -> bool {
         false
@@ -73,7 +88,7 @@ pub trait ClimbStyle {
     }
 
     /// The keys of an ordinary climbing think.
-    fn keys(&self, _bot: &Bot) -> Buttons {
+    fn keys(&self, _bot: &Bot, _rungs: &Rungs) -> Buttons {
         Buttons::FORWARD
     }
 }
