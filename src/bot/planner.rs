@@ -93,7 +93,11 @@ pub struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(terrain: &'a Terrain<'a>, rules: Vec<(&'static str, &'a dyn Rule)>) -> Self {
+    pub fn new(
+        terrain: &'a Terrain<'a>,
+        rules: impl IntoIterator<Item = (&'static str, &'a dyn Rule)>,
+    ) -> Self {
+        let rules = Vec::from_iter(rules);
         let climb_cost_factor = rules
             .iter()
             .find_map(|(_, rule)| rule.climb_cost_factor())

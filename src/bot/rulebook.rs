@@ -1,6 +1,7 @@
 //! The rules of a walk, and how a bot asks them.
 
 use std::cell::Cell;
+use std::sync::LazyLock;
 
 use super::{Hook, Memory, Physique, Probes, Rule, Terrain};
 use crate::movement::Class;
@@ -89,6 +90,20 @@ pub struct Rules<'a> {
 }
 
 impl<'a> Rules<'a> {
+    /// No rule at all.
+    pub fn stock() -> Self {
+        static STOCK: LazyLock<(Rulebook, Selection)> = LazyLock::new(|| {
+            let book = Rulebook::new(Vec::new());
+            let selection = book.select(RuleMask::NONE);
+            (book, selection)
+        });
+        STOCK.0.rules(&STOCK.1)
+    }
+
+    pub fn new(_: &[(); 0], _: RuleMask) -> Self {
+        Self::stock()
+    }
+
     /// The same, for a bot that crouches whenever it steers. That shows whether crouching would help.
     pub fn kept_ducked(self) -> Self {
         Self { keeps_ducked: true, ..self }

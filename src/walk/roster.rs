@@ -113,7 +113,7 @@ impl Roster {
     /// The planner of one set on one map. Ask it with the probes of that set's rules.
     pub fn planner<'a>(&'a self, index: SetIndex, terrain: &'a Terrain<'a>) -> Planner<'a> {
         let rules = self.sets[index.0].planner_rules.iter();
-        Planner::new(terrain, rules.map(|(name, rule)| (*name, rule.as_ref())).collect())
+        Planner::new(terrain, rules.map(|(name, rule)| (*name, rule.as_ref())))
     }
 
     /// The names of those of a set's rules that are in a mask from one of its trials.
