@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::{faults, verdicts};
 use crate::audit::lint::{Check, Fault, Severity};
+use crate::audit::sites::RouteTotals;
 use crate::audit::tally::Tally;
 use crate::load::Map;
 use crate::movement::Class;
@@ -14,7 +15,7 @@ use crate::report::overview::{self, Overview};
 use crate::report::table::Table;
 use crate::report::wording::some_of;
 use crate::store::manifest::Manifest;
-use crate::walk::{Doubts, MapResults, Plan, RouteOutcome, RouteResult, SetIndex};
+use crate::walk::{Doubts, MapResults, Plan, SetIndex};
 use crate::words::count;
 
 /// The terminal names no more of a map's errors, and no more maps in one warning.
@@ -22,10 +23,6 @@ const MOST_NAMED: usize = 3;
 /// It gives no more warnings than this a line each.
 const MOST_WARNINGS: usize = 4;
 const WORST_SITES: usize = 5;
-const OUTCOMES: [RouteOutcome; 6] = {
-    use RouteOutcome::{Clean, Died, NoPath, Recovered, Stuck, Timeout};
-    [Clean, Recovered, Stuck, Timeout, NoPath, Died]
-};
 
 /// What the terminal says of one map.
 pub struct Headlines {
@@ -36,27 +33,6 @@ pub struct Headlines {
     missing_models: Option<String>,
     warnings: Vec<String>,
     routes: BTreeMap<(SetIndex, Class), RouteTotals>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct RouteTotals {
-    /// In the order of [`OUTCOMES`].
-    outcomes: [usize; OUTCOMES.len()],
-    stuck_events: usize,
-}
-
-impl RouteTotals {
-    fn of(route: &RouteResult) -> Self {
-        Self {
-            outcomes: OUTCOMES.map(|outcome| (route.outcome == outcome).into()),
-            stuck_events: route.stuck.len(),
-        }
-    }
-
-    fn add(&mut self, other: Self) {
-        self.outcomes.iter_mut().zip(other.outcomes).for_each(|(own, more)| *own += more);
-        self.stuck_events += other.stuck_events;
-    }
 }
 
 impl Headlines {
@@ -71,16 +47,12 @@ impl Headlines {
             );
         }
         let errors = faults.iter().filter(|fault| fault.severity() == Severity::Error);
-        let mut routes: BTreeMap<_, RouteTotals> = BTreeMap::new();
-        for route in &results.routes {
-            routes.entry((route.set, route.spec.class)).or_default().add(RouteTotals::of(route));
-        }
         Self {
             map: map.name.clone(),
             errors: errors.map(|fault| (fault.check, faults::message(fault))).collect(),
             missing_models,
             warnings,
-            routes,
+            routes: RouteTotals::by_bot(&results.routes),
         }
     }
 
@@ -181,21 +153,30 @@ impl Closing<'_> {
     }
 
     fn routes(&self, set: SetIndex) -> Table {
-        let outcomes = OUTCOMES.map(RouteOutcome::name);
-        let heading =
-            ["class", "routes"].into_iter().chain(outcomes).chain(["stuck events in 100"]);
+        let heading = [
+            "class",
+            "routes",
+            "arrived",
+            "no path",
+            "died",
+            "stuck events in 100",
+            "seconds lost in 100",
+        ];
         let mut table = Table::new(heading, 1);
         for &class in &self.plan.classes {
-            let mut totals = RouteTotals::default();
-            self.maps
-                .iter()
-                .filter_map(|map| map.routes.get(&(set, class)))
-                .for_each(|&more| totals.add(more));
-            let routes: usize = totals.outcomes.iter().sum();
-            if routes > 0 {
-                let counts = [routes].into_iter().chain(totals.outcomes).map(|n| n.to_string());
-                let rate = format!("{:.1}", 100.0 * totals.stuck_events as f64 / routes as f64);
-                table.push([class.to_string()].into_iter().chain(counts).chain([rate]));
+            let of_maps = self.maps.iter().filter_map(|map| map.routes.get(&(set, class)));
+            if let Some(sum) = of_maps.copied().reduce(RouteTotals::plus) {
+                let counts =
+                    [sum.routes, sum.arrived, sum.no_path, sum.deaths].map(|n| n.to_string());
+                let rates = [sum.events as f32, sum.lost_seconds]
+                    .into_iter()
+                    .flat_map(|all| sum.per_100(all));
+                table.push(
+                    [class.to_string()]
+                        .into_iter()
+                        .chain(counts)
+                        .chain(rates.map(|rate| format!("{rate:.0}"))),
+                );
             }
         }
         table
