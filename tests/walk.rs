@@ -158,8 +158,16 @@ fn every_walk_file_runs_on_the_built_in_maps() {
     let folder = tempdir().unwrap();
     for path in files(repo("walks"), ".toml") {
         let (path, maps) = (path.to_str().unwrap(), repo("maps"));
-        let ran = linkwalk(&folder, ["walk", path, &maps, "--trials", "1", "--no-report"]).exits(0);
-        assert!(ran.stdout.contains("Rules: stock"), "{path}");
+        let ran = linkwalk(
+            &folder,
+            ["walk", path, &maps, "--trials", "1", "--routes", "1", "--no-report"],
+        )
+        .exits(0);
+        let is_for_maps = ["lists", "nightly", "premerge"]
+            .iter()
+            .any(|name| path.ends_with(&format!("{name}.toml")));
+        let rules = if is_for_maps { "Rules: latest" } else { "Rules: stock" };
+        assert!(ran.stdout.contains(rules), "{path}");
     }
 }
 

@@ -62,7 +62,7 @@ impl Default for Defaults {
 impl Defaults {
     /// A mapper's: every kind of link, whole routes, and today's bot.
     pub fn audit() -> Self {
-        Self { kinds: Kinds::all(), routes: AUDIT_ROUTES, rules: Some("stock"), ..Self::default() }
+        Self { kinds: Kinds::all(), routes: AUDIT_ROUTES, rules: Some("latest"), ..Self::default() }
     }
 }
 
@@ -154,7 +154,8 @@ impl Job {
         let only = or(&options.only, &inputs.file.only).to_vec();
         keep_matching(&mut found.maps, &only)?;
         let plan = plan(options, &inputs.file, defaults)?;
-        let (logs, warnings) = read_logs(&options.stuck_logs, &found.maps)?;
+        let (logs, mut warnings) = read_logs(&options.stuck_logs, &found.maps)?;
+        warnings.extend(plan.roster.indices().flat_map(|set| plan.roster.set(set).notes()));
         ensure!(
             !options.no_report || options.stuck_logs.is_empty(),
             "--stuck-log is for the reports, which --no-report leaves out"

@@ -86,7 +86,8 @@ impl LinkExplanation<'_> {
             }
             Outcome::Fell => format!("It has fallen too far to get back after {when}"),
             Outcome::Stuck => format!("Time runs out after {when} and {stuck}"),
-            _ => format!("Time runs out after {when}, though it was never stuck"),
+            Outcome::Died => format!("It is dead after {when}"),
+            Outcome::Timeout => format!("Time runs out after {when}, though it was never stuck"),
         };
         let last = thinks.iter().rev().find_map(|think| think.bump);
         let last = last
