@@ -8,6 +8,7 @@ mod explain;
 mod gate;
 mod links;
 mod lint;
+mod mend;
 mod models;
 mod nightly;
 pub(crate) mod options;
@@ -41,6 +42,8 @@ enum Command {
     /// Walk with a mapper's defaults: --kind all --routes 200 --rules latest
     #[command(after_help = walk::AUDIT_HELP)]
     Audit(walk::Args),
+    /// Write mended meshes, each edit proved by walking
+    Mend(mend::Args),
     /// List links as CSV
     Links(links::Args),
     /// Find faults of the mesh itself
@@ -97,6 +100,7 @@ fn run(command: Command) -> Result<Status> {
     match command {
         Command::Walk(args) => walk::run(args, Defaults::default()),
         Command::Audit(args) => walk::run(args, Defaults::audit()),
+        Command::Mend(args) => mend::run(args),
         Command::Links(args) => links::run(args),
         Command::Lint(args) => lint::run(args),
         Command::Diff(args) => diff::run(args),

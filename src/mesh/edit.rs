@@ -40,6 +40,12 @@ impl Slot {
         *self.place_in(&mut ladder.clone())
     }
 
+    /// The way from a ladder's top to the area in this slot. The bottom has none.
+    pub fn heading(self, ladder: &NavLadder) -> Option<Direction> {
+        let quarter_turns = [2, 3, 1, 0].get(self as usize)?;
+        Some(Direction::ALL[(ladder.direction as usize % 4 + quarter_turns) % 4])
+    }
+
     fn place_in(self, ladder: &mut NavLadder) -> &mut u32 {
         match self {
             Self::Forward => &mut ladder.top_forward,
@@ -151,8 +157,11 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(nav: NavFile) -> Self {
-        let highest = nav.areas.iter().map(|area| area.id).max().unwrap_or(0);
-        Self { nav, next_id: highest.saturating_add(1), upkeep: Upkeep::default() }
+        Self { next_id: Self::first_free_id(&nav).0, nav, upkeep: Upkeep::default() }
+    }
+
+    pub fn first_free_id(nav: &NavFile) -> AreaId {
+        AreaId(nav.areas.iter().map(|area| area.id).max().unwrap_or(0).saturating_add(1))
     }
 
     /// The id that the next new area will take.

@@ -18,6 +18,11 @@ const COMPASS: [&str; 4] = ["north", "east", "south", "west"];
 /// One direction of a floor link: its two areas, and the side of the first.
 type Step = (u32, u32, Direction);
 
+/// A scene's mesh, as the file that the game would have saved.
+pub fn mesh_of(text: &str) -> Result<NavFile> {
+    nav_file(&settings::parse(text)?)
+}
+
 /// The text of a scene with another mesh in it. A scene's ladder lies on a face of its box and is
 /// listed by the areas that it names, so of a ladder only the facing and the slots are taken.
 pub fn with_mesh(text: &str, mesh: &NavFile) -> Result<String> {

@@ -1,0 +1,134 @@
+//! The last check: the whole mended mesh against the original, by the gate's policy and more.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::{Remedy, Step};
+use crate::audit::lint::Fault;
+use crate::compare::{self, Change, Side};
+use crate::geometry::Vec3;
+use crate::mesh::LinkId;
+use crate::movement::Class;
+use crate::pool::Pool;
+use crate::walk::{LinkResult, MapResults, SetIndex, Verdict, Walker, journeys};
+
+/// With fewer routes for each class, a rise in stuck events is mostly luck, and only the gate judges it.
+const LEAST_ROUTES: u32 = 100;
+// Distances, in units.
+/// Stuck events are counted in cubes of this side, to find where they rose.
+const STUCK_CELL: f32 = 128.0;
+/// An edit that only changes how bots move can do no harm further off than this.
+const LOCAL_EFFECT: f32 = 256.0;
+
+/// One version of a map, walked whole.
+pub struct Walked<'a> {
+    pub walker: &'a Walker<'a>,
+    pub results: &'a MapResults,
+    pub faults: &'a [Fault],
+}
+
+#[derive(Clone)]
+pub struct Harm {
+    pub position: Vec3,
+    pub kind: HarmKind,
+}
+
+#[derive(Clone)]
+pub enum HarmKind {
+    Gate(Change),
+    /// The class crossed the link in every trial, and does not now. The gate would allow for luck.
+    Spoilt {
+        link: LinkId,
+        class: Class,
+    },
+    /// There are more stuck events on the map's routes, and most of all here.
+    MoreStuck,
+}
+
+/// For the classes that play the map, under one rule set.
+#[derive(Clone, Copy, Default)]
+pub struct Totals {
+    /// On links of full confidence.
+    pub failing_trials: u32,
+    pub failing_links: usize,
+    pub routes: usize,
+    pub stuck_events: usize,
+}
+
+impl Harm {
+    /// The lower, the likelier a step is to blame. Far from every edit, suspect those that reroute bots.
+    pub(super) fn remoteness(&self, step: &Step) -> f32 {
+        let distance = step.position.distance(self.position);
+        let reroutes = !matches!(step.remedy, Remedy::Crouch | Remedy::MoveLadder | Remedy::FitRim);
+        if reroutes || distance <= LOCAL_EFFECT { distance } else { distance * LOCAL_EFFECT }
+    }
+}
+
+impl Walked<'_> {
+    pub fn totals(&self, set: SetIndex) -> Totals {
+        let (map, plan) = (self.walker.terrain.map, self.walker.plan);
+        let counts = |result: &&LinkResult| {
+            result.set == set
+                && result.verdict().is_failing()
+                && result.confidence.is_full()
+                && journeys::plays(map, plan, result.class)
+        };
+        let failing = || self.results.links.iter().filter(counts);
+        Totals {
+            failing_trials: failing().map(|r| r.counts().trials - r.counts().clean).sum(),
+            failing_links: failing().map(|result| result.link.id).collect::<HashSet<_>>().len(),
+            routes: self.results.routes.iter().filter(|route| route.set == set).count(),
+            stuck_events: self.stuck(set).count(),
+        }
+    }
+
+    /// What is worse in a mended mesh, under any rule set. Both were walked by one plan.
+    pub fn harms_in(&self, mended: &Walked, pool: &Pool) -> Vec<Harm> {
+        let plan = self.walker.plan;
+        let mut harms = self.spoilt_in(mended);
+        for set in plan.roster.indices() {
+            let changes =
+                compare::harms(&self.side(set, pool), &mended.side(set, pool), &plan.classes);
+            let harm =
+                |change: Change| Harm { position: change.position, kind: HarmKind::Gate(change) };
+            harms.extend(changes.into_iter().map(harm));
+        }
+        if harms.is_empty() && plan.routes >= LEAST_ROUTES {
+            harms.extend(plan.roster.indices().filter_map(|set| self.more_stuck_in(mended, set)));
+        }
+        harms
+    }
+
+    fn side(&self, set: SetIndex, pool: &Pool) -> Side<'_> {
+        Side::of_walk(self.walker, set, &self.results.links, Some(self.faults), pool)
+    }
+
+    fn spoilt_in(&self, mended: &Walked) -> Vec<Harm> {
+        let key = |result: &LinkResult| (result.link.id, result.class, result.set);
+        let is_crossed = |result: &&LinkResult| result.verdict() == Verdict::Crossed;
+        let crossed: HashSet<_> = self.results.links.iter().filter(is_crossed).map(key).collect();
+        let spoilt =
+            mended.results.links.iter().filter(|r| !is_crossed(r) && crossed.contains(&key(r)));
+        let harm = |result: &LinkResult| Harm {
+            position: result.link.point,
+            kind: HarmKind::Spoilt { link: result.link.id, class: result.class },
+        };
+        spoilt.map(harm).collect()
+    }
+
+    fn stuck(&self, set: SetIndex) -> impl Iterator<Item = Vec3> {
+        let routes = self.results.routes.iter().filter(move |route| route.set == set);
+        routes.flat_map(|route| &route.stuck).map(|event| event.position)
+    }
+
+    fn more_stuck_in(&self, mended: &Walked, set: SetIndex) -> Option<Harm> {
+        let mut rises: BTreeMap<[i32; 3], (i32, Vec3)> = BTreeMap::new();
+        let events = mended.stuck(set).map(|at| (at, 1)).chain(self.stuck(set).map(|at| (at, -1)));
+        for (position, change) in events {
+            let cell = (position / STUCK_CELL).floor().as_ivec3().to_array();
+            rises.entry(cell).or_insert((0, position)).0 += change;
+        }
+        let &(_, position) = rises.values().max_by_key(|(rise, _)| rise)?;
+        let has_risen = rises.values().map(|(rise, _)| rise).sum::<i32>() > 0;
+        has_risen.then_some(Harm { position, kind: HarmKind::MoreStuck })
+    }
+}
