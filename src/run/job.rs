@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use globset::{GlobBuilder, GlobSetBuilder};
 
+use super::focus::Focus;
 use super::walk_file::{self, WalkFile};
 use crate::formats::stuck_log::ServerLogs;
 use crate::load::{self, Discovery, MapSource, Need, names};
@@ -82,6 +83,7 @@ pub struct Job {
     /// Neither the flags, the walk file nor the command chose the rule set.
     pub has_default_rules: bool,
     pub logs: ServerLogs,
+    pub focus: Focus,
     /// About the job's own inputs.
     pub warnings: Vec<String>,
     /// The inputs and flags that give `mend` the same plan, models and logs.
@@ -174,6 +176,7 @@ impl Job {
             has_default_rules: or(&options.rules, &inputs.file.rules).is_empty()
                 && defaults.rules.is_none(),
             logs,
+            focus: Focus::default(),
             warnings,
         })
     }

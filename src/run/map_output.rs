@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::focus::Focus;
 use super::job::Job;
 use super::progress::{Progress, STEPS_A_MAP, Stage};
 use super::reports::{self, MapReport};
@@ -51,7 +52,7 @@ impl MapOutput {
     ) -> Result<Self> {
         let terrain = Terrain::new(map);
         let walker = Walker::new(&terrain, &job.plan);
-        let results = walk(&walker, pool, progress, STEPS_A_MAP - AUDIT_STEPS);
+        let results = walk_in_focus(&walker, &job.focus, pool, progress, STEPS_A_MAP - AUDIT_STEPS);
 
         let _auditing = Stage::new(progress, AUDIT_STEPS, 1);
         let faults = job.is_linted.then(|| lint::of_map(&terrain, pool));
@@ -96,10 +97,20 @@ impl MapOutput {
 
 /// Walks the plan's links and then its routes, over so many steps of progress.
 pub fn walk(walker: &Walker, pool: &Pool, progress: &dyn Progress, steps: u64) -> MapResults {
+    walk_in_focus(walker, &Focus::default(), pool, progress, steps)
+}
+
+fn walk_in_focus(
+    walker: &Walker,
+    focus: &Focus,
+    pool: &Pool,
+    progress: &dyn Progress,
+    steps: u64,
+) -> MapResults {
     let journeys = journeys::draw(walker.terrain, walker.plan, walker.plan.routes);
     let specs: Vec<_> = journeys.iter().map(|journey| journey.spec).collect();
     let stage = Stage::new(progress, steps, walker.links.len() + specs.len());
-    let links = walker.walk(pool, || stage.finish_task());
+    let links = focus.walk(walker, pool, || stage.finish_task());
     let routes = walker.walk_routes(&specs, pool, || stage.finish_task());
     MapResults { routes: routes.routes, ticks: links.ticks + routes.ticks, ..links }
 }

@@ -1,6 +1,7 @@
 //! From a request to a run folder. It knows no flags and prints nothing.
 
 pub mod explain;
+pub mod focus;
 pub mod job;
 pub mod map_output;
 pub mod mend;

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use csv::StringRecord;
 
+use crate::bot::Refusal;
 use crate::formats::rows::{Rows, uncell};
 use crate::geometry::Vec3;
 use crate::mesh::{Kinds, LinkId};
@@ -60,7 +61,6 @@ impl fmt::Display for Reason<'_> {
 
 impl<'a> LinkRow<'a> {
     pub fn of(map: &'a str, rules: &'a str, result: &LinkResult, why: Option<&Why>) -> Self {
-        use crate::bot::Refusal;
         let counts = result.counts();
         Self {
             map,
@@ -69,12 +69,7 @@ impl<'a> LinkRow<'a> {
             class: result.class,
             rules,
             verdict: Verdict::of(result.refusal.is_some(), counts),
-            refusal: result.refusal.map_or("", |refusal| match refusal {
-                Refusal::BlockedArea => "blocked-area",
-                Refusal::TooHigh => "too-high",
-                Refusal::TooDeep => "too-deep",
-                Refusal::Rule(name) => name,
-            }),
+            refusal: result.refusal.map_or("", Refusal::name),
             counts,
             point: result.link.point,
             why: why.cloned(),
