@@ -18,14 +18,16 @@ jobs:
     strategy:
       matrix:
         include:
-          # The oldest runner, so that the program needs no newer glibc than users have.
-          - os: ubuntu-22.04
+          # An older system than the runner's, so that the program needs no newer glibc than users have.
+          - os: ubuntu-latest
+            container: rust:1-bookworm
             target: x86_64-unknown-linux-gnu
           # With the C runtime linked in, users need no redistributable.
           - os: windows-latest
             target: x86_64-pc-windows-msvc
             rustflags: -C target-feature=+crt-static
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 45
     defaults:
       run:
@@ -34,11 +36,11 @@ jobs:
       TARGET: ${{ matrix.target }}
       RUSTFLAGS: ${{ matrix.rustflags }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup update stable --no-self-update && rustup default stable
       - run: cargo build --locked --release --target "$TARGET"
       - run: .github/archive "target/$TARGET/release" "$TARGET" dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: archive-${{ matrix.target }}
           path: dist/*
@@ -51,7 +53,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: archive-*
           merge-multiple: true

@@ -1,7 +1,7 @@
 # Checks each pull request of a map repository for harm to bots. Copy it to .github/workflows/.
 #
-# Set two repository variables: LINKWALK_GIT, the URL of linkwalk's repository, and
-# LINKWALK_REV, the commit of it to use.
+# Fill in LINKWALK_GIT and LINKWALK_REV below. They are not repository variables, because a pull
+# request from a fork may not be given those.
 name: Bot links
 
 # No filter by path: a required check that never starts blocks the pull request.
@@ -16,6 +16,11 @@ concurrency:
   group: linkwalk-${{ github.ref }}
   cancel-in-progress: true
 
+env:
+  # The URL of linkwalk's repository, and the commit of it to use.
+  LINKWALK_GIT: ""
+  LINKWALK_REV: ""
+
 defaults:
   run:
     shell: bash
@@ -26,24 +31,21 @@ jobs:
     timeout-minutes: 60
     steps:
       # This is the pull request merged into its target, so the first parent is the base.
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 2
           lfs: true
 
       - id: installed
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: ~/.cargo/bin/linkwalk
-          key: linkwalk-${{ runner.os }}-${{ vars.LINKWALK_REV }}
+          key: linkwalk-${{ runner.os }}-${{ env.LINKWALK_REV }}
       - name: Build linkwalk
         if: steps.installed.outputs.cache-hit != 'true'
-        env:
-          LINKWALK_GIT: ${{ vars.LINKWALK_GIT }}
-          LINKWALK_REV: ${{ vars.LINKWALK_REV }}
-        run: cargo install --locked --git "${LINKWALK_GIT:?}" --rev "${LINKWALK_REV:?}" linkwalk
+        run: cargo install --locked --git "${LINKWALK_GIT:?fill it in}" --rev "${LINKWALK_REV:?fill it in}" linkwalk
       - if: steps.installed.outputs.cache-hit != 'true'
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: ~/.cargo/bin/linkwalk
           key: ${{ steps.installed.outputs.cache-primary-key }}
@@ -52,14 +54,19 @@ jobs:
         env:
           ALLOW_REMOVED: ${{ contains(github.event.pull_request.labels.*.name, 'removes-a-map') }}
         run: |
-          flags=(--out "$RUNNER_TEMP/premerge")
+          flags=()
           if [ -f waivers.csv ]; then flags+=(--waivers waivers.csv); fi
           if [ "$ALLOW_REMOVED" = true ]; then flags+=(--allow-removed); fi
           linkwalk premerge 'HEAD^1' "${flags[@]}" | tee "$GITHUB_STEP_SUMMARY"
 
+      # Without --out the check walks less, which keeps a passing one quick.
+      - name: Walk both sides of a failed check in full
+        if: failure()
+        run: linkwalk premerge 'HEAD^1' --out "$RUNNER_TEMP/premerge" > /dev/null || true
+
       - name: Keep the report of a failed check
         if: failure()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: linkwalk-premerge
           path: ${{ runner.temp }}/premerge

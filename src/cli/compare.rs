@@ -23,5 +23,5 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let policy = args.flags.policy()?;
-    args.flags.check(&policy, &Sides::named(&args.base, &args.head)?)
+    args.flags.report(&policy.check(&Sides::named(&args.base, &args.head)?)?)
 }

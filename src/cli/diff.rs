@@ -1,15 +1,17 @@
 //! `linkwalk diff`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 
 use super::{Status, console};
 use crate::compare::diff::{Consequences, Diff};
 use crate::compare::matching::Matching;
-use crate::load::{self, Need};
-use crate::mesh::{Kinds, Mesh};
-use crate::report::markdown::diff as report;
+use crate::gate::check::Policy;
+use crate::gate::meshes::MeshFile;
+use crate::gate::waiver_file;
+use crate::mesh::Kinds;
+use crate::report::markdown::{comparison, diff as report};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,6 +27,12 @@ pub struct Args {
     /// List every change, however many
     #[arg(long)]
     all: bool,
+    /// Exit with 1 if the edit does harm, as far as the two meshes show
+    #[arg(long)]
+    check: bool,
+    /// A file of known harms to accept
+    #[arg(long, value_name = "FILE", requires = "check")]
+    waivers: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -35,28 +43,22 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let (old, new) = (read(&args.old)?, read(&args.new)?);
-    let matching = Matching::new(&old, &new);
+    let policy = Policy::with_waivers(args.waivers.as_deref())?;
+    let (old, new) = (MeshFile::read(&args.old)?, MeshFile::read(&args.new)?);
+    let check = args.check.then(|| policy.check_meshes(&old, &new));
+    let matching = Matching::new(&old.mesh, &new.mesh);
     let kinds = args.kinds.into_iter().reduce(Kinds::union).unwrap_or(Kinds::all());
-    let (diff, consequences) = (Diff::new(&matching, kinds), Consequences::of(&matching));
-    console::print(match args.format {
-        Format::Markdown => report::markdown(&diff, &consequences, args.all),
-        Format::Json => report::json(&diff, &consequences),
+    let files = old.nav.as_ref().zip(new.nav.as_ref()).map(Into::into);
+    let consequences = Consequences::of(&matching, [&old.faults, &new.faults], files);
+    let diff = Diff::new(&matching, kinds);
+    console::print(match (args.format, &check) {
+        (Format::Json, _) => report::json(&diff, &consequences, check.as_ref()),
+        (Format::Markdown, None) => report::markdown(&diff, &consequences, args.all),
+        (Format::Markdown, Some(_)) => {
+            let bytes = comparison::STEP_SUMMARY_BYTES / 2;
+            let verdict = comparison::markdown(check.as_slice(), waiver_file::lines, bytes);
+            verdict + "\n## The difference\n\n" + &report::markdown(&diff, &consequences, args.all)
+        }
     })?;
-    Ok(Status::Done)
-}
-
-/// A file that is not named as a map is read as a mesh, since `git show` and `git difftool` give any name.
-fn read(path: &Path) -> Result<Mesh> {
-    let path = load::local_path(path);
-    if path.is_dir() {
-        bail!("{}: it is a folder; name one mesh", path.display());
-    }
-    let name = path.to_string_lossy().to_lowercase();
-    if ![".bsp", ".bsp.bz2", ".scene.toml"].iter().any(|ending| name.ends_with(ending)) {
-        return Mesh::new(&load::read_nav(&path)?).with_context(|| path.display().to_string());
-    }
-    let mut found = load::discover(std::slice::from_ref(&path), Need::MeshOnly);
-    found.errors.pop().map_or(Ok(()), Err)?;
-    load::load_mesh(found.maps.first().with_context(|| format!("{}: no mesh", path.display()))?)
+    Ok(Status::found_if(check.is_some_and(|check| check.has_harm())))
 }

@@ -7,7 +7,6 @@ use anyhow::Result;
 use super::{Status, console};
 use crate::compare::Comparison;
 use crate::gate::check::Policy;
-use crate::gate::pairing::Sides;
 use crate::gate::waiver_file;
 use crate::report::markdown::comparison as report;
 
@@ -39,8 +38,8 @@ enum Format {
 impl Flags {
     /// Call this before walking, so that a mistake in the waivers does not cost a walk.
     pub fn policy(&self) -> Result<Policy> {
-        let waivers = self.waivers.as_deref().map_or(Ok(Vec::new()), waiver_file::read)?;
-        Ok(Policy { waivers, allows_removed_maps: self.allow_removed, ..Policy::default() })
+        let policy = Policy::with_waivers(self.waivers.as_deref())?;
+        Ok(Policy { allows_removed_maps: self.allow_removed, ..policy })
     }
 
     /// Says why there was nothing to compare.
@@ -52,14 +51,7 @@ impl Flags {
         console::print(crate::report::escape::markdown(sentence) + "\n")
     }
 
-    pub fn check(&self, policy: &Policy, sides: &Sides) -> Result<Status> {
-        for set in &sides.unpaired {
-            console::warn(format_args!("the rule set {set} is new, so it is not compared"));
-        }
-        self.report(&policy.check(sides)?)
-    }
-
-    fn report(&self, comparisons: &[Comparison]) -> Result<Status> {
+    pub fn report(&self, comparisons: &[Comparison]) -> Result<Status> {
         match self.format {
             Format::Markdown => {
                 let most_bytes = usize::try_from(self.max_bytes).unwrap_or(usize::MAX);

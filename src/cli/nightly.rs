@@ -7,11 +7,11 @@ use anyhow::Result;
 use super::gate::Flags;
 use super::options::WalkFlags;
 use super::{Status, console, progress};
-use crate::gate::check::Policy;
-use crate::gate::nightly::{self, Baseline, Nights};
-use crate::mesh::Kinds;
+use crate::gate;
+use crate::gate::nightly::{self, Night, Nights};
 use crate::report::escape;
-use crate::run::job::{Defaults, Job};
+use crate::run::job::Job;
+use crate::store::manifest::VERSION;
 use crate::store::run::Run;
 use crate::words;
 
@@ -36,61 +36,61 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let (flags, policy) = (&args.flags, args.flags.policy()?);
+    let (flags, mut policy) = (&args.flags, args.flags.policy()?);
     let inputs = if args.inputs.is_empty() { nightly::usual_inputs() } else { args.inputs };
-    let job = Job::new(
-        &inputs,
-        &args.options.into(),
-        Defaults { kinds: Kinds::all(), ..Defaults::default() },
-    )?;
-    let nights = Nights::new(args.out, &job.name);
+    let job = Job::new(&inputs, &args.options.into(), gate::defaults())?;
+    let nights = Nights::new(args.out, &job.name)?;
     let (completed, status) = progress::walk(&job, &nights.tonight)?;
     let tonight = Run { folder: nights.tonight.clone(), manifest: completed.manifest };
     let is_whole = status == Status::Done;
+    policy.note_errors(&tonight, &completed.errors);
     console::note(format_args!("Tonight's run: {}", tonight.folder.display()));
 
-    if nights.is_first() && is_whole {
-        nights.accept(&tonight, is_whole)?;
+    if nights.is_first() {
+        let maps = words::count(tonight.manifest.maps.len(), "map");
+        let failures = words::count(completed.tally.totals(|_| true).failing(), "failure");
+        if !is_whole {
+            flags.say(
+                "There is no accepted run yet, and tonight's is incomplete, so it is not recorded.",
+            )?;
+            return Ok(Status::Incomplete);
+        }
+        nights.accept(&tonight, is_whole, policy.allows_removed_maps)?;
         flags.say(&format!(
-            "This is the first night. Its run, of {} with {}, is recorded as the accepted one.",
-            words::count(tonight.manifest.maps.len(), "map"),
-            words::count(completed.tally.totals(|_| true).failing(), "failure"),
+            "This is the first night. Its run, of {maps} with {failures}, is recorded as the accepted one."
         ))?;
         return Ok(Status::Done);
     }
-    if nights.is_first() {
-        flags.say(
-            "There is no accepted run yet, and tonight's is incomplete, so it is not recorded.",
-        )?;
-        return Ok(Status::Incomplete);
+    let (status, comparisons) = match nights.compare(&tonight, &policy) {
+        Ok(Night::Compared(comparisons)) => (flags.report(&comparisons)?, comparisons),
+        Ok(Night::OtherVersion(then)) => (tell_of_version(flags, &nights, &then)?, Vec::new()),
+        Err(error) if args.accept => {
+            flags.say(&format!("Tonight's run was not compared: {error:#}."))?;
+            (Status::Incomplete, Vec::new())
+        }
+        Err(error) => return Err(error),
+    };
+    if args.accept {
+        nights.accept(&tonight, is_whole, policy.allows_removed_maps)?;
+        console::note(format_args!("Accepted: tonight's run is now {}", nights.accepted.display()));
+        return Ok(Status::Done);
     }
-    let checked = check(flags, &policy, &nights, &tonight);
-    if !args.accept {
-        return Ok(checked?.max(status));
+    for map in nights.adopt(&tonight, &comparisons)? {
+        console::note(format_args!("{map} is new, and is watched from tonight."));
     }
-    if let Err(error) = checked {
-        console::warn(format_args!("tonight's run was not compared: {error:#}"));
-    }
-    nights.accept(&tonight, is_whole)?;
-    console::note(format_args!("Accepted: tonight's run is now {}", nights.accepted.display()));
-    Ok(Status::Done)
+    Ok(status)
 }
 
-fn check(flags: &Flags, policy: &Policy, nights: &Nights, tonight: &Run) -> Result<Status> {
-    let then = match nights.baseline(tonight)? {
-        Baseline::Comparable(sides) => return flags.check(policy, &sides),
-        Baseline::OtherVersion(version) => version,
-    };
+fn tell_of_version(flags: &Flags, nights: &Nights, then: &str) -> Result<Status> {
     let [base, head] =
         [&nights.accepted, &nights.tonight].map(|run| escape::argument(&run.to_string_lossy()));
     console::note(format_args!(
         "To see the difference all the same: linkwalk compare {base} {head}"
     ));
     flags.say(&format!(
-        "The accepted run came from another version of linkwalk: {then}, and this is {}. \
+        "The accepted run came from another version of linkwalk: {then}, and this is {VERSION}. \
          A difference could be the tool's and not a map's, so the runs are not compared. \
-         Run nightly with --accept to start again from tonight.",
-        tonight.manifest.version
+         Run nightly with --accept to start again from tonight."
     ))?;
     Ok(Status::Incomplete)
 }

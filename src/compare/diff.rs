@@ -2,7 +2,9 @@
 
 use super::matching::{FLAT_RANGE, Fate, HEIGHT_RANGE, Matching, View};
 use super::reach::{Loss, Reach};
+use super::sight::SightChange;
 use crate::audit::lint::{self, Fault, Linted};
+use crate::formats::nav::NavFile;
 use crate::geometry::{Flat, Vec3};
 use crate::mesh::regions::floor_size;
 use crate::mesh::{Area, AreaIndex, Kinds, Ladder, Link};
@@ -37,13 +39,15 @@ pub struct Diff<'a> {
 }
 
 /// What an edit means for bots, as far as the meshes alone show.
-pub struct Consequences {
+pub struct Consequences<'a> {
     /// In the old mesh's ids.
     pub unreachable: Vec<Loss>,
     /// Areas that the old mesh had and did not lead to, in the new mesh's ids.
     pub reachable: Vec<Loss>,
     pub new_faults: Vec<Fault>,
     pub mended_faults: Vec<Fault>,
+    /// None if either is a scene, which has no visibility.
+    pub sight: Option<SightChange<'a>>,
 }
 
 impl<'a> Diff<'a> {
@@ -85,25 +89,26 @@ impl<'a> Diff<'a> {
     }
 }
 
-impl Consequences {
-    pub fn of(matching: &Matching) -> Self {
+impl<'a> Consequences<'a> {
+    /// The faults and the files are the old mesh's and the new one's.
+    pub fn of(
+        matching: &'a Matching,
+        [old_faults, new_faults]: [&[Fault]; 2],
+        files: Option<[&NavFile; 2]>,
+    ) -> Self {
         let (forward, backward) = (matching.forward(), matching.backward());
-        let losses = |view: View| {
-            let reach = Reach::new(view, view.links().iter().collect(), &[]);
-            reach.losses(view.reversed().links().iter().collect())
-        };
+        let losses = |view: View| Reach::new(view, |_| true, []).losses(|_| true);
         let mut reachable = losses(backward);
         reachable.retain(|gain| gain.deleted < gain.areas.len());
-        let (old_faults, new_faults) =
-            (lint::of_mesh(forward.mesh()), lint::of_mesh(backward.mesh()));
-        let old = Linted { mesh: forward.mesh(), faults: &old_faults };
-        let new = Linted { mesh: backward.mesh(), faults: &new_faults };
+        let old = Linted { mesh: forward.mesh(), faults: old_faults };
+        let new = Linted { mesh: backward.mesh(), faults: new_faults };
         let only_in = |this, other| lint::only_in(this, other, true).into_iter().cloned().collect();
         Self {
             unreachable: losses(forward),
             reachable,
             new_faults: only_in(new, old),
             mended_faults: only_in(old, new),
+            sight: files.map(|files| SightChange::new(matching, files)),
         }
     }
 
@@ -112,6 +117,7 @@ impl Consequences {
             && self.reachable.is_empty()
             && self.new_faults.is_empty()
             && self.mended_faults.is_empty()
+            && self.sight.as_ref().is_none_or(SightChange::is_empty)
     }
 }
 

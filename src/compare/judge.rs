@@ -88,7 +88,7 @@ mod tests {
     }
 
     fn judged(base: State, head: State) -> Option<Effect> {
-        effect(&base, &head, Chance::among(1000))
+        effect(&base, &head, Chance::among(1000, 1))
     }
 
     #[test]

@@ -4,6 +4,7 @@ use super::matching::{Fate, View};
 use super::origins::{LinkOrigins, Origin};
 use super::side::State;
 use super::{Change, ChangeKind, Effect, Pair, SAME_PLACE, judge};
+use crate::geometry::Vec3;
 use crate::mesh::locator::Locator;
 use crate::mesh::{Link, LinkIndex};
 use crate::movement::Class;
@@ -17,7 +18,7 @@ pub(super) struct Links<'a> {
     pub base: Vec<State>,
     pub head: Vec<State>,
     origins: &'a LinkOrigins,
-    base_failures: Locator,
+    base_failures: (Locator, Vec<&'a Link>),
 }
 
 impl<'a> Links<'a> {
@@ -26,7 +27,8 @@ impl<'a> Links<'a> {
         let base: Vec<State> = old.iter().map(|link| pair.base.state(link.id, class)).collect();
         let head = new.iter().map(|link| pair.head.state(link.id, class)).collect();
         let failing = old.iter().zip(&base).filter(|(_, state)| state.is_failing());
-        let base_failures = Locator::of_points(failing.map(|(link, _)| link.point));
+        let failing: Vec<&Link> = failing.map(|(link, _)| link).collect();
+        let base_failures = (Locator::of_points(failing.iter().map(|link| link.point)), failing);
         Self { pair, class, base, head, origins, base_failures }
     }
 
@@ -93,22 +95,37 @@ impl<'a> Links<'a> {
         Change { effect, class: Some(self.class), position: link.point, what, excuse: None }
     }
 
-    /// Why the failure of a link that has no twin may be no news.
+    /// Why the failure of a link that has no twin may be no news. If it always fails, only a failure
+    /// that it has taken the place of excuses it, and not one that is still there beside it.
     fn excuse_for_failing(&self, index: LinkIndex) -> Option<&'static str> {
         let link = &self.backward().mesh()[index];
-        let failed_before =
-            || self.backward().matches(link).any(|old| self.base[old.index.get()].is_failing());
+        let always_fails = self.head[index.get()].verdict() == Some(Verdict::Failed);
+        let excuses = |old: &Link| {
+            self.base[old.index.get()].is_failing()
+                && !(always_fails && matches!(self.forward().fate(old), Fate::Twin(_)))
+        };
         match self.origins[index] {
             Origin::Twin(_) | Origin::Nudged(_) | Origin::Split(_) => None,
             Origin::Seam => Some("it lies inside what was one area, where no trial went before"),
             Origin::Redrawn(_) => {
-                failed_before().then_some("a link that it matches already failed")
+                let mut matches = self.backward().matches(link);
+                matches.any(excuses).then_some("a link that it matches already failed")
             }
-            Origin::New => self
-                .base_failures
-                .has_near(link.point, SAME_PLACE)
-                .then_some("the class already failed nearby"),
+            Origin::New => {
+                let (places, failures) = &self.base_failures;
+                let mut near = places.near(link.point, SAME_PLACE).map(|index| failures[index]);
+                let is_replaced = |old: &Link| !always_fails || self.origins.is_gone(old.index);
+                near.any(|old| excuses(old) && is_replaced(old)).then_some(match always_fails {
+                    true => "it replaces a link that failed",
+                    false => "the class already failed nearby",
+                })
+            }
         }
+    }
+
+    /// Whether the class had a failing link near a point in the base.
+    pub fn failed_near(&self, point: Vec3) -> bool {
+        self.base_failures.0.has_near(point, SAME_PLACE)
     }
 
     /// The links of the head that match one of the base.

@@ -2,29 +2,41 @@
 
 mod chance;
 pub mod diff;
+mod edits;
+mod faults;
 mod figures;
+pub mod fingerprint;
 mod judge;
 mod links;
 pub mod matching;
 mod origins;
 mod outcome;
 mod places;
+mod ratio;
 pub mod reach;
+mod routes;
 mod side;
+pub mod sight;
+mod trips;
 pub mod waivers;
 mod walked;
 
 pub use chance::Chance;
-pub use figures::Figures;
-pub use outcome::{AddedMap, Amounts, ComparedMap, Comparison, Edit};
+pub use faults::Lint;
+pub use figures::{Figures, RouteRatios};
+pub use outcome::{AddedMap, Amounts, ComparedMap, Comparison, Edit, RuleActs};
+pub use ratio::Ratio;
+pub use routes::{RouteRecord, StuckPlace, StuckRise};
 pub use side::{LinkRecord, LinkRecords, Side, State};
-pub use walked::{fingerprint, refused_among};
+pub use trips::TripChange;
+pub use walked::{blocked_areas, refused_among};
 
 use std::cmp::Reverse;
 
-use crate::audit::lint::{self, Fault, Linted};
+use crate::audit::lint::{Fault, Severity};
 use crate::geometry::Vec3;
-use crate::mesh::{Kinds, LinkId};
+use crate::mesh::locator::Locator;
+use crate::mesh::{AreaId, Kinds, LinkId};
 use crate::movement::Class;
 use diff::Diff;
 use matching::Matching;
@@ -38,19 +50,26 @@ pub enum Effect {
     Harm,
     Waived,
     Unsure,
+    /// Floor that bots can do without is gone.
+    Pruned,
+    /// A new fault that costs bots nothing.
+    Note,
     Mended,
 }
 
 impl Effect {
+    pub const ALL: [Self; 6] =
+        [Self::Harm, Self::Waived, Self::Unsure, Self::Pruned, Self::Note, Self::Mended];
+
     pub fn name(self) -> &'static str {
-        ["harm", "waived", "unsure", "mended"][self as usize]
+        ["harm", "waived", "unsure", "pruned", "note", "mended"][self as usize]
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Change {
     pub effect: Effect,
-    /// None for a fault of the mesh.
+    /// None for what holds for every class, as a fault of the mesh does.
     pub class: Option<Class>,
     pub position: Vec3,
     pub what: ChangeKind,
@@ -60,17 +79,34 @@ pub struct Change {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ChangeKind {
-    /// Areas that the class could get to and now cannot. The ids are the base's.
+    /// Areas that bots could get to and now cannot. The ids are the base's.
     Reach(LostPlace),
+    /// More is deleted than counts as pruning. `share` is of the reachable floor.
+    Floor {
+        areas: usize,
+        share: f32,
+    },
+    /// The map has no spawn or objective of this entity class left, and none in its place.
+    Landmark(String),
+    Trip(TripChange),
+    Stuck(StuckRise),
     /// The id is the head's, unless the link is absent there.
-    Link { id: LinkId, kinds: Kinds, base: State, head: State },
+    Link {
+        id: LinkId,
+        kinds: Kinds,
+        base: State,
+        head: State,
+    },
     /// A fault that only the head has or, if it is mended, only the base.
     Fault(Fault),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct LostPlace {
-    pub way_in: LinkId,
+    /// The one by which they were entered or, if they were deleted, the largest.
+    pub area: AreaId,
+    /// None if they were deleted.
+    pub way_in: Option<LinkId>,
     pub areas: usize,
     /// How many of those are gone from the mesh.
     pub deleted: usize,
@@ -97,54 +133,75 @@ struct Pair<'a> {
 
 /// What would fail the check of one map, when both sides were walked by the same bot.
 pub fn harms(base: &Side, head: &Side, classes: &[Class]) -> Vec<Change> {
-    let terms = Terms { classes, chance: Chance::among(head.links.len()), is_same_bot: true };
-    let mut changes = sides("", base, head, terms).0.changes;
+    let terms = Terms {
+        classes,
+        chance: Chance::among(head.links.len(), classes.len()),
+        is_same_bot: true,
+    };
+    let mut changes = sides("", base, head, terms).changes;
     changes.retain(|change| change.effect == Effect::Harm);
     changes
 }
 
-/// One map's changes, and the figures of each class in `terms`.
-pub fn sides(name: &str, base: &Side, head: &Side, terms: Terms) -> (ComparedMap, Vec<Figures>) {
+/// Compares the two sides of one map.
+pub fn sides(name: &str, base: &Side, head: &Side, terms: Terms) -> ComparedMap {
     let matching = Matching::new(base.mesh, head.mesh);
     let pair = Pair { base, head, matching: &matching, terms };
-    let origins = origins::LinkOrigins::of(&pair);
+    let (origins, route_pairs) = (origins::LinkOrigins::of(&pair), routes::paired(&pair));
+    let edited = (!route_pairs.is_empty()).then(|| edits::EditedAreas::of(&pair, &origins));
+    let mut places = places::Places::new(&pair);
+    let mut failing_trials = figures::FailingTrials::new(&pair);
     let (mut changes, mut figures) = (Vec::new(), Vec::new());
     for &class in terms.classes {
         let links = links::Links::new(&pair, &origins, class);
-        changes.extend(places::lost(&links));
-        changes.extend(links.changes());
-        figures.push(Figures::of(&links));
+        changes.extend(places.lost(&links).into_iter().chain(links.changes()));
+        let routes =
+            edited.as_ref().map(|edited| routes::Routes::new(&links, edited, &route_pairs));
+        changes.extend(routes.iter().flat_map(|r| [trips::changes(r), r.stuck_rises()].concat()));
+        figures.push(Figures::of(&links, routes.as_ref().map_or(&[], |routes| &routes.pairs)));
+        failing_trials.add(&links, &origins);
     }
-    changes.extend(fault_changes(base, head));
-    changes.sort_by_key(|change| (change.effect, order(&change.what), change.class));
-    let edit = Edit::of(&Diff::new(&matching, Kinds::all()), base.world != head.world);
-    (ComparedMap { name: name.to_owned(), edit, changes }, figures)
+    changes.extend(places.deleted().into_iter().chain(places::missing_landmarks(&pair)));
+    changes.extend(faults::changes(base, head));
+    changes.sort_by_key(|change| (change.effect, order(change), change.class));
+    ComparedMap {
+        name: name.to_owned(),
+        edit: Edit::of(&Diff::new(&matching, Kinds::all()), base.world != head.world),
+        changes,
+        figures,
+        failing_trials: failing_trials.into_samples(),
+        stuck_places: routes::stuck_places(&route_pairs),
+        blocked: outcome::Blocked::of(&pair),
+    }
 }
 
-/// Lost places, the largest first; then links; then faults.
-fn order(what: &ChangeKind) -> (u8, Reverse<usize>, Option<LinkId>) {
-    match what {
-        ChangeKind::Reach(place) => (0, Reverse(place.areas), Some(place.way_in)),
-        ChangeKind::Link { id, .. } => (1, Reverse(0), Some(*id)),
-        ChangeKind::Fault(_) => (2, Reverse(0), None),
+/// Errors of the mesh come first. Then come lost places, the largest first; routes; links; other faults.
+fn order(change: &Change) -> (u8, Reverse<usize>, Option<LinkId>, [i32; 3]) {
+    let place = change.position.as_ivec3().to_array();
+    match &change.what {
+        ChangeKind::Fault(fault) if fault.severity() == Severity::Error => {
+            (0, Reverse(0), None, [0; 3])
+        }
+        ChangeKind::Floor { .. } | ChangeKind::Landmark(_) => (1, Reverse(0), None, place),
+        ChangeKind::Reach(lost) => (2, Reverse(lost.areas), lost.way_in, place),
+        ChangeKind::Trip(_) => (3, Reverse(0), None, place),
+        ChangeKind::Stuck(_) => (4, Reverse(0), None, place),
+        ChangeKind::Link { id, .. } => (5, Reverse(0), Some(*id), place),
+        ChangeKind::Fault(_) => (6, Reverse(0), None, [0; 3]),
     }
 }
 
-fn fault_changes(base: &Side, head: &Side) -> Vec<Change> {
-    let (Some(base_faults), Some(head_faults)) = (base.faults, head.faults) else {
-        return Vec::new();
-    };
-    let before = Linted { mesh: base.mesh, faults: base_faults };
-    let after = Linted { mesh: head.mesh, faults: head_faults };
-    let changes = |effect, this, other| {
-        let change = move |fault: &Fault| Change {
-            effect,
-            class: None,
-            position: fault.position,
-            what: ChangeKind::Fault(fault.clone()),
-            excuse: None,
-        };
-        lint::only_in(this, other, base.world == head.world).into_iter().map(change)
-    };
-    changes(Effect::Harm, after, before).chain(changes(Effect::Mended, before, after)).collect()
+/// The indices of some points, in groups. Each group is the first point that is still free, and then
+/// the free ones within `range` of it.
+fn gather(points: &[Vec3], range: f32) -> Vec<Vec<usize>> {
+    let (locator, mut is_taken) =
+        (Locator::of_points(points.iter().copied()), vec![false; points.len()]);
+    let mut groups = Vec::new();
+    for (first, &point) in points.iter().enumerate() {
+        if !is_taken[first] {
+            let free = |&index: &usize| !std::mem::replace(&mut is_taken[index], true);
+            groups.push(locator.near(point, range).filter(free).collect());
+        }
+    }
+    groups
 }

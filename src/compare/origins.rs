@@ -9,7 +9,7 @@ use crate::mesh::regions::floor_size;
 use crate::mesh::{Area, AreaIndex, Link, LinkIndex};
 
 /// Pieces that make up this much of an area or a portal are all of it.
-const WHOLE: f64 = 0.99;
+pub const WHOLE: f64 = 0.99;
 
 /// `Nudged`, `Split` and `Seam` arise only where the solids, the bot and the flags are the same on
 /// both sides. There the edit has changed what the trials sample, and not what bots meet.
@@ -42,11 +42,15 @@ impl Origin {
 pub struct LinkOrigins {
     /// For each link of the head.
     of_head: Vec<Origin>,
-    /// The links of the base that no link of the head comes from.
+    /// The links of the base that no link of the head comes from, in order.
     pub gone: Vec<LinkIndex>,
 }
 
 impl LinkOrigins {
+    pub fn is_gone(&self, old: LinkIndex) -> bool {
+        self.gone.binary_search(&old).is_ok()
+    }
+
     pub(super) fn of(pair: &Pair) -> Self {
         let (forward, backward) = (pair.matching.forward(), pair.matching.backward());
         let is_mesh_edit = pair.terms.is_same_bot && pair.base.world == pair.head.world;

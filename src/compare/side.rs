@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::chance::Score;
-use crate::audit::lint::Fault;
+use super::{Lint, RouteRecord};
 use crate::load::Landmark;
-use crate::mesh::{LinkId, Mesh};
+use crate::mesh::{AreaIndex, LinkId, Mesh};
 use crate::movement::Class;
 use crate::walk::{Counts, Doubts, Verdict};
 
@@ -13,16 +13,21 @@ pub type LinkRecords = HashMap<(LinkId, Class), LinkRecord>;
 
 pub struct Side<'a> {
     pub mesh: &'a Mesh,
-    /// The same number for the same solids.
+    /// The same number for the same solids and hazards.
     pub world: u64,
-    pub spawns: &'a [Landmark],
+    /// The same for what is about each area. Empty if it is not known.
+    pub surroundings: &'a [u32],
+    pub spawns: Vec<&'a Landmark>,
     pub objectives: &'a [Landmark],
     /// None if the mesh was not linted.
-    pub faults: Option<&'a [Fault]>,
+    pub lint: Option<Lint<'a>>,
     /// For the links that were walked.
     pub links: LinkRecords,
     /// Of the links that were not walked, those that the planner refuses.
     pub refused: HashSet<(LinkId, Class)>,
+    /// The areas that are shut to every class, if that is known.
+    pub blocked: Option<Vec<AreaIndex>>,
+    pub routes: Vec<RouteRecord>,
 }
 
 /// What a walk found of one link for one class.
@@ -56,7 +61,12 @@ pub enum State {
     Walked(LinkRecord),
 }
 
-impl Side<'_> {
+impl<'a> Side<'a> {
+    /// Its spawns, then its objectives.
+    pub(super) fn landmarks(&self) -> impl Iterator<Item = &'a Landmark> {
+        self.spawns.iter().copied().chain(self.objectives)
+    }
+
     pub(super) fn state(&self, link: LinkId, class: Class) -> State {
         match self.links.get(&(link, class)) {
             Some(record) => State::Walked(record.clone()),

@@ -1,15 +1,15 @@
 //! Known harms that are accepted.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 
-use super::{Change, Effect, SAME_PLACE};
+use super::{Change, Effect, SAME_PLACE, gather};
 use crate::geometry::Vec3;
 use crate::load::names;
 use crate::mesh::locator::Locator;
 use crate::movement::Class;
 
 /// Whose harm a waiver accepts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scope {
     Class(Class),
     /// Faults of the mesh, which have no class.
@@ -33,12 +33,17 @@ impl Scope {
             Self::All => "all",
         }
     }
+
+    /// Such as `assault+support`.
+    pub fn names(scopes: &BTreeSet<Self>) -> String {
+        scopes.iter().map(|scope| scope.name()).collect::<Vec<_>>().join("+")
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Waiver {
     pub map: String,
-    pub scope: Scope,
+    pub scopes: BTreeSet<Scope>,
     pub position: Vec3,
     pub reason: String,
     /// In its file, from 1.
@@ -46,13 +51,14 @@ pub struct Waiver {
 }
 
 impl Waiver {
+    /// Spaces round a name do not count, since a waiver file drops them.
     pub fn is_for(&self, map: &str) -> bool {
-        names::key(&self.map) == names::key(map)
+        names::key(self.map.trim()) == names::key(map.trim())
     }
 
     /// Whether it is for a change's map and class, wherever the change is.
     fn covers(&self, map: &str, change: &Change) -> bool {
-        [Scope::All, Scope::of(change)].contains(&self.scope) && self.is_for(map)
+        [Scope::All, Scope::of(change)].iter().any(|s| self.scopes.contains(s)) && self.is_for(map)
     }
 }
 
@@ -91,14 +97,19 @@ impl<'a> Waivers<'a> {
     }
 }
 
-/// Enough of a map's harms that a waiver at each, rounded to whole units, covers them all.
-pub fn harms_to_waive(changes: &[Change]) -> Vec<&Change> {
-    let mut chosen: HashMap<Scope, Vec<Vec3>> = HashMap::new();
-    let is_uncovered = |change: &&Change| {
-        let places = chosen.entry(Scope::of(change)).or_default();
-        let is_far = places.iter().all(|place| place.distance(change.position) > SAME_PLACE);
-        places.extend(is_far.then(|| change.position.round()));
-        is_far
+/// Places, in whole units, at which waivers would cover all of a map's harms, and whose harm is at each.
+pub fn places_to_waive<'a>(
+    changes: impl Iterator<Item = &'a Change>,
+) -> Vec<(Vec3, BTreeSet<Scope>)> {
+    let harms: Vec<&Change> = changes.filter(|change| change.effect == Effect::Harm).collect();
+    let positions: Vec<Vec3> = harms.iter().map(|harm| harm.position).collect();
+    let place = |members: Vec<usize>| {
+        let mut scopes: BTreeSet<Scope> = members.iter().map(|&i| Scope::of(harms[i])).collect();
+        if Class::USUAL.iter().all(|&class| scopes.contains(&Scope::Class(class))) {
+            scopes = [Scope::All].into();
+        }
+        (positions[members[0]].round(), scopes)
     };
-    changes.iter().filter(|change| change.effect == Effect::Harm).filter(is_uncovered).collect()
+    // Rounding moves a place by less than a unit.
+    gather(&positions, SAME_PLACE - 1.0).into_iter().map(place).collect()
 }

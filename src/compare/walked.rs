@@ -1,13 +1,13 @@
-//! One side of a comparison, straight from a walk in memory.
+//! One side of a comparison, straight from a walk or a mesh in memory.
 
-use super::{LinkRecord, LinkRecords, Side};
+use super::{LinkRecord, LinkRecords, Lint, RouteRecord, Side, fingerprint};
 use crate::audit::lint::Fault;
-use crate::geometry::Vec3;
-use crate::mesh::{Link, LinkId};
+use crate::bot::{Beliefs, Refusal};
+use crate::mesh::{AreaId, Link, LinkId, Mesh};
 use crate::movement::Class;
 use crate::pool::Pool;
-use crate::walk::{LinkResult, SetIndex, Walker};
-use crate::world::{Tracer, World};
+use crate::walk::{LinkResult, RouteResult, SetIndex, Walker};
+use crate::world::Tracer;
 
 impl<'a> Side<'a> {
     /// A map under one rule set. `results` may hold other sets' too. A link without a result counts
@@ -35,13 +35,56 @@ impl<'a> Side<'a> {
         let refused = refused_among(&unwalked, walker, set, pool).into_iter();
         let refused = refused.flat_map(|(class, ids)| ids.into_iter().map(move |id| (id, class)));
         Self {
-            mesh: &map.mesh,
-            world: fingerprint(&map.level.world),
-            spawns: &map.level.features.spawns,
+            world: fingerprint::of_level(&map.level),
+            spawns: map.level.features.spawns_in_use().collect(),
             objectives: &map.level.features.objectives,
-            faults,
+            lint: faults.map(Lint::by_every_check),
             links,
             refused: refused.collect(),
+            ..Self::bare(&map.mesh)
+        }
+    }
+
+    /// The same with its routes. `results` may hold other sets' too.
+    pub fn with_routes(self, set: SetIndex, results: &[RouteResult]) -> Self {
+        let record = |route: &RouteResult| RouteRecord {
+            spec: route.spec,
+            planned: route.planned.clone(),
+            outcome: route.outcome,
+            ticks: route.ticks,
+            end: route.end,
+            stuck: route.stuck.iter().map(|event| (event.position, event.area)).collect(),
+        };
+        Self {
+            routes: results.iter().filter(|route| route.set == set).map(record).collect(),
+            ..self
+        }
+    }
+
+    /// A mesh with no map. The planner can refuse its links only for their height.
+    pub fn of_mesh(mesh: &'a Mesh, faults: &'a [Fault], classes: &[Class]) -> Self {
+        let refused_to = |&class: &Class| {
+            let is_refused =
+                move |link: &&Link| Refusal::by_height(link, &Beliefs::of(class)).is_some();
+            mesh.all_links().iter().filter(is_refused).map(move |link| (link.id, class))
+        };
+        let refused = classes.iter().flat_map(refused_to).collect();
+        Self { lint: Some(Lint::by_every_check(faults)), refused, ..Self::bare(mesh) }
+    }
+
+    /// A mesh of which nothing else is known.
+    pub fn bare(mesh: &'a Mesh) -> Self {
+        Self {
+            mesh,
+            world: 0,
+            surroundings: &[],
+            spawns: Vec::new(),
+            objectives: &[],
+            lint: None,
+            links: LinkRecords::new(),
+            refused: Default::default(),
+            blocked: None,
+            routes: Vec::new(),
         }
     }
 }
@@ -60,24 +103,9 @@ pub fn refused_among(
     pool.map(&walker.plan.classes, || walker.tracer(), refused_to)
 }
 
-/// A hash of every solid's shape and contents, by the steps of FNV-1a on 32-bit words.
-pub fn fingerprint(world: &World) -> u64 {
-    const START: u64 = 0xCBF2_9CE4_8422_2325;
-    const PRIME: u64 = 0x0100_0000_01B3;
-    let mut hash = START;
-    let mut add = |point: Vec3, extra: u32| {
-        for word in point.to_array().map(f32::to_bits).into_iter().chain([extra]) {
-            hash = (hash ^ u64::from(word)).wrapping_mul(PRIME);
-        }
-    };
-    for id in world.solids() {
-        let solid = world.solid(id);
-        add(Vec3::ZERO, solid.contents.bits());
-        add(Vec3::ZERO, solid.traits.bits().into());
-        match world.triangle(id) {
-            Some(corners) => corners.into_iter().for_each(|corner| add(corner, 0)),
-            None => world.planes(id).iter().for_each(|p| add(p.normal, p.distance.to_bits())),
-        }
-    }
-    hash
+/// The areas that the planner of one rule set takes as blocked.
+pub fn blocked_areas(walker: &Walker, set: SetIndex) -> Vec<AreaId> {
+    let (planner, tracer) = (walker.planner(set), walker.tracer());
+    let areas = walker.terrain.mesh.areas().iter();
+    areas.filter(|area| planner.is_blocked(area.index, &tracer)).map(|area| area.id).collect()
 }

@@ -46,6 +46,18 @@ pub fn differences(base: &Manifest, head: &Manifest) -> Vec<String> {
     if (old.seed, old.trials) != (new.seed, new.trials) {
         warnings.push("the sides differ in --seed or --trials, so more changes are chance".into());
     }
+    match (old.routes, new.routes) {
+        (0, 0) => {}
+        (0, _) => warnings.push("the base has no routes, so routes are not compared".into()),
+        (_, 0) => warnings.push("the head has no routes, so routes are not compared".into()),
+        (base, head) if base != head => {
+            warnings.push(format!(
+                "the sides differ in --routes, so only {} are paired",
+                base.min(head)
+            ));
+        }
+        _ => {}
+    }
     let unlinted = match (old.report, new.report) {
         (true, true) => None,
         (false, true) => Some("the base was"),
@@ -62,8 +74,8 @@ pub fn differences(base: &Manifest, head: &Manifest) -> Vec<String> {
 }
 
 /// A side that lost its models would show the failures at props as mended.
-pub fn model_gap([old, new]: [Entry; 2], may_find_models: bool) -> Option<String> {
-    let only_lacked_by = |own: Entry, other: Entry| {
+pub fn model_gap([old, new]: &[Entry; 2], may_find_models: bool) -> Option<String> {
+    let only_lacked_by = |own: &Entry, other: &Entry| {
         let models = own.map.missing_models.iter();
         models.filter(|model| !other.map.missing_models.contains(model)).cloned().collect()
     };

@@ -1,37 +1,54 @@
 //! Compares two runs, map by map, and applies the waivers.
 
+use std::collections::BTreeMap;
+use std::path::Path;
+
 use anyhow::Result;
 
-use super::alike;
 use super::pairing::{Entry, MapPairs, RunSide, Sides};
+use super::{alike, waiver_file};
 use crate::compare::waivers::{Waiver, Waivers};
-use crate::compare::{self, AddedMap, Chance, Comparison, Figures, Terms};
+use crate::compare::{self, AddedMap, Chance, Comparison, Figures, RuleActs, Terms};
 use crate::movement::Class;
 use crate::store::manifest::{Manifest, StoredRuleSet};
 use crate::store::run::{Results, Run};
 
-/// What a check accepts that would otherwise fail it.
+/// What a check accepts that would otherwise fail it, and what it knows besides the two runs.
 #[derive(Default)]
 pub struct Policy {
     pub waivers: Vec<Waiver>,
     pub allows_removed_maps: bool,
     /// The head may have models that the base lacked, because adding them is the edit under test.
     pub allows_found_models: bool,
+    /// As in [`Comparison`].
+    pub gaps: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 impl Policy {
+    pub fn with_waivers(file: Option<&Path>) -> Result<Self> {
+        Ok(Self { waivers: file.map_or(Ok(Vec::new()), waiver_file::read)?, ..Self::default() })
+    }
+
+    /// Takes the errors of the head's walk as gaps, but for those that the run itself records.
+    pub fn note_errors(&mut self, head: &Run, errors: &[String]) {
+        let is_recorded = |error: &String| head.manifest.unread.iter().any(|u| u.error == *error);
+        self.gaps.extend(errors.iter().filter(|error| !is_recorded(error)).cloned());
+    }
+
     /// A comparison for each pair of rule sets. Each file of the runs is read once for them all.
     pub fn check(&self, sides: &Sides) -> Result<Vec<Comparison>> {
         let read = |side: usize| {
             let sets = sides.pairs.iter().filter_map(|pair| pair[side].rules.as_ref());
-            sides.runs[side].as_ref().map(|run| Run::results(run, sets)).transpose()
+            sides.runs[side].as_ref().map(|run| Results::read(run, sets)).transpose()
         };
         let (base, head) = (read(0)?, read(1)?);
         let manifests = sides.runs.each_ref().map(|run| run.as_ref().map(|run| &run.manifest));
         let mut maps = MapPairs::new(manifests);
         let common = self.what_all_share(manifests, &mut maps)?;
         let classes: Vec<Class> = common.figures.iter().map(|&(class, _)| class).collect();
-        let begin = |[base, head]: &[RunSide; 2]| Comparison {
+        let begin = |pair @ [base, head]: &[RunSide; 2]| Comparison {
+            is_same_bot: both_sets(pair).is_none_or(|[old, new]| old.rules == new.rules),
             titles: [base.title.clone(), head.title.clone()],
             rules: head.rules.as_ref().map_or(String::new(), |set| set.name.clone()),
             ..common.clone()
@@ -42,7 +59,7 @@ impl Policy {
             check.compare_maps([base, head], &maps.pairs)?;
         }
         if let Some(head) = &head {
-            maps.added.iter().try_for_each(|&map| check.list_added(head, map))?;
+            maps.added.iter().try_for_each(|map| check.list_added(head, map))?;
         }
         Ok(check.finish(&maps.pairs))
     }
@@ -54,11 +71,18 @@ impl Policy {
         manifests: [Option<&Manifest>; 2],
         maps: &mut MapPairs,
     ) -> Result<Comparison> {
-        let mut common = Comparison { removed: maps.removed.clone(), ..Comparison::default() };
+        let mut common = Comparison {
+            gaps: self.gaps.clone(),
+            warnings: self.warnings.clone(),
+            removed: maps.removed.clone(),
+            ..Comparison::default()
+        };
         if let [Some(base), Some(head)] = manifests {
             alike::require(&base.settings, &head.settings)?;
-            common.warnings = alike::differences(base, head);
+            common.warnings.extend(alike::differences(base, head));
             common.trials = [base.settings.trials, head.settings.trials];
+            common.routes = [base.settings.routes, head.settings.routes];
+            common.seed = head.settings.seed;
             common.kinds = Some(head.settings.kinds());
         }
         let classes = manifests[1].iter().flat_map(|manifest| manifest.settings.classes());
@@ -74,7 +98,7 @@ impl Policy {
                 .gaps
                 .push(format!("the head lacks the map {name}; --allow-removed accepts that"));
         }
-        maps.pairs.retain(|&pair| {
+        maps.pairs.retain(|pair| {
             let gap = alike::model_gap(pair, self.allows_found_models);
             common.gaps.extend(gap.clone());
             gap.is_none()
@@ -95,39 +119,52 @@ struct Check<'a> {
 impl Check<'_> {
     fn compare_maps(&mut self, [base, head]: [&Results; 2], maps: &[[Entry; 2]]) -> Result<()> {
         let links: usize = maps.iter().map(|[_, new]| new.map.links).sum();
-        let chance = Chance::among(links * self.classes.len());
+        let chance = Chance::among(links * self.classes.len(), maps.len() * self.classes.len());
+        let versions =
+            self.sides.runs.each_ref().map(|run| run.as_ref().map(|run| &run.manifest.version));
         for [old, new] in maps {
             let (before, after) = (base.map(old.map)?, head.map(new.map)?);
             for (pair, comparison) in self.sides.pairs.iter().zip(&mut self.comparisons) {
                 let Some([old_set, new_set]) = both_sets(pair) else { continue };
-                let is_same_bot = old_set.rules == new_set.rules;
-                let terms = Terms { classes: &self.classes, chance, is_same_bot };
-                let (base, head) = (before.side(old_set)?, after.side(new_set)?);
-                let (mut map, figures) = compare::sides(&new.map.name, &base, &head, terms);
+                let terms =
+                    Terms { classes: &self.classes, chance, is_same_bot: comparison.is_same_bot };
+                let (mut base, head) = (before.side(old_set)?, after.side(new_set)?);
+                // A fault that only one version finds in the very same files is no change to them.
+                base.lint =
+                    base.lint.filter(|_| versions[0] == versions[1] || old.hashes != new.hashes);
+                let mut map = compare::sides(&new.map.name, &base, &head, terms);
                 self.waivers.apply(&map.name, &mut map.changes);
-                comparison.maps.push(map);
                 let sums = comparison.figures.iter_mut();
-                sums.zip(&figures).for_each(|((_, sum), more)| sum.add(more));
+                sums.zip(&map.figures).for_each(|((_, sum), more)| sum.add(more));
+                comparison.maps.push(map);
             }
         }
         Ok(())
     }
 
-    fn list_added(&mut self, head: &Results, Entry { map, .. }: Entry) -> Result<()> {
+    fn list_added(&mut self, head: &Results, Entry { map, .. }: &Entry) -> Result<()> {
         let stored = head.map(map)?;
         for ([_, head], comparison) in self.sides.pairs.iter().zip(&mut self.comparisons) {
             let Some(set) = &head.rules else { continue };
-            comparison.added.push(AddedMap::new(&map.name, &stored.side(set)?, &self.classes));
+            let mut added = AddedMap::new(&map.name, &stored.side(set)?, &self.classes);
+            self.waivers.apply(&map.name, &mut added.changes);
+            comparison.added.push(added);
         }
         Ok(())
     }
 
     fn finish(mut self, maps: &[[Entry; 2]]) -> Vec<Comparison> {
         for (pair, comparison) in self.sides.pairs.iter().zip(&mut self.comparisons) {
-            let idle = both_sets(pair).map(|sets| idle_rules(sets, maps, comparison));
-            comparison.warnings.extend(idle.unwrap_or_default());
+            if let Some(sets) =
+                both_sets(pair).filter(|_| !comparison.is_same_bot && !maps.is_empty())
+            {
+                comparison.acts = acts(sets, maps);
+                comparison.warnings.extend(idle_rules(sets, comparison));
+            }
         }
         if let Some(last) = self.comparisons.last_mut() {
+            let new = |set| format!("the rule set {set} is new, so it is not compared");
+            last.warnings.extend(self.sides.unpaired.iter().map(new));
             last.unused_waivers = self.waivers.unused();
         }
         self.comparisons
@@ -138,23 +175,29 @@ fn both_sets([base, head]: &[RunSide; 2]) -> Option<[&StoredRuleSet; 2]> {
     Some([base.rules.as_ref()?, head.rules.as_ref()?])
 }
 
-/// A rule that sets the sides apart and never came into play has not been tested.
-fn idle_rules(
-    sets: [&StoredRuleSet; 2],
-    maps: &[[Entry; 2]],
-    comparison: &Comparison,
-) -> Vec<String> {
-    if maps.is_empty() {
-        return Vec::new();
+/// In how many trials each rule acted, over all the maps.
+fn acts(sets: [&StoredRuleSet; 2], maps: &[[Entry; 2]]) -> Vec<RuleActs> {
+    let mut totals: BTreeMap<&str, [Option<u64>; 2]> = BTreeMap::new();
+    for side in 0..2 {
+        let counts = maps.iter().filter_map(|pair| pair[side].map.acted.get(&sets[side].name));
+        for (rule, count) in counts.flatten() {
+            let total = totals.entry(rule).or_default()[side].get_or_insert(0);
+            *total = total.saturating_add(*count);
+        }
     }
+    totals.into_iter().map(|(rule, trials)| RuleActs { rule: rule.to_owned(), trials }).collect()
+}
+
+/// A rule that sets the sides apart and never came into play has not been tested.
+fn idle_rules(sets: [&StoredRuleSet; 2], comparison: &Comparison) -> Vec<String> {
     let has_replanned = comparison.figures.iter().any(|(_, f)| f.planning_changes() > 0);
     let mut warnings = Vec::new();
     for (own, other) in [(1, 0), (0, 1)] {
         let differing =
             sets[own].rules.iter().filter(|(r, v)| sets[other].rules.get(*r) != Some(v));
         for (rule, _) in differing {
-            let acts = maps.iter().map(|pair| pair[own].map.acted.get(&sets[own].name)?.get(rule));
-            let idleness = match acts.sum::<Option<u64>>() {
+            let acts = comparison.acts.iter().find(|acts| acts.rule == *rule);
+            let idleness = match acts.and_then(|acts| acts.trials[own]) {
                 Some(0) => "acted in no trial",
                 None if !has_replanned => "acted in no trial and changed no verdict of the planner",
                 _ => continue,

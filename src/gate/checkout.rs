@@ -1,81 +1,88 @@
 //! The files of the base, laid out in a scratch folder as they were in the repository.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
-use super::files::settled;
-use super::git::{Repository, Revision};
+use super::history::History;
+use crate::load::{self, Discovery, MapSource, Need, names};
 
-const LONGEST_CHAIN_OF_LINKS: usize = 8;
+const MODEL_ENDINGS: [&str; 3] = [".mdl", ".phy", ".vpk"];
+/// It says where models and meshes are.
+const GAME_INFO: &str = "gameinfo.txt";
+/// It says which models break.
+const PROP_DATA: &str = "propdata.txt";
 
-/// A repository, a commit, and the files that differ between that and the working tree.
-pub struct History {
-    pub repository: Repository,
-    pub base: Revision,
-    pub changed: BTreeSet<PathBuf>,
+pub struct Checkout<'a> {
+    pub history: &'a History,
+    pub scratch: &'a Path,
+    /// If not, both sides seek their models in the working tree.
+    pub has_changed_models: bool,
 }
 
-impl History {
-    /// A path as git names it, if it is inside the repository.
-    pub fn relative(&self, path: &Path) -> Option<PathBuf> {
-        settled(path).strip_prefix(&self.repository.root).ok().map(Path::to_owned)
+/// The key of the map that a .bsp, a .nav or a scene belongs to.
+pub fn map_of(path: &Path) -> Option<String> {
+    names::map_file(path).filter(|_| !names::is_hidden(path)).map(|(_, name)| names::key(&name))
+}
+
+/// Whether a file is a model, or says something about models.
+pub fn is_model(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    MODEL_ENDINGS.iter().any(|ending| names::stem(&name, ending).is_some())
+        || is_named(path, GAME_INFO)
+        || is_named(path, PROP_DATA)
+}
+
+fn is_named(path: &Path, name: &str) -> bool {
+    path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
+}
+
+impl Checkout<'_> {
+    /// Lays out the files of the maps that are wanted and, if any has changed, the models.
+    pub fn lay_out(&self, is_wanted: impl Fn(&str) -> bool, head: &[MapSource]) -> Result<()> {
+        let mut files: BTreeSet<PathBuf> = self.history.base_names();
+        files.extend(self.history.repository.ignored()?);
+        files
+            .extend(head.iter().flat_map(MapSource::paths).filter_map(|p| self.history.name_of(p)));
+        files.retain(|name| {
+            map_of(name).is_some_and(|map| is_wanted(&map))
+                || (is_model(name) && self.has_changed_models)
+                || is_named(name, GAME_INFO)
+        });
+        files.iter().try_for_each(|name| self.restore(name).map(drop))
     }
 
-    /// Whether a file of the working tree differs from the base's, or is a link to one that does.
-    pub fn has_changed(&self, path: &Path) -> bool {
-        let names = [path.to_owned()].into_iter().chain(path.canonicalize());
-        names.filter_map(|name| self.relative(&name)).any(|name| self.changed.contains(&name))
+    /// Gives the path of the base's version of a file, which exists only if the base had one.
+    pub fn restore(&self, name: &Path) -> Result<PathBuf> {
+        let path = self.scratch.join(name);
+        let restored = self.history.restore(name, &path);
+        restored.with_context(|| format!("{}: cannot get it from the base", name.display()))?;
+        Ok(path)
     }
 
-    /// Whether the base has this file, or any within this folder.
-    pub fn base_holds(&self, name: &Path) -> bool {
-        let next = self.base.files.range(name.to_owned()..).next();
-        next.is_some_and(|(first, _)| first.starts_with(name))
-    }
-
-    /// Puts a file at `destination` as it was at the base, if it was there. One that has not
-    /// changed, or that git ignores, is taken from the working tree.
-    pub fn restore(&self, name: &Path, destination: &Path) -> Result<()> {
-        let mut name = name.to_owned();
-        for _ in 0..LONGEST_CHAIN_OF_LINKS {
-            let present = self.repository.root.join(&name);
-            match self.base.files.get(&name) {
-                Some(entry) if entry.is_link() => {
-                    let target = present.with_file_name(self.repository.link_target(entry)?);
-                    match self.relative(&target) {
-                        Some(inside) => name = inside,
-                        None => return borrow(&target, destination),
-                    }
-                }
-                _ if !self.changed.contains(&name) => return borrow(&present, destination),
-                Some(entry) => {
-                    make_folder_for(destination)?;
-                    return self.repository.extract(&name, entry, destination);
-                }
-                None => return Ok(()),
+    /// The maps at some names. Only what was laid out is there, so a name with no map is no error.
+    pub fn discover(&self, names: &[PathBuf]) -> Discovery {
+        let there: Vec<PathBuf> = names.iter().map(|name| self.scratch.join(name)).collect();
+        let mut maps = load::discover(&there, Need::Geometry).maps;
+        for map in maps.iter_mut().filter(|_| !self.has_changed_models) {
+            if let Some(name) = self.files_of(map).first() {
+                map.seek_models_as_from(self.history.repository.root.join(name));
             }
         }
-        bail!("{}: a chain of symbolic links does not end", name.display())
+        Discovery { maps, ..Discovery::default() }
     }
-}
 
-/// A hard link would change the original's status, and git would have to look at it again.
-fn borrow(original: &Path, destination: &Path) -> Result<()> {
-    if !original.is_file() {
-        return Ok(());
+    /// The names in the repository of the files of a map that was discovered here.
+    pub fn files_of(&self, map: &MapSource) -> Vec<PathBuf> {
+        let names = map.paths().into_iter().filter_map(|path| path.strip_prefix(self.scratch).ok());
+        names.map(Path::to_owned).collect()
     }
-    make_folder_for(destination)?;
-    #[cfg(unix)]
-    let linked = std::os::unix::fs::symlink(original, destination);
-    #[cfg(windows)]
-    let linked = std::os::windows::fs::symlink_file(original, destination);
-    let placed = linked.or_else(|_| fs::copy(original, destination).map(drop));
-    placed.with_context(|| original.display().to_string())
-}
 
-fn make_folder_for(file: &Path) -> Result<()> {
-    file.parent().map_or(Ok(()), fs::create_dir_all).with_context(|| file.display().to_string())
+    /// Where the base finds the models that the head finds at `path`.
+    pub fn game_path(&self, path: &Path) -> PathBuf {
+        let name = self.history.name_of(path).filter(|name| self.history.base_holds(name));
+        let old = name.filter(|_| self.has_changed_models).map(|name| self.scratch.join(name));
+        old.filter(|old| old.exists()).unwrap_or(path.to_owned())
+    }
 }

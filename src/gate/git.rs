@@ -1,7 +1,8 @@
 //! Asks git about a repository. Only commands that never write to the index or the working tree are used.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -12,6 +13,10 @@ const SUBMODULE_MODE: &str = "160000";
 /// So many paths fit on any system's command line.
 const PATHS_A_CALL: usize = 25;
 const SHORT_ID_LENGTH: usize = 10;
+/// How `git ls-files -v` marks a file that git compares with the index as usual.
+const WATCHED_TAG: &[u8] = b"H ";
+/// A Git LFS pointer is smaller than this, in bytes, and has a line that starts so.
+const LFS_POINTER: (u64, &str) = (1024, "\noid sha256:");
 
 pub struct Repository {
     /// With no symbolic link in it. Every other path here is relative to it.
@@ -29,6 +34,15 @@ pub struct Revision {
 pub struct Entry {
     mode: String,
     id: String,
+}
+
+/// How the working tree differs from a revision.
+#[derive(Default)]
+pub struct Changes {
+    /// Staged or not, tracked or not. Ignored files are not among them.
+    pub changed: BTreeSet<PathBuf>,
+    /// Tracked files, changed or not, that a sparse checkout leaves out.
+    pub not_checked_out: BTreeSet<PathBuf>,
 }
 
 impl Entry {
@@ -50,9 +64,10 @@ impl Revision {
 impl Repository {
     /// The one that the current folder is in.
     pub fn here() -> Result<Self> {
-        let top = Self { root: ".".into() }.text(["rev-parse", "--show-toplevel"]);
-        let top = top.context("premerge must be run inside a git repository")?;
-        Ok(Self { root: Path::new(&top).canonicalize().with_context(|| top.clone())? })
+        let top = Self { root: ".".into() }.run(["rev-parse", "--show-toplevel"], Stdio::piped());
+        let top =
+            path(top.context("premerge must be run inside a git repository")?.trim_ascii_end());
+        Ok(Self { root: top.canonicalize().with_context(|| top.display().to_string())? })
     }
 
     /// The commit at which HEAD parted from a ref, so that what others did since does not count.
@@ -67,73 +82,106 @@ impl Repository {
         };
         let fork = self.text(["merge-base", &tip, "HEAD"]).ok();
         let (is_fork_point, id) = (fork.is_some(), fork.unwrap_or(tip));
-        let entry = |line: &String| {
-            let (facts, path) = line.split_once('\t')?;
-            let [mode, _, id] = facts.split(' ').collect::<Vec<_>>()[..] else { return None };
-            Some((path.into(), Entry { mode: mode.to_owned(), id: id.to_owned() }))
+        let entry = |line: &Vec<u8>| {
+            let (facts, name) = line.split_at(line.iter().position(|&byte| byte == b'\t')?);
+            let facts: Vec<&str> = str::from_utf8(facts).ok()?.split(' ').collect();
+            let [mode, _, id] = facts[..] else { return None };
+            Some((path(&name[1..]), Entry { mode: mode.to_owned(), id: id.to_owned() }))
         };
         let files = self.list(["ls-tree", "-r", "-z", &id])?.iter().filter_map(entry).collect();
         Ok(Revision { id, is_fork_point, files })
     }
 
-    /// The wanted paths whose contents in the working tree are not the revision's, staged or not,
-    /// tracked or not. Ignored files are not among them.
-    pub fn changed(
-        &self,
-        base: &Revision,
-        is_wanted: impl Fn(&Path) -> bool,
-    ) -> Result<BTreeSet<PathBuf>> {
+    pub fn changes(&self, base: &Revision) -> Result<Changes> {
         // `git diff` would refresh the index. This lists files that were only touched, too.
-        let mut listed =
-            self.list(["diff-index", "--name-only", "--no-renames", "-z", &base.id, "--"])?;
-        listed.extend(self.list(["ls-files", "--others", "--exclude-standard", "-z"])?);
-        listed.retain(|name| is_wanted(Path::new(name)));
-        let mut changed: BTreeSet<PathBuf> = listed.iter().map(PathBuf::from).collect();
-        listed.retain(|name| {
-            base.files.contains_key(Path::new(name)) && self.root.join(name).is_file()
-        });
-        for names in listed.chunks(PATHS_A_CALL) {
-            let arguments =
-                ["hash-object", "--"].into_iter().chain(names.iter().map(String::as_str));
-            for (name, id) in names.iter().map(Path::new).zip(self.text(arguments)?.lines()) {
-                if base.files[name].id == id {
-                    changed.remove(name);
-                }
-            }
+        let mut changed =
+            self.paths(["diff-index", "--name-only", "--no-renames", "-z", &base.id, "--"])?;
+        changed.extend(self.paths(["ls-files", "--others", "--exclude-standard", "-z"])?);
+        // Git does not look at a file that is marked assume-unchanged or skip-worktree.
+        let tagged = self.list(["ls-files", "-v", "-z"])?;
+        let unwatched = tagged.iter().filter(|line| !line.starts_with(WATCHED_TAG));
+        let (present, not_checked_out): (BTreeSet<_>, _) = unwatched
+            .filter_map(|line| line.get(WATCHED_TAG.len()..).map(path))
+            .partition(|name| self.root.join(name).symlink_metadata().is_ok());
+        changed.extend(present);
+        for name in self.same_as_in(base, &changed)? {
+            changed.remove(&name);
         }
-        Ok(changed)
+        Ok(Changes { changed, not_checked_out })
     }
 
-    pub fn ignored(&self) -> Result<Vec<PathBuf>> {
-        let names = self.list(["ls-files", "--others", "--ignored", "--exclude-standard", "-z"])?;
-        Ok(names.into_iter().map(PathBuf::from).collect())
+    /// Those of some files whose contents in the working tree are the revision's.
+    fn same_as_in(&self, base: &Revision, names: &BTreeSet<PathBuf>) -> Result<Vec<PathBuf>> {
+        let (mut same, mut files) = (Vec::new(), Vec::new());
+        for (name, entry) in names.iter().filter_map(|name| base.files.get_key_value(name)) {
+            let present = self.root.join(name);
+            match fs::read_link(&present).ok().filter(|_| entry.is_link()) {
+                Some(target) if target == self.link_target(entry)? => same.push(name.clone()),
+                None if present.is_file() => files.push(name),
+                _ => {}
+            }
+        }
+        for names in files.chunks(PATHS_A_CALL) {
+            let command = ["hash-object", "--"].map(OsStr::new).into_iter();
+            let ids = self.text(command.chain(names.iter().map(|name| name.as_os_str())))?;
+            let alike =
+                names.iter().zip(ids.lines()).filter(|(name, id)| base.files[**name].id == *id);
+            same.extend(alike.map(|(&name, _)| name.clone()));
+        }
+        Ok(same)
+    }
+
+    pub fn ignored(&self) -> Result<BTreeSet<PathBuf>> {
+        self.paths(["ls-files", "--others", "--ignored", "--exclude-standard", "-z"])
     }
 
     /// Writes out a file as a checkout would, so Git LFS gives the file and not its pointer.
-    pub fn extract(&self, path: &Path, entry: &Entry, destination: &Path) -> Result<()> {
+    pub fn extract(&self, name: &Path, entry: &Entry, destination: &Path) -> Result<()> {
         let file = File::create(destination).with_context(|| destination.display().to_string())?;
-        let path = format!("--path={}", path.display());
-        self.run(["cat-file", "--filters", &path, &entry.id], file.into()).map(drop)
+        let mut named = OsString::from("--path=");
+        named.push(name);
+        let arguments: [&OsStr; 4] =
+            ["cat-file".as_ref(), "--filters".as_ref(), &named, entry.id.as_ref()];
+        self.run(arguments, file.into())?;
+        // It would pass for a damaged file, and the change for its repair.
+        let is_pointer = destination.metadata()?.len() < LFS_POINTER.0
+            && fs::read_to_string(destination).is_ok_and(|text| text.contains(LFS_POINTER.1));
+        ensure!(!is_pointer, "git gives only a Git LFS pointer; install Git LFS");
+        Ok(())
     }
 
     /// Where a symbolic link led.
     pub fn link_target(&self, entry: &Entry) -> Result<PathBuf> {
-        self.text(["cat-file", "blob", &entry.id]).map(PathBuf::from)
+        Ok(path(&self.run(["cat-file", "blob", &entry.id], Stdio::piped())?))
     }
 
-    fn list<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Result<Vec<String>> {
-        Ok(self.run(arguments, Stdio::piped())?.split_terminator('\0').map(str::to_owned).collect())
+    fn paths<const N: usize>(&self, arguments: [&str; N]) -> Result<BTreeSet<PathBuf>> {
+        Ok(self.list(arguments)?.iter().map(|name| path(name)).collect())
     }
 
-    fn text<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Result<String> {
-        Ok(self.run(arguments, Stdio::piped())?.trim_end_matches(['\r', '\n']).to_owned())
+    fn list<const N: usize>(&self, arguments: [&str; N]) -> Result<Vec<Vec<u8>>> {
+        let output = self.run(arguments, Stdio::piped())?;
+        Ok(output.split(|&byte| byte == 0).filter(|item| !item.is_empty()).map(Vec::from).collect())
     }
 
-    fn run<'a>(&self, arguments: impl IntoIterator<Item = &'a str>, to: Stdio) -> Result<String> {
+    fn text(&self, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<String> {
+        Ok(String::from_utf8_lossy(self.run(arguments, Stdio::piped())?.trim_ascii_end()).into())
+    }
+
+    fn run(&self, arguments: impl IntoIterator<Item: AsRef<OsStr>>, to: Stdio) -> Result<Vec<u8>> {
         let mut command = Command::new("git");
         command.args(arguments).current_dir(&self.root).env("GIT_OPTIONAL_LOCKS", "0");
+        command.env_remove("GIT_LFS_SKIP_SMUDGE");
         let output = command.stdout(to).output().context("cannot run git")?;
         ensure!(output.status.success(), "git: {}", String::from_utf8_lossy(&output.stderr).trim());
-        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+        Ok(output.stdout)
     }
+}
+
+/// Git gives a name's own bytes, which on Windows are always UTF-8.
+fn path(bytes: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    return <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
 }

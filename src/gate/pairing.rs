@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use crate::load::{self, names};
 use crate::store::manifest::{self, Manifest, StoredRuleSet, WalkedMap};
@@ -39,18 +39,20 @@ impl Sides {
         Ok(Self { runs: [Some(base_run), Some(head_run)], pairs: vec![pair], unpaired: Vec::new() })
     }
 
-    /// Pairs each rule set that two runs share or, if each has just one, those.
-    pub fn of_runs(titles: [&str; 2], runs: [Option<Run>; 2]) -> Result<Self> {
+    /// Pairs the rule sets that two runs share. If they share none, the bot itself is what changed,
+    /// and each of the head's is set against the base's first.
+    pub fn of_runs(titles: [&str; 2], runs: [Option<Run>; 2]) -> Self {
         let [base, head] = runs
             .each_ref()
             .map(|run| run.as_ref().map_or(&[][..], |run| &run.manifest.settings.rule_sets));
         let namesake = |set: &StoredRuleSet| base.iter().find(|other| other.name == set.name);
-        let sets: Vec<[Option<&StoredRuleSet>; 2]> = match (base, head) {
-            ([] | [_], [] | [_]) | (_, []) => vec![[base.first(), head.first()]],
-            ([], _) => head.iter().map(|set| [None, Some(set)]).collect(),
-            _ => head.iter().filter_map(|set| Some([Some(namesake(set)?), Some(set)])).collect(),
-        };
-        ensure!(!sets.is_empty(), "{} and {} have no rule set in common", titles[0], titles[1]);
+        let shared = head.iter().filter_map(|set| Some([Some(namesake(set)?), Some(set)]));
+        let mut sets: Vec<[Option<&StoredRuleSet>; 2]> = shared.collect();
+        if head.is_empty() {
+            sets.push([base.first(), None]);
+        } else if sets.is_empty() {
+            sets.extend(head.iter().map(|set| [base.first(), Some(set)]));
+        }
         let is_paired = |set: &&StoredRuleSet| sets.iter().any(|pair| pair[1] == Some(set));
         let unpaired = head.iter().filter(|set| !is_paired(set)).map(|set| set.name.clone());
         let unpaired = unpaired.collect();
@@ -63,7 +65,7 @@ impl Sides {
             rules: set.cloned(),
         };
         let pairs = sets.iter().map(|sets| [0, 1].map(|i| side(titles[i], sets[i]))).collect();
-        Ok(Self { runs, pairs, unpaired })
+        Self { runs, pairs, unpaired }
     }
 }
 
@@ -81,30 +83,33 @@ fn split(side: &Path) -> (PathBuf, Option<&str>) {
 }
 
 /// One map as one side walked it.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Entry<'a> {
     pub map: &'a WalkedMap,
-    /// Of its .bsp or scene.
-    hash: Option<&'a str>,
+    /// Of its files, the .bsp or scene first.
+    pub hashes: Vec<&'a str>,
 }
 
 impl<'a> Entry<'a> {
     fn all(manifest: &'a Manifest) -> Vec<Self> {
-        // A map's first input is its .bsp or scene, so that one is inserted last.
-        let hashes: HashMap<&str, &str> =
-            manifest.inputs.iter().rev().map(|input| (&*input.map, &*input.hash)).collect();
+        let mut hashes: HashMap<&str, Vec<&str>> = HashMap::new();
         manifest
-            .maps
+            .inputs
             .iter()
-            .map(|map| Self { map, hash: hashes.get(&*map.name).copied() })
-            .collect()
+            .for_each(|input| hashes.entry(&input.map).or_default().push(&input.hash));
+        let entry = |map: &'a WalkedMap| Self {
+            map,
+            hashes: hashes.remove(&*map.name).unwrap_or_default(),
+        };
+        manifest.maps.iter().map(entry).collect()
     }
 
-    pub fn is_same_file(self, other: Self) -> bool {
-        self.hash.is_some() && self.hash == other.hash
+    /// Whether the two have one .bsp or scene.
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        !self.hashes.is_empty() && self.hashes.first() == other.hashes.first()
     }
 
-    fn key(self) -> String {
+    fn key(&self) -> String {
         names::key(&self.map.name)
     }
 }
@@ -128,17 +133,17 @@ impl<'a> MapPairs<'a> {
         base.retain(|entry| !unread.contains(&entry.key()));
         added.retain(|entry| !unread.contains(&entry.key()));
         let mut pairs = Vec::new();
-        let mut pair_with = |old: Entry<'a>, is_it: &dyn Fn(&Entry<'a>) -> bool| {
+        let mut pair_with = |old: &Entry<'a>, is_it: &dyn Fn(&Entry<'a>) -> bool| {
             let new = added.remove(added.iter().position(is_it)?);
-            pairs.push([old, new]);
+            pairs.push([old.clone(), new.clone()]);
             Some(new)
         };
-        base.retain(|old| pair_with(*old, &|new| new.key() == old.key()).is_none());
-        let name = |old: Entry<'a>| match pair_with(old, &|new| new.is_same_file(old)) {
+        base.retain(|old| pair_with(old, &|new| new.key() == old.key()).is_none());
+        let name = |old: &Entry<'a>| match pair_with(old, &|new| new.is_same_file(old)) {
             Some(new) => format!("{}, which is now named {}", old.map.name, new.map.name),
             None => old.map.name.clone(),
         };
-        let removed = base.into_iter().map(name).collect();
+        let removed = base.iter().map(name).collect();
         Self { pairs, added, removed }
     }
 }

@@ -1,23 +1,17 @@
-//! Works out which maps a change bears on, and makes the job of each side.
+//! Works out which maps a change bears on, makes the job of each side, and accounts for every
+//! changed file that neither job walks.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use super::checkout::History;
-use super::files::{self, settled};
+use super::checkout::{Checkout, is_model, map_of};
 use super::git::Repository;
-use crate::load::{self, Discovery, MapSource, Need};
-use crate::mesh::Kinds;
-use crate::rules::RuleSet;
-use crate::run::job::{Defaults, Inputs, Job, Options};
-use crate::run::walk_file::WalkFile;
-use crate::walk::Roster;
-
-const USUAL_TRIALS: u32 = 24;
-const WALKS_FOLDER: &str = "walks";
-const USUAL_WALK_FILE: &str = "premerge.toml";
+use super::history::History;
+use super::request::{PlacesFrom, Request};
+use crate::load::{self, MapSource, Need, Problem, Reason, names};
+use crate::run::job::{self, Job, Options};
 
 /// The jobs of the two sides, each with only the maps that the change bears on.
 pub struct Selection {
@@ -27,50 +21,19 @@ pub struct Selection {
     /// The file that made every map count as changed.
     pub selects_all: Option<PathBuf>,
     pub has_changed_models: bool,
-    /// Meshes that changed and have no map to be walked on.
-    pub orphans: Vec<PathBuf>,
     /// The names of the head's other maps.
     pub unchanged: Vec<String>,
+    pub unwalked: Unwalked,
+}
+
+/// What changed and is not walked. Each is a sentence with no full stop.
+#[derive(Default)]
+pub struct Unwalked {
+    /// These keep the check from passing.
+    pub gaps: Vec<String>,
+    /// Files that are gone, and that were not walked at the base either.
+    pub removed: Vec<String>,
     pub warnings: Vec<String>,
-}
-
-/// What the user asked for, with every path settled.
-struct Request<'a> {
-    options: &'a Options,
-    walk_file: Option<PathBuf>,
-    /// Maps and folders. With none, the whole repository is meant.
-    places: Vec<PathBuf>,
-    game: Vec<PathBuf>,
-}
-
-impl<'a> Request<'a> {
-    fn new(root: &Path, inputs: &[PathBuf], options: &'a Options) -> Result<Self> {
-        let (files, given): (Vec<_>, Vec<_>) =
-            inputs.iter().partition(|p| WalkFile::is_named_by(p));
-        ensure!(files.len() <= 1, "only one walk file can be walked at a time");
-        let usual = root.join(WALKS_FOLDER).join(USUAL_WALK_FILE);
-        let usual = (inputs.is_empty() && usual.is_file()).then_some(usual);
-        let walk_file = files.first().map(|path| settled(path)).or(usual);
-        let file = walk_file.as_deref().map(WalkFile::read).transpose()?.unwrap_or_default();
-        // A walk file from elsewhere lends its settings, but its maps are not this repository's.
-        let is_own = walk_file.as_ref().is_some_and(|path| path.starts_with(root));
-        let listed = file.maps.iter().filter(|path| is_own || settled(path).starts_with(root));
-        let places = if given.is_empty() { listed.collect() } else { given };
-        let game = options.game.iter().chain(&file.game).map(|path| settled(path)).collect();
-        Ok(Self {
-            options,
-            walk_file,
-            places: places.into_iter().map(|p| settled(p)).collect(),
-            game,
-        })
-    }
-
-    /// A job with the request's settings, for maps that have been found.
-    fn job(&self, found: Discovery) -> Result<Job> {
-        let defaults =
-            Defaults { kinds: Kinds::all(), trials: USUAL_TRIALS, ..Defaults::default() };
-        Job::of_maps(found, &Inputs::read(self.walk_file.as_slice())?, self.options, defaults)
-    }
 }
 
 /// `scratch` is an empty folder, which must outlive the base's job.
@@ -80,216 +43,172 @@ pub fn select(
     options: &Options,
     scratch: &Path,
 ) -> Result<Selection> {
-    let repository = Repository::here()?;
-    let request = Request::new(&repository.root, inputs, options)?;
-    let (history, warnings) = history(repository, reference, &request)?;
-    let selects_all = history.changed.iter().find(|name| files::map_of(name).is_none()).cloned();
-    let has_changed_models = history.changed.iter().any(|name| files::is_model(name));
-    let places = places(&history, &request)?;
-    let present: Vec<PathBuf> = places.iter().filter(|path| path.exists()).cloned().collect();
+    let history = History::since(Repository::here()?, reference)?;
+    let request = Request::new(&history, inputs, options)?;
+    let present = request.places.iter().map(|name| history.repository.root.join(name));
+    let present: Vec<PathBuf> = present.filter(|path| path.exists()).collect();
     let mut head = request.job(load::discover(&present, Need::Geometry))?;
 
-    let is_edited = |map: &MapSource| map.paths().iter().any(|path| history.has_changed(path));
-    let mut names: BTreeSet<String> =
-        history.changed.iter().filter_map(|p| files::map_of(p)).collect();
-    names.extend(head.found.maps.iter().filter(|m| selects_all.is_some() || is_edited(m)).map(key));
-    let old = OldFiles { history: &history, scratch, has_changed_models };
-    old.lay_out(&names, &head.found.maps)?;
-    let mut base = request.job(old.discover(&places))?;
-    base.game = request.game.iter().map(|path| old.game_path(path)).collect();
-    base.plan.roster = old.roster(&request, &head)?.unwrap_or(base.plan.roster);
-    let has_maps = !head.found.maps.is_empty() || !base.found.maps.is_empty();
-    ensure!(has_maps || head.only.is_empty(), "no map matches {}", head.only.join(" or "));
-
-    if let Some(place) = request.places.first().filter(|_| !has_maps) {
-        ensure!(!head.found.skipped.is_empty(), "{}: there is no map to walk", place.display());
-    }
-
-    // A changed file may only share its name with a map.
-    if selects_all.is_none() {
-        let was_edited = |map: &&MapSource| map.paths().iter().any(|path| old.has_changed(path));
-        let edited = head.found.maps.iter().filter(|map| is_edited(map));
-        names = edited.chain(base.found.maps.iter().filter(was_edited)).map(key).collect();
-    }
-    let unchanged = head.found.maps.iter().map(key).filter(|name| !names.contains(name)).collect();
-    for found in [&mut base.found, &mut head.found] {
-        found.maps.retain(|map| names.contains(&key(map)));
-    }
-    let orphans = keep_what_concerns_the_change(&mut head.found, &history, selects_all.is_some());
-    let commit = history.base.short_id().to_owned();
-    Ok(Selection {
-        base,
-        head,
-        commit,
-        selects_all,
-        has_changed_models,
-        orphans,
-        unchanged,
-        warnings,
-    })
-}
-
-fn key(map: &MapSource) -> String {
-    map.name().to_lowercase()
-}
-
-/// Its changed files are only those that matter to a walk.
-fn history(
-    repository: Repository,
-    reference: &str,
-    request: &Request,
-) -> Result<(History, Vec<String>)> {
-    let base = repository.base(reference)?;
-    let mut history = History { repository, base, changed: BTreeSet::new() };
-    // Models that a CI job has fetched into the working tree are no part of the change.
-    let fetched = request.game.iter().filter_map(|path| history.relative(path));
-    let fetched: Vec<PathBuf> = fetched.filter(|name| !history.base_holds(name)).collect();
-    let own_walk_file = request.walk_file.as_ref().and_then(|path| history.relative(path));
-    let is_submodule = |name: &Path| history.base.files.get(name).is_some_and(|e| e.is_submodule());
-    let matters = |name: &Path| {
-        let is_in_walks = name.parent().is_some_and(|folder| folder.ends_with(WALKS_FOLDER));
-        files::map_of(name).is_some()
-            || (files::is_model(name) && !fetched.iter().any(|folder| name.starts_with(folder)))
-            || (WalkFile::is_named_by(name) && is_in_walks)
-            || own_walk_file.as_deref() == Some(name)
-            || is_submodule(name)
+    let changed_model = changed_model(&history, &head.game);
+    let changed_walk_file = history.changed.iter().find(|name| request.is_walk_file(name));
+    let selects_all = changed_model.or(changed_walk_file).cloned();
+    let old = Checkout { history: &history, scratch, has_changed_models: changed_model.is_some() };
+    let has_changed = |files: Vec<PathBuf>| {
+        selects_all.is_some() || files.iter().any(|name| history.has_changed(name))
     };
-    let changed = history.repository.changed(&history.base, matters)?;
-    let (submodules, changed): (BTreeSet<_>, _) =
-        changed.into_iter().partition(|n| is_submodule(n));
-    let mut warnings = Vec::new();
+    let edited = head.found.maps.iter().filter(|map| has_changed(files_of(map, &history)));
+    let mut chosen: BTreeSet<String> = edited.map(key).collect();
+    // A changed file may only share its name with a map, so it is laid out but does not choose one.
+    let namesakes: BTreeSet<String> = history.changed.iter().filter_map(|p| map_of(p)).collect();
+    if selects_all.is_some() || !chosen.is_empty() || !namesakes.is_empty() {
+        let is_wanted =
+            |map: &str| selects_all.is_some() || chosen.contains(map) || namesakes.contains(map);
+        old.lay_out(is_wanted, &head.found.maps)?;
+    }
+    let mut base = request.job(old.discover(&request.places))?;
+    base.game = head.game.iter().map(|path| old.game_path(path)).collect();
+    base.plan.roster = request.old_roster(&old)?.unwrap_or(base.plan.roster);
+    chosen.extend(base.found.maps.iter().filter(|map| has_changed(old.files_of(map))).map(key));
+
+    let account = Account { history: &history, request: &request, is_all: selects_all.is_some() };
+    let mut unwalked =
+        account.of(&head, base.found.maps.iter().flat_map(|map| old.files_of(map)))?;
+    if head.found.maps.is_empty() && base.found.maps.is_empty() && unwalked.gaps.is_empty() {
+        ensure!(head.only.is_empty(), "no map matches {}", head.only.join(" or "));
+        if let Some(place) =
+            request.places.first().filter(|_| request.source != PlacesFrom::Everywhere)
+        {
+            let has_halves = head.found.skipped().next().is_some();
+            ensure!(has_halves, "{}: there is no map to walk", place.display());
+        }
+    }
     if !history.base.is_fork_point {
-        warnings.push(format!(
+        unwalked.warnings.push(format!(
             "this clone does not show where HEAD parted from {reference}, so the base is its tip"
         ));
     }
-    for name in submodules {
-        warnings.push(format!("{}: changes inside a submodule are not checked", name.display()));
+    let unchanged = head.found.maps.iter().map(key).filter(|map| !chosen.contains(map)).collect();
+    for found in [&mut base.found, &mut head.found] {
+        found.maps.retain(|map| chosen.contains(&key(map)));
+        found.retain(|_| false);
     }
-    history.changed = changed;
-    Ok((history, warnings))
+    let (commit, has_changed_models) = (history.base.short_id().to_owned(), old.has_changed_models);
+    Ok(Selection { base, head, commit, selects_all, has_changed_models, unchanged, unwalked })
 }
 
-/// The maps and folders to look in. Some may exist only at the base.
-fn places(history: &History, request: &Request) -> Result<Vec<PathBuf>> {
-    for path in &request.places {
-        let name = history.relative(path);
-        let name =
-            name.with_context(|| format!("{}: it is outside the repository", path.display()))?;
-        ensure!(
-            path.exists() || history.base_holds(&name),
-            "{}: no such file or folder",
-            path.display()
-        );
-    }
-    if !request.places.is_empty() {
-        return Ok(request.places.clone());
-    }
-    let names = history.base.files.keys().chain(&history.changed);
-    let folders =
-        names.filter(|name| files::map_of(name).is_some()).filter_map(|name| name.parent());
-    let folders: BTreeSet<&Path> = folders.collect();
-    Ok(folders.into_iter().map(|folder| history.repository.root.join(folder)).collect())
+fn key(map: &MapSource) -> String {
+    names::key(map.name())
 }
 
-/// Drops what discovery said of files that did not change, and returns the orphaned meshes.
-fn keep_what_concerns_the_change(
-    found: &mut Discovery,
-    history: &History,
-    is_all: bool,
-) -> Vec<PathBuf> {
-    let root = &history.repository.root;
-    let names = |line: &str, name: &Path| line.contains(&*root.join(name).to_string_lossy());
-    let concerns = |line: &str| history.changed.iter().any(|name| names(line, name));
-    found.skipped.retain(|line| concerns(line));
-    found.skipped.sort();
-    found.skipped.dedup();
-    let is_of_a_map = |line: &str| {
-        line.split(": ").next().is_some_and(|path| files::map_of(Path::new(path)).is_some())
-    };
-    found.errors.retain(|error| {
-        let line = format!("{error:#}");
-        concerns(&line) || (is_all && is_of_a_map(&line))
-    });
-    let meshes = history.changed.iter().filter(|name| files::is_mesh(name));
-    meshes.filter(|name| found.skipped.iter().any(|line| names(line, name))).cloned().collect()
+fn files_of(map: &MapSource, history: &History) -> Vec<PathBuf> {
+    map.paths().into_iter().filter_map(|path| history.name_of(path)).collect()
 }
 
-/// The base's files in the scratch folder.
-struct OldFiles<'a> {
+/// A changed model, or a link to a folder that now leads elsewhere and so may change any file.
+fn changed_model<'a>(history: &'a History, game: &[PathBuf]) -> Option<&'a PathBuf> {
+    // Models that a CI job has fetched into the working tree are no part of the change.
+    let fetched = game.iter().filter_map(|path| history.name_of(path));
+    let fetched: Vec<PathBuf> = fetched.filter(|name| !history.base_holds(name)).collect();
+    let mut own =
+        history.changed.iter().filter(|name| !fetched.iter().any(|f| name.starts_with(f)));
+    own.find(|name| is_model(name) || history.is_link_to_folder(name))
+}
+
+/// Goes through the changed files, and says of each that is not walked why that is.
+struct Account<'a> {
     history: &'a History,
-    scratch: &'a Path,
-    /// If not, both sides seek their models in the working tree.
-    has_changed_models: bool,
+    request: &'a Request<'a>,
+    /// Every map counts as changed.
+    is_all: bool,
 }
 
-impl OldFiles<'_> {
-    /// Lays out the files of the named maps and, if any has changed, the models.
-    fn lay_out(&self, maps: &BTreeSet<String>, head: &[MapSource]) -> Result<()> {
-        if self.history.changed.is_empty() {
-            return Ok(());
-        }
-        let mut names: BTreeSet<PathBuf> = self.history.base.files.keys().cloned().collect();
-        names.extend(self.history.repository.ignored()?);
-        names.extend(
-            head.iter().flat_map(MapSource::paths).filter_map(|p| self.history.relative(p)),
-        );
-        names.retain(|name| {
-            files::map_of(name).is_some_and(|map| maps.contains(&map))
-                || (files::is_model(name) && self.has_changed_models)
-                || files::is_game_info(name)
-        });
-        names.iter().try_for_each(|name| {
-            let restored = self.history.restore(name, &self.scratch.join(name));
-            restored.with_context(|| format!("{}: cannot get it from the base", name.display()))
-        })
-    }
-
-    /// Only what was laid out is there, so a place with no map is no error.
-    fn discover(&self, places: &[PathBuf]) -> Discovery {
-        let names = places.iter().filter_map(|path| self.history.relative(path));
-        let there: Vec<PathBuf> = names.map(|name| self.scratch.join(name)).collect();
-        let mut maps = load::discover(&there, Need::Geometry).maps;
-        for map in maps.iter_mut().filter(|_| !self.has_changed_models) {
-            let name = map.paths().first().and_then(|path| path.strip_prefix(self.scratch).ok());
-            if let Some(home) = name.map(|name| self.history.repository.root.join(name)) {
-                map.seek_models_as_from(home);
+impl Account<'_> {
+    fn of(&self, head: &Job, base_files: impl Iterator<Item = PathBuf>) -> Result<Unwalked> {
+        let (history, mut unwalked) = (self.history, Unwalked::default());
+        let head_files = head.found.maps.iter().flat_map(|map| files_of(map, history));
+        let walked: BTreeSet<PathBuf> = head_files
+            .flat_map(|name| history.real_name(&name).into_iter().chain([name]))
+            .collect();
+        let was_walked: BTreeSet<PathBuf> =
+            base_files.map(|name| history.name_at_base(&name)).collect();
+        let is_chosen = job::matcher(self.request.trusted_patterns(history))?;
+        let is_left_out = |name: &Path| {
+            let is_inside = self.request.places.iter().any(|place| {
+                name.starts_with(place)
+                    || history.real_name(place).is_some_and(|p| name.starts_with(p))
+            });
+            (self.request.source == PlacesFrom::CommandLine
+                && !is_inside
+                && !was_walked.contains(name))
+                || names::map_file(name).is_some_and(|(_, map)| !is_chosen(&map))
+        };
+        for name in history.changed.iter().filter(|name| !walked.contains(*name)) {
+            let (shown, path) = (name.display(), history.repository.root.join(name));
+            let is_sparse = history.not_checked_out.contains(name);
+            if history.base.files.get(name).is_some_and(|entry| entry.is_submodule()) {
+                let is_used = walked.iter().any(|file| file.starts_with(name))
+                    || head
+                        .game
+                        .iter()
+                        .filter_map(|p| history.name_of(p))
+                        .any(|p| p.starts_with(name))
+                    || (!is_left_out(name)
+                        && !load::discover(&[path], Need::MeshOnly).maps.is_empty());
+                let list = if is_used { &mut unwalked.gaps } else { &mut unwalked.warnings };
+                list.push(format!("{shown}: changes inside a submodule are not checked"));
+            } else if is_sparse
+                && (is_model(name) || (map_of(name).is_some() && !is_left_out(name)))
+            {
+                unwalked
+                    .gaps
+                    .push(format!("{shown}: it changed, but the sparse checkout leaves it out"));
+            } else if map_of(name).is_none() {
+                continue;
+            } else if is_left_out(name) {
+                unwalked
+                    .warnings
+                    .push(format!("{shown}: it changed, but is not among the chosen maps"));
+            } else if path.symlink_metadata().is_ok() {
+                let why = self.why_unwalked(name, head);
+                unwalked.gaps.push(format!("{shown}: it changed, but {why}"));
+            } else if !was_walked.contains(&history.name_at_base(name)) {
+                unwalked
+                    .removed
+                    .push(format!("{shown}: it is gone, and was not among the walked maps"));
             }
         }
-        Discovery { maps, ..Discovery::default() }
+        let errors = head.found.errors().filter(|problem| self.keeps_a_chosen_map_out(problem));
+        unwalked.gaps.extend(errors.map(Problem::to_string));
+        let sparse = history.not_checked_out.difference(&history.changed).filter(|_| self.is_all);
+        for name in sparse.filter(|name| map_of(name).is_some() && !is_left_out(name)) {
+            unwalked.gaps.push(format!("{}: the sparse checkout leaves it out", name.display()));
+        }
+        Ok(unwalked)
     }
 
-    fn has_changed(&self, path: &Path) -> bool {
-        path.strip_prefix(self.scratch).is_ok_and(|name| self.history.changed.contains(name))
+    fn why_unwalked(&self, name: &Path, head: &Job) -> String {
+        let is_it = |path: &Path| self.history.name_of(path).as_deref() == Some(name);
+        match head.found.problems.iter().find(|problem| is_it(&problem.path)).map(|p| &p.reason) {
+            Some(Reason::NoMap { .. }) => {
+                "cannot be walked without its .bsp; linkwalk diff --check needs none".to_owned()
+            }
+            Some(reason) => format!("cannot be walked: {reason}"),
+            None if head.found.maps.iter().any(|map| Some(key(map)) == map_of(name)) => {
+                "the map of that name is read from other files".to_owned()
+            }
+            None => "is not among the maps to walk; a folder's subfolders are not searched, \
+                     so name its folder too"
+                .to_owned(),
+        }
     }
 
-    fn game_path(&self, path: &Path) -> PathBuf {
-        let name = self.history.relative(path).filter(|name| self.history.base_holds(name));
-        let old = name.filter(|_| self.has_changed_models).map(|name| self.scratch.join(name));
-        old.filter(|old| old.exists()).unwrap_or(path.to_owned())
-    }
-
-    /// The rule sets that the walk file had, if it has changed. Its other settings must be the
-    /// head's on both sides, or they could not be compared.
-    fn roster(&self, request: &Request, head: &Job) -> Result<Option<Roster>> {
-        let name = request.walk_file.as_ref().and_then(|path| self.history.relative(path));
-        let Some(name) = name.filter(|name| self.history.changed.contains(name)) else {
-            return Ok(None);
+    /// Whether an error about a file that did not change concerns the change all the same.
+    fn keeps_a_chosen_map_out(&self, problem: &Problem) -> bool {
+        let has_changed = |path: &PathBuf| {
+            self.history.name_of(path).is_some_and(|n| self.history.changed.contains(&n))
         };
-        let path = self.scratch.join(&name);
-        self.history.restore(&name, &path)?;
-        let Ok(file) = WalkFile::read(&path) else { return Ok(None) };
-        let asked =
-            if request.options.rules.is_empty() { &file.rules } else { &request.options.rules };
-        let sets: Result<Vec<_>> =
-            asked.iter().map(|set| RuleSet::parse(set, &file.sets)).collect();
-        let roster =
-            if asked.is_empty() { Ok(Roster::stock()) } else { sets.and_then(Roster::new) };
-        let (now, then) = (&head.plan.roster, roster.ok());
-        let shares_a_set = |then: &Roster| {
-            then.indices().any(|a| now.indices().any(|b| then.set(a).name == now.set(b).name))
-        };
-        let is_one_each = |then: &Roster| then.indices().len() == 1 && now.indices().len() == 1;
-        Ok(then.filter(|then| is_one_each(then) || shares_a_set(then)))
+        let is_rival = matches!(&problem.reason, Reason::SameName { other, .. } if other.iter().any(has_changed));
+        !has_changed(&problem.path)
+            && (is_rival || (self.is_all && map_of(&problem.path).is_some()))
     }
 }

@@ -2,36 +2,37 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::compare::Comparison;
-use crate::compare::waivers::{Scope, Waiver, harms_to_waive};
+use crate::compare::waivers::{Scope, Waiver, places_to_waive};
 use crate::formats::rows;
 use crate::formats::table::{Row, Table};
 use crate::geometry::Vec3;
 use crate::load::{self, names};
 use crate::report::escape;
-use crate::report::markdown::comparison::wording;
 use crate::report::wording::position;
 use crate::words;
 
 const FORMAT: u32 = 1;
 const COLUMNS: [&str; 6] = ["map", "class", "x", "y", "z", "reason"];
+/// What stands for the reason in a printed line. It is refused as one.
+const PLACEHOLDER: &str = "YOUR REASON HERE";
 
 pub fn read(path: &Path) -> Result<Vec<Waiver>> {
     let path = load::local_path(path);
     parse(&load::read_text(&path)?).with_context(|| path.display().to_string())
 }
 
-/// The lines that would accept every harm.
+/// The lines that would accept every harm, one for each place, once they have their reasons.
 pub fn lines(comparison: &Comparison) -> Vec<String> {
-    let lines = comparison.maps.iter().flat_map(|map| {
-        harms_to_waive(&map.changes).into_iter().map(move |change| {
-            let (scope, at) =
-                (Scope::of(change).name(), position(change.position).replace(' ', ","));
-            // A line that starts with # is a comment, but a map may be given as a path.
-            let name = if map.name.starts_with('#') { "./" } else { "" }.to_owned() + &map.name;
-            format!("{},{scope},{at},{}", quoted(&name), quoted(&wording::brief(change)))
+    let lines = comparison.changes_by_map().flat_map(|(map, changes)| {
+        // A line that starts with # is a comment, but a map may be given as a path.
+        let name =
+            quoted(&(if map.trim_start().starts_with('#') { "./" } else { "" }.to_owned() + map));
+        places_to_waive(changes.iter()).into_iter().map(move |(place, scopes)| {
+            let at = position(place).replace(' ', ",");
+            format!("{name},{},{at},{PLACEHOLDER}", Scope::names(&scopes))
         })
     });
     lines.collect()
@@ -49,17 +50,18 @@ fn parse(text: &str) -> Result<Vec<Waiver>> {
 
 fn waiver(row: Row) -> Result<Waiver> {
     let line = row.line();
-    let scope = words::choose("class", row.text("class")?, Scope::every(), Scope::name);
+    let map = names::map_name(rows::uncell(row.text("map")?)).to_owned();
+    let scope = |name| words::choose("class", name, Scope::every(), Scope::name);
+    let scopes = row.text("class")?.split('+').map(scope).collect::<Result<_>>();
+    let scopes = scopes.with_context(|| format!("line {line}"))?;
+    let position = Vec3::new(row.number("x")?, row.number("y")?, row.number("z")?);
     let reason = row.optional("reason").map(rows::uncell);
-    Ok(Waiver {
-        map: names::map_name(rows::uncell(row.text("map")?)).to_owned(),
-        scope: scope.with_context(|| format!("line {line}"))?,
-        position: Vec3::new(row.number("x")?, row.number("y")?, row.number("z")?),
-        reason: reason
-            .with_context(|| format!("line {line}: give a reason for the waiver"))?
-            .replace('\n', " "),
-        line,
-    })
+    let reason = reason.with_context(|| format!("line {line}: give a reason for the waiver"))?;
+    ensure!(
+        !reason.eq_ignore_ascii_case(PLACEHOLDER),
+        "line {line}: put your reason in the place of {PLACEHOLDER:?}"
+    );
+    Ok(Waiver { map, scopes, position, reason: reason.replace('\n', " "), line })
 }
 
 #[cfg(test)]
@@ -83,7 +85,10 @@ mod tests {
             "```csv\nC:\\maps\\duct.BSP,support,\"12,5\",-30,0,\"too low, and known\"\n```",
         ] {
             let [waiver] = &parse(text).unwrap()[..] else { panic!("{text}") };
-            assert_eq!((&*waiver.map, waiver.scope), ("duct", Scope::Class(Class::Support)));
+            assert_eq!(
+                (&*waiver.map, &waiver.scopes),
+                ("duct", &[Scope::Class(Class::Support)].into())
+            );
             assert_eq!(waiver.position, Vec3::new(12.5, -30.0, 0.0), "{text}");
             assert_eq!(waiver.reason, "too low, and known", "{text}");
         }

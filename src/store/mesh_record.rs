@@ -6,32 +6,38 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::audit::lint::Fault;
-use crate::compare::{self, LinkRecords, Side};
+use crate::audit::lint::{Check, Fault};
+use crate::compare::{self, Lint, Side, fingerprint};
 use crate::formats::nav::{NavArea, NavFile, NavLadder};
 use crate::formats::{in_range, version};
 use crate::geometry::{Bounds, Vec3};
 use crate::load::{self, Landmark};
-use crate::mesh::{Area, AreaIndex, Direction, Ladder, LadderIndex, Link, Mesh};
+use crate::mesh::{Area, AreaId, AreaIndex, Direction, Ladder, LadderIndex, Link, Mesh};
 use crate::pool::Pool;
 use crate::walk::Walker;
 
 const FORMAT: u32 = 1;
 
 /// Link ids, by rule set and then by class.
-pub type Refused = BTreeMap<String, BTreeMap<String, Vec<String>>>;
+type Refused = BTreeMap<String, BTreeMap<String, Vec<String>>>;
 
 #[derive(Serialize, Deserialize)]
 pub struct MeshRecord {
     format: u32,
     /// Hexadecimal.
     world: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    surroundings: Vec<u32>,
     areas: Vec<StoredArea>,
     ladders: Vec<StoredLadder>,
     spawns: Vec<StoredLandmark>,
     objectives: Vec<StoredLandmark>,
     /// Only links that were not walked. `links.csv` has the others.
     refused: Refused,
+    /// Area ids, by rule set.
+    #[serde(default)]
+    blocked: BTreeMap<String, Vec<u32>>,
+    checks: Option<Vec<String>>,
     faults: Option<Vec<StoredFault>>,
 }
 
@@ -76,6 +82,9 @@ struct StoredLandmark {
 #[derive(Serialize, Deserialize)]
 struct StoredFault {
     check: String,
+    severity: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    classes: Vec<String>,
     subject: String,
     at: Vec3,
     message: String,
@@ -95,33 +104,27 @@ impl MeshRecord {
         word: fn(&Fault) -> String,
         pool: &Pool,
     ) -> Self {
-        Self::worded(walker.terrain.map, refused_by_name(walker, pool), faults, word)
-    }
-
-    pub fn new(map: &load::Map, refused: Refused, faults: Option<&[Fault]>) -> Self {
-        Self::worded(map, refused, faults, crate::report::text::faults::message)
-    }
-
-    fn worded(
-        map: &load::Map,
-        refused: Refused,
-        faults: Option<&[Fault]>,
-        word: fn(&Fault) -> String,
-    ) -> Self {
-        let mesh = &map.mesh;
-        let landmarks = |all: &[Landmark]| {
-            all.iter().map(|l| StoredLandmark { class: l.class.clone(), at: l.position }).collect()
+        let (map, roster) = (walker.terrain.map, &walker.plan.roster);
+        let (mesh, level) = (&map.mesh, &map.level);
+        let landmark =
+            |mark: &Landmark| StoredLandmark { class: mark.class.clone(), at: mark.position };
+        let blocked = |set| {
+            let ids = compare::blocked_areas(walker, set).iter().map(|id| id.0).collect();
+            (roster.set(set).name.clone(), ids)
         };
+        let has_routes = walker.plan.routes > 0;
         Self {
             format: FORMAT,
-            world: format!("{:016x}", compare::fingerprint(&map.level.world)),
+            world: format!("{:016x}", fingerprint::of_level(level)),
+            surroundings: if has_routes { fingerprint::of_areas(level, mesh) } else { Vec::new() },
             areas: mesh.areas().iter().map(|area| StoredArea::new(mesh, area)).collect(),
             ladders: mesh.ladders().iter().map(|ladder| StoredLadder::new(mesh, ladder)).collect(),
-            spawns: landmarks(&map.level.features.spawns),
-            objectives: landmarks(&map.level.features.objectives),
-            refused,
-            faults: faults
-                .map(|faults| faults.iter().map(|f| StoredFault::new(f, word(f))).collect()),
+            spawns: level.features.spawns_in_use().map(landmark).collect(),
+            objectives: level.features.objectives.iter().map(landmark).collect(),
+            refused: refused_by_name(walker, pool),
+            blocked: roster.indices().map(blocked).collect(),
+            checks: faults.map(|_| Check::ALL.map(|check| check.name().to_owned()).into()),
+            faults: faults.map(|all| all.iter().map(|f| StoredFault::new(f, word(f))).collect()),
         }
     }
 
@@ -149,46 +152,69 @@ impl MeshRecord {
             ..Default::default()
         };
         let landmark = |StoredLandmark { class, at }| Ok(Landmark::new(class, in_range(at)?));
+        // A later release may know more checks. Those were run on one side only, and are left out.
+        let is_known = |check: &str| check.parse::<Check>().is_ok();
+        let known = |faults: Vec<StoredFault>| {
+            faults.into_iter().filter(|f| is_known(&f.check)).map(StoredFault::into_fault).collect()
+        };
         Ok(StoredMap {
             mesh: Mesh::new(&file)?,
             world: u64::from_str_radix(&self.world, 16).context("its world is not hexadecimal")?,
+            surroundings: self.surroundings,
             spawns: each(self.spawns, landmark)?,
             objectives: each(self.objectives, landmark)?,
-            faults: self.faults.map(|faults| each(faults, StoredFault::into_fault)).transpose()?,
+            checks: self.checks.map(|names| names.iter().flat_map(|name| name.parse()).collect()),
+            faults: Option::<Result<_>>::transpose(self.faults.map(known))?,
             refused: self.refused,
+            blocked: self.blocked,
         })
     }
 }
 
 /// A record that has been read and checked.
 pub struct StoredMap {
-    mesh: Mesh,
+    pub mesh: Mesh,
     world: u64,
+    surroundings: Vec<u32>,
     spawns: Vec<Landmark>,
     objectives: Vec<Landmark>,
+    checks: Option<Vec<Check>>,
     faults: Option<Vec<Fault>>,
     refused: Refused,
+    blocked: BTreeMap<String, Vec<u32>>,
 }
 
 impl StoredMap {
-    /// The map under one of its run's rule sets, whose results `links` are.
-    pub fn side(&self, rules: &str, links: LinkRecords) -> Result<Side<'_>> {
+    /// The map under one of its run's rule sets, with no results yet.
+    pub fn side(&self, rules: &str) -> Result<Side<'_>> {
         let mut refused = HashSet::new();
         let by_class = self.refused.get(rules);
         for (class, links) in by_class.with_context(|| format!("it has no rule set {rules:?}"))? {
             for link in links {
-                refused.insert((link.parse()?, class.parse()?));
+                refused.insert((self.mesh.link(link.parse()?)?.id, class.parse()?));
             }
         }
+        let blocked = self
+            .blocked
+            .get(rules)
+            .map(|ids| ids.iter().map(|&id| self.area(AreaId(id))).collect());
         Ok(Side {
-            mesh: &self.mesh,
             world: self.world,
-            spawns: &self.spawns,
+            surroundings: &self.surroundings,
+            spawns: self.spawns.iter().collect(),
             objectives: &self.objectives,
-            faults: self.faults.as_deref(),
-            links,
+            lint: self
+                .faults
+                .as_deref()
+                .map(|faults| Lint { faults, checks: self.checks.as_deref() }),
             refused,
+            blocked: Option::<Result<_>>::transpose(blocked)?,
+            ..Side::bare(&self.mesh)
         })
+    }
+
+    pub fn area(&self, id: AreaId) -> Result<AreaIndex> {
+        self.mesh.area_by_id(id).map(|area| area.index).with_context(|| format!("no area {id}"))
     }
 }
 
@@ -283,6 +309,8 @@ impl StoredFault {
     fn new(fault: &Fault, message: String) -> Self {
         Self {
             check: fault.check.to_string(),
+            severity: Some(fault.severity().to_string()),
+            classes: fault.classes().iter().map(ToString::to_string).collect(),
             subject: fault.subject.to_string(),
             at: fault.position,
             message,
@@ -294,7 +322,8 @@ impl StoredFault {
         let mut points = self.extent.iter().flatten().chain([&self.at]);
         ensure!(points.all(|point| point.is_finite()), "a fault's place is not finite");
         let extent = self.extent.iter().map(|&[a, b]| Bounds::between(a, b)).collect();
-        let kind = (self.check.parse()?, None, Vec::new());
+        let severity = self.severity.map(|name| name.parse()).transpose()?;
+        let kind = (self.check.parse()?, severity, each(self.classes, |name| name.parse())?);
         Ok(Fault::recorded(kind, self.subject.as_str().into(), self.at, extent, self.message))
     }
 }

@@ -1,6 +1,7 @@
 //! Reads a run back, wherever it has been moved.
 
-use std::collections::HashMap;
+mod results;
+
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -8,12 +9,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::draft::{Draft, stays_inside};
-use super::links::{self, LinkRow};
-use super::manifest::{Manifest, StoredRuleSet, WalkedMap};
-use super::mesh_record::{MeshRecord, StoredMap};
-use crate::audit::causes::Cause;
-use crate::compare::{LinkRecord, LinkRecords, Side};
+use super::manifest::{Manifest, StoredRuleSet};
+use super::mesh_record::MeshRecord;
+use crate::formats::rows;
 use crate::words;
+
+pub use results::Results;
 
 const COPY_CHUNK_BYTES: u64 = 4 << 20;
 
@@ -21,20 +22,6 @@ const COPY_CHUNK_BYTES: u64 = 4 << 20;
 pub struct Run {
     pub folder: PathBuf,
     pub manifest: Manifest,
-}
-
-/// A run's results under some of its rule sets.
-pub struct Results<'a> {
-    run: &'a Run,
-    /// By map, then by rule set.
-    links: HashMap<&'a str, HashMap<&'a str, LinkRecords>>,
-}
-
-/// The results of one map, with its mesh.
-pub struct MapResults<'a> {
-    path: PathBuf,
-    stored: StoredMap,
-    links: &'a HashMap<&'a str, LinkRecords>,
 }
 
 impl Run {
@@ -60,37 +47,42 @@ impl Run {
         found.ok_or_else(|| words::unknown("rule set", name, names()).context(folder.to_string()))
     }
 
-    pub fn results<'a>(
-        &'a self,
-        sets: impl Iterator<Item = &'a StoredRuleSet>,
-    ) -> Result<Results<'a>> {
-        let blank: HashMap<_, _> = sets.map(|set| (&*set.name, LinkRecords::new())).collect();
-        let links = self.manifest.maps.iter().map(|map| (&*map.name, blank.clone())).collect();
-        let mut results = Results { run: self, links };
-        results.read_links()?;
-        Ok(results)
-    }
-
-    /// Puts a copy of the run at `destination`, whole or not at all.
-    pub fn copy_to(&self, destination: &Path) -> Result<()> {
-        let mut draft = Draft::begin(destination)?;
-        for name in &self.manifest.files {
-            let path = self.path_of(name)?;
-            let about = || path.display().to_string();
-            let mut file = File::open(&path).with_context(about)?;
-            loop {
-                let mut chunk = Vec::new();
-                file.by_ref().take(COPY_CHUNK_BYTES).read_to_end(&mut chunk).with_context(about)?;
-                draft.append(name, &chunk)?;
-                if (chunk.len() as u64) < COPY_CHUNK_BYTES {
-                    break;
-                }
+    /// Puts a copy of the run at `destination`, whole or not at all. `more` names maps of another
+    /// run, with the same settings, whose results the copy gains. Its reports are left as they are.
+    pub fn copy_to(&self, destination: &Path, more: Option<(&Run, &[&str])>) -> Result<()> {
+        let (mut draft, mut manifest) = (Draft::begin(destination)?, self.manifest.clone());
+        self.manifest.files.iter().try_for_each(|name| self.copy_file(name, &mut draft))?;
+        if let Some((other, maps)) = more {
+            for name in other.manifest.files.iter().filter(|name| name.ends_with(".csv")) {
+                let rows =
+                    rows_of(&other.path_of(name)?, maps, !self.manifest.files.contains(name))?;
+                draft.append(name, &rows)?;
+            }
+            for map in other.manifest.maps.iter().filter(|map| maps.contains(&&*map.name)) {
+                other.copy_file(&MeshRecord::file_name(&map.name), &mut draft)?;
+                let inputs = other.manifest.inputs.iter().filter(|input| input.map == map.name);
+                manifest.inputs.extend(inputs.cloned());
+                manifest.maps.push(map.clone());
             }
         }
-        draft.commit(&mut self.manifest.clone())
+        draft.commit(&mut manifest)
     }
 
-    fn path_of(&self, name: &str) -> Result<PathBuf> {
+    fn copy_file(&self, name: &str, draft: &mut Draft) -> Result<()> {
+        let path = self.path_of(name)?;
+        let about = || path.display().to_string();
+        let mut file = File::open(&path).with_context(about)?;
+        loop {
+            let mut chunk = Vec::new();
+            file.by_ref().take(COPY_CHUNK_BYTES).read_to_end(&mut chunk).with_context(about)?;
+            draft.append(name, &chunk)?;
+            if (chunk.len() as u64) < COPY_CHUNK_BYTES {
+                return Ok(());
+            }
+        }
+    }
+
+    pub(super) fn path_of(&self, name: &str) -> Result<PathBuf> {
         ensure!(
             stays_inside(name),
             "{}: {name} is not a name inside the run",
@@ -100,48 +92,21 @@ impl Run {
     }
 }
 
-impl Results<'_> {
-    fn read_links(&mut self) -> Result<()> {
-        let Run { folder, manifest } = self.run;
-        links::read(folder, |row| {
-            if let Some(links) = self.links.get_mut(row.map).and_then(|map| map.get_mut(row.rules))
-            {
-                links.insert((row.link, row.class), record(&row));
-            }
-            Ok(())
-        })?;
-        let (path, classes) = (folder.join(links::FILE), manifest.settings.classes().len());
-        for WalkedMap { name, links, .. } in &manifest.maps {
-            let expected = links.saturating_mul(classes);
-            for held in self.links[&**name].values().map(LinkRecords::len) {
-                ensure!(
-                    held == expected,
-                    "{}: it has {held} rows for {name}, but the run made {expected}",
-                    path.display()
-                );
+/// The rows of some maps in one of a run's CSV files, each of which starts with the column `map`.
+fn rows_of(path: &Path, maps: &[&str], with_header: bool) -> Result<Vec<u8>> {
+    let copy = || {
+        let (mut reader, mut writer) =
+            (csv::Reader::from_path(path)?, csv::Writer::from_writer(Vec::new()));
+        if with_header {
+            writer.write_record(reader.headers()?)?;
+        }
+        let mut row = csv::StringRecord::new();
+        while reader.read_record(&mut row)? {
+            if row.get(0).is_some_and(|map| maps.contains(&rows::uncell(map))) {
+                writer.write_record(&row)?;
             }
         }
-        Ok(())
-    }
-
-    /// `map` is one of the run's own.
-    pub fn map(&self, map: &WalkedMap) -> Result<MapResults<'_>> {
-        let path = self.run.path_of(&MeshRecord::file_name(&map.name))?;
-        Ok(MapResults { stored: MeshRecord::read(&path)?, path, links: &self.links[&*map.name] })
-    }
-}
-
-impl MapResults<'_> {
-    /// `rules` is one of the sets that were read.
-    pub fn side(&self, rules: &StoredRuleSet) -> Result<Side<'_>> {
-        let side = self.stored.side(&rules.name, self.links[&*rules.name].clone());
-        side.with_context(|| self.path.display().to_string())
-    }
-}
-
-fn record(row: &LinkRow) -> LinkRecord {
-    let refusal = (!row.refusal.is_empty()).then(|| row.refusal.into());
-    let cause = row.why.as_ref().filter(|why| why.cause != Cause::Unknown.name());
-    let why = refusal.or_else(|| cause.map(|why| why.to_string().into()));
-    LinkRecord { verdict: row.verdict, counts: row.counts, confidence: row.doubts, why }
+        anyhow::Ok(writer.into_inner()?)
+    };
+    copy().with_context(|| path.display().to_string())
 }

@@ -117,7 +117,7 @@ fn a_side_that_lost_its_models_mends_nothing() {
 
 #[test]
 fn a_damaged_or_newer_run_is_an_error_that_names_the_file() {
-    let folder = two_runs(HALL, HALL, "--kind all");
+    let folder = two_runs(HALL, HALL, "--kind all --routes 3");
     let damaged = |file: &str, change: &dyn Fn(&str) -> String, cause: &str| {
         let path = folder.path().join("head").join(file);
         let whole = read(&path);
@@ -129,6 +129,10 @@ fn a_damaged_or_newer_run_is_an_error_that_names_the_file() {
     };
     damaged("links.csv", &|text| text.split_inclusive('\n').take(5).collect(), "it has 4 rows");
     damaged("links.csv", &|text| with(text, ",3,3,3,", ",3,9,3,"), "line 2");
+    damaged("links.csv", &|text| with(text, "3>4", "3>9"), "no link 3>9");
+    damaged("links.csv", &|text| with(text, ",recon,", ",vip,"), "for vip");
+    damaged("routes.csv", &|text| text.split_inclusive('\n').take(3).collect(), "it has 2 rows");
+    damaged("routes.csv", &|text| with(text, "1 2 3 4", "1 2 7 4"), "no area 7");
     damaged("meshes/map.json", &|text| text[..40].to_owned(), "not a mesh record");
     damaged("meshes/map.json", &|text| with(text, "\"format\":1", "\"format\":2"), "newer");
 }
@@ -141,7 +145,34 @@ fn a_long_report_keeps_its_harm_and_says_what_was_cut() {
     let cut = run(&folder, "compare r:stock r:all --max-bytes 4096").exits(1).stdout;
     assert!(cut.len() <= 4096 && whole.len() > 4096 && !whole.contains("Cut to fit"));
     assert_says(&cut, &whole[..whole.find("### To accept").unwrap()]);
-    assert_says(&cut, "rows of “Mended”");
+    assert_says(&cut, "**Cut to fit:**");
+}
+
+#[test]
+fn the_size_holds_for_any_number_of_rule_sets() {
+    let sets: String = (0..30).map(|n| format!("[sets.s{n}]\nheadroom-duck.reach = {}\n", 40 + n)).collect();
+    let names: Vec<String> = (0..30).map(|n| format!("s{n}")).collect();
+    let folder = tempdir().unwrap();
+    put(folder.path().join("w.toml"), format!("maps = ['.']\nrules = {names:?}\n{sets}"));
+    put(folder.path().join("hall.scene.toml"), HALL);
+    run(&folder, "nightly w.toml --routes 0").exits(0);
+    put(folder.path().join("hall.scene.toml"), with(HALL, "2<>3", "3>2"));
+    let cut = run(&folder, "nightly w.toml --routes 0 --max-bytes 4096").exits(1).stdout;
+    assert!(cut.len() <= 4096, "{cut}");
+    assert_says(&cut, "28 more rule sets, 28 with harm");
+}
+
+#[test]
+fn ladder_totals_blocked_areas_and_the_trials_in_which_a_rule_acted_are_given() {
+    let squeezed = |folder, head: &str| {
+        let ran = run(folder, &format!("compare r:stock r:{head}"));
+        ran.stdout.split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    let text = squeezed(walked("ladder_plain", "ladder-rework"), "ladder-rework");
+    assert_says(&text, "Up ladders: 0 of 12 → 0 of 12. Down ladders: ");
+    assert_says(&text, "| ladder-rework | – | 24 |");
+    let text = squeezed(walked("duct_47", "small-block-test"), "small-block-test");
+    assert_says(&text, "| duct_47 | 1 → 0 | 3 | | |");
 }
 
 /// These files were written by the first release. They must never be regenerated.

@@ -8,8 +8,10 @@ use tempfile::{TempDir, tempdir};
 use crate::diff::counts;
 use crate::edits::{self, CROUCH};
 use crate::forge::put;
-use crate::scenes::{changes, run};
-use crate::support::{Ran, files, key, linkwalk, rows, shared};
+use crate::repo::Repo;
+use crate::scenes::{assert_says, changes, run};
+use crate::support::{Ran, files, linkwalk, rows, shared};
+use crate::town::Dice;
 use linkwalk::unstable::Vec3;
 use linkwalk::unstable::formats::nav::{NavArea, NavFile};
 
@@ -54,11 +56,6 @@ impl Bench {
     }
 }
 
-fn faults(folder: &str, checks: &str) -> Vec<String> {
-    let ran = linkwalk(".", ["lint", &shared(folder), "--format", "csv", "--check", checks]);
-    rows(&ran.stdout).iter().map(|row| key(row, &["map", "check", "subject"])).collect()
-}
-
 fn diff(map: &str, kinds: &str) -> Value {
     let [old, new] =
         ["ntre-before", "ntre"].map(|side| shared(&format!("corpus/{side}/{map}.nav")));
@@ -68,17 +65,36 @@ fn diff(map: &str, kinds: &str) -> Value {
 
 #[test]
 #[ignore = "needs the reference data"]
-fn lint_finds_the_broken_ladders_of_the_games_own_meshes() {
-    let broken = [
-        "ntre_rise_ctg,ladder-no-exit,L3",
-        "ntre_subsurface_ctg,ladder-no-foot,L3",
-        "ntre_subsurface_ctg,ladder-no-exit,L5",
-        "ntre_threadplate_ctg,ladder-no-exit,L3",
-        "ntre_threadplate_ctg,ladder-no-exit,L4",
-    ];
-    assert_eq!(faults("corpus/ntre", "ladder-no-foot,ladder-no-exit,ladder-dead-end"), broken);
-    let before = faults("corpus/ntre-before", "ladder-dead-end");
-    assert_eq!(before, ["ntre_threadplate_ctg,ladder-dead-end,L6"]);
+fn the_check_passes_three_real_edits_and_fails_two_of_them_undone() {
+    let check = |old: &str, new: &str| {
+        let [old, new] = [old, new].map(|name| shared(&format!("corpus/{name}.nav")));
+        linkwalk(".", ["diff", "--check", &old, &new])
+    };
+    check("ntre/ntre_rogue_ctg", "ntre-edits/rogue_ladder_refitted").exits(0);
+    for (old, new) in [
+        ("ntre-before/ntre_threadplate_ctg", "ntre/ntre_threadplate_ctg"),
+        ("ntre-edits/oilstain_unanalysed", "ntre-edits/oilstain_analysed"),
+    ] {
+        check(old, new).exits(0);
+        check(new, old).exits(1);
+    }
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn an_empty_mesh_another_maps_mesh_and_erased_visibility_are_harm() {
+    let (repo, real) = (Repo::empty(), |name: &str| shared(&format!("corpus/maps/{name}")));
+    for file in ["fy_mario_quick.bsp", "fy_mario_quick.nav"] {
+        repo.put(file, fs::read(real(file)).unwrap());
+    }
+    repo.commit();
+    let faults = |from: &str, change: fn(&mut NavFile)| {
+        edits::edit(real(from), repo.path("fy_mario_quick.nav"), change);
+        repo.harms().join(" ")
+    };
+    assert_says(&faults("fy_mario_quick.nav", |mesh| mesh.areas.clear()), "wrong-mesh");
+    assert_says(&faults("cs_mansion.nav", |_| {}), "wrong-mesh");
+    assert_says(&faults("fy_mario_quick.nav", edits::erase_visibility), "no-visibility");
 }
 
 #[test]
@@ -94,7 +110,8 @@ fn diff_finds_one_added_area_and_matches_links_across_a_regeneration() {
 fn renumbering_changes_nothing_and_splitting_loses_no_reach_on_any_map() {
     let bench = Bench::of_every_map();
     assert_eq!(rows(&bench.after(edits::renumber).exits(0).stdout), []);
-    let split = rows(&bench.after(|mesh| edits::split_some(mesh, 50)).exits(0).stdout);
+    let split =
+        rows(&bench.after(|mesh| edits::split_some(mesh, 50, &mut Dice(1))).exits(0).stdout);
     assert!(!split.is_empty());
     assert_eq!(split.iter().find(|row| row["what"] == "reach"), None);
 }

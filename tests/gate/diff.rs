@@ -3,10 +3,10 @@ use tempfile::tempdir;
 
 use crate::edits;
 use crate::forge::put;
-use crate::scenes::{HALL, assert_says, case, run, with};
+use crate::scenes::{HALL, assert_says, case, run, waiver_lines, with};
 use crate::support::linkwalk;
-use linkwalk::unstable::Vec3;
-use linkwalk::unstable::formats::nav::NavFile;
+use linkwalk::unstable::formats::nav::{NavFile, Visible};
+use linkwalk::unstable::{AreaId, Vec3, edit};
 
 fn of_edit(name: &str, change: impl FnOnce(&mut NavFile)) -> Value {
     let (folder, old) = (tempdir().unwrap(), case(&format!("{name}.nav")));
@@ -49,7 +49,11 @@ fn a_link_matches_one_of_another_kind_and_the_flag_is_told() {
 
 #[test]
 fn a_split_keeps_every_link_and_every_place() {
-    let diff = of_edit("duct_62", |mesh| _ = edits::split(mesh, 1));
+    let diff = of_edit("duct_62", |mesh| {
+        let at = edits::area(mesh, 1).north_west.x + 32.0;
+        *mesh =
+            edit::apply(mesh, &[edit::MeshEdit::Split { area: AreaId(1), axis: 0, at }]).unwrap();
+    });
     assert_eq!((counts(&diff["areas"]), counts(&diff["links"])), ([3, 2, 1], [6, 2, 0]));
     assert_eq!(diff["unreachable"], Value::Array(Vec::new()));
 }
@@ -79,4 +83,34 @@ fn a_file_that_is_no_mesh_is_named() {
         &run(&folder, "diff a.nav a.nav").exits(2).stderr,
         "a.nav: it is only a Git LFS pointer",
     );
+}
+
+#[test]
+fn the_check_fails_a_cut_until_it_is_waived_and_passes_its_undoing() {
+    let folder = tempdir().unwrap();
+    put(folder.path().join("old/hall.scene.toml"), HALL);
+    put(folder.path().join("hall.scene.toml"), with(HALL, r#""2<>3", "#, ""));
+    let line = "diff --check old/hall.scene.toml hall.scene.toml";
+    put(folder.path().join("w.csv"), waiver_lines(&run(&folder, line).exits(1)));
+    run(&folder, &format!("{line} --waivers w.csv")).exits(0);
+    assert_says(&run(&folder, &format!("{line} --format json")).exits(1).stdout, r#""harm""#);
+    run(&folder, "diff --check hall.scene.toml old/hall.scene.toml").exits(0);
+}
+
+#[test]
+fn lost_visibility_is_told_and_fails_the_check() {
+    let folder = tempdir().unwrap();
+    edits::edit(case("duct_62.nav"), folder.path().join("old.nav"), |mesh| {
+        let all =
+            mesh.areas.iter().map(|area| Visible { id: area.id, value: 1 }).collect::<Vec<_>>();
+        mesh.areas.iter_mut().for_each(|area| area.visible = all.iter().copied().collect());
+    });
+    edits::edit(
+        folder.path().join("old.nav"),
+        folder.path().join("new.nav"),
+        edits::erase_visibility,
+    );
+    assert_says(&run(&folder, "diff old.nav new.nav").exits(0).stdout, "bots are blind: 0 → 4");
+    assert_says(&run(&folder, "diff --check old.nav new.nav").exits(1).stdout, "no-visibility");
+    run(&folder, "diff --check new.nav old.nav").exits(0);
 }

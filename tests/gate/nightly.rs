@@ -4,7 +4,7 @@ use tempfile::{TempDir, tempdir};
 
 use crate::forge::put;
 use crate::scenes::{HALL, assert_says, built_in, run, with};
-use crate::support::{read, repo};
+use crate::support::{command, read, repo};
 
 const DUCT: &str = "maps/duct.scene.toml";
 
@@ -71,7 +71,8 @@ fn a_removed_map_or_other_settings_need_accepting() {
     run(&folder, "nightly").exits(2);
     run(&folder, "nightly --allow-removed").exits(0);
     run(&folder, "nightly --allow-removed --class recon").exits(2);
-    run(&folder, "nightly --class recon --accept").exits(0);
+    assert_says(&run(&folder, "nightly --accept").exits(2).stderr, "tonight lacks duct");
+    run(&folder, "nightly --class recon --accept --allow-removed").exits(0);
     run(&folder, "nightly --class recon").exits(0);
 }
 
@@ -85,4 +86,39 @@ fn each_rule_set_is_compared_with_its_namesake() {
     let ran = run(&folder, night).exits(1);
     assert_says(&ran.stdout, "no harm\n\nFrom the accepted run (stock) to tonight (stock)");
     assert_says(&ran.stdout, "harms\n\nFrom the accepted run (small-block-test)");
+}
+
+#[test]
+fn an_added_map_is_watched_from_its_first_night_unless_it_has_an_error() {
+    let folder = after_the_first_night();
+    let added = folder.path().join("maps/added.scene.toml");
+    put(&added, with(HALL, r#""2<>3", "#, ""));
+    run(&folder, "nightly").exits(1);
+    run(&folder, "nightly").exits(1);
+    put(&added, HALL);
+    assert_says(&run(&folder, "nightly").exits(0).stderr, "added is new, and is watched");
+    assert_says(&run(&folder, "nightly").exits(0).stdout, "on 3 maps. No change.");
+    put(&added, with(HALL, "64] }", "64], flags = ['crouch'] }"));
+    assert_says(&run(&folder, "nightly").exits(1).stdout, "route to");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_night_whose_report_cannot_be_written_is_not_accepted() {
+    let folder = after_the_first_night();
+    let first = accepted(&folder);
+    put(folder.path().join(DUCT), built_in("duct_52"));
+    let full = fs::File::options().write(true).open("/dev/full").unwrap();
+    let ran = command(folder.path()).args(["nightly", "--accept"]).stdout(full).output().unwrap();
+    assert_eq!((ran.status.code(), accepted(&folder)), (Some(2), first));
+}
+
+#[test]
+fn a_second_check_in_one_folder_is_refused() {
+    let folder = after_the_first_night();
+    let held = fs::File::open(folder.path().join("out/nightly/.lock")).unwrap();
+    held.lock().unwrap();
+    assert_says(&run(&folder, "nightly --accept").exits(2).stderr, "another linkwalk is using it");
+    held.unlock().unwrap();
+    run(&folder, "nightly").exits(0);
 }

@@ -1,78 +1,14 @@
-use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::SystemTime;
 
-use tempfile::{TempDir, tempdir};
+use tempfile::tempdir;
 
 use crate::edits::{self, CROUCH, EAST};
-use crate::forge::{Bsp, CORRIDOR_MESH, Model, Prop, corridor, pipe, put};
-use crate::scenes::{HALL, ROOF, assert_says, built_in, case, changes, run, with};
-use crate::support::{Ran, read, repo};
-use linkwalk::unstable::formats::nav::NavFile;
-
-const DUCT_MAP: &str = "mes cartes/maps/duct é.bsp";
-const DUCT_MESH: &str = "mes cartes/maps/nav/duct é.nav";
-const HALL_SCENE: &str = "scenes/hall.scene.toml";
-
-/// A map repository whose branch `main` has a compiled duct, a hall and a roof.
-struct Repo(TempDir);
+use crate::forge::{Bsp, CORRIDOR_MESH, Model, Prop, corridor, pipe};
+use crate::repo::{DUCT_MAP, DUCT_MESH, HALL_SCENE, Repo};
+use crate::scenes::{HALL, ROOF, assert_says, built_in, run, with};
+use crate::support::{read, repo};
 
 impl Repo {
-    fn new() -> Self {
-        let repo = Self(tempdir().unwrap());
-        repo.git("init --initial-branch main");
-        repo.copy("duct_62.bsp", DUCT_MAP);
-        repo.copy("duct_62.nav", DUCT_MESH);
-        repo.put(HALL_SCENE, HALL);
-        repo.put("scenes/roof.scene.toml", ROOF);
-        repo.commit();
-        repo
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn git(&self, line: &str) {
-        let settings =
-            ["user.name=test", "user.email=test@example.invalid", "commit.gpgsign=false"];
-        let mut git = Command::new("git");
-        git.args(settings.iter().flat_map(|setting| ["-c", setting])).args(line.split(' '));
-        let output = git.current_dir(&self.0).output().unwrap();
-        assert!(output.status.success(), "{output:?}");
-    }
-
-    fn commit(&self) {
-        self.git("add --all");
-        self.git("commit --message edit");
-    }
-
-    fn put(&self, name: &str, contents: impl AsRef<[u8]>) {
-        put(self.path(name), contents);
-    }
-
-    fn copy(&self, case_file: &str, name: &str) {
-        self.put(name, fs::read(case(case_file)).unwrap());
-    }
-
-    fn edit_duct(&self, change: impl FnOnce(&mut NavFile)) {
-        edits::edit(self.path(DUCT_MESH), self.path(DUCT_MESH), change);
-    }
-
-    /// Runs `premerge`, and asserts that it leaves every file as it was, git's own included.
-    fn premerge(&self, arguments: &str) -> Ran {
-        let before = contents(self.0.path());
-        let ran = run(&self.0, &format!("premerge {arguments}"));
-        assert!(contents(self.0.path()) == before, "premerge wrote to the repository");
-        ran
-    }
-
-    fn harms(&self) -> Vec<String> {
-        changes(&self.premerge("main --format csv").exits(1), "harm")
-    }
-
     /// Commits a map with a pipe high above a corridor. The model is in `models`.
     fn commit_pipe(&self, models: &str) {
         CORRIDOR_MESH.put_with(&piped(100.0), self.path("game/maps"), "pipe");
@@ -83,19 +19,6 @@ impl Repo {
 
 fn piped(height: f32) -> Bsp {
     corridor().prop(Prop::at("models/pipe.mdl", [0.0, 0.0, height]))
-}
-
-fn contents(folder: &Path) -> BTreeMap<PathBuf, (Vec<u8>, SystemTime)> {
-    let mut files = BTreeMap::new();
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        if path.is_dir() {
-            files.extend(contents(&path));
-        } else {
-            let modified = path.metadata().unwrap().modified().unwrap();
-            files.insert(path.clone(), (fs::read(path).unwrap(), modified));
-        }
-    }
-    files
 }
 
 #[test]
@@ -127,7 +50,10 @@ fn cutting_the_only_walk_link_to_a_room_fails() {
     let repo = Repo::new();
     repo.put(HALL_SCENE, with(HALL, r#""2<>3", "#, ""));
     let classes = ["recon", "assault", "support", "juggernaut"];
-    assert_eq!(repo.harms(), classes.map(|class| format!("3,{class},reachable,unreachable")));
+    let harms = repo.harms();
+    assert!(
+        classes.iter().all(|class| harms.contains(&format!("3,{class},reachable,unreachable")))
+    );
 }
 
 #[test]

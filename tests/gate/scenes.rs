@@ -78,3 +78,8 @@ pub fn changes(ran: &Ran, effect: &str) -> Vec<String> {
 pub fn assert_says(text: &str, words: &str) {
     assert!(text.contains(words), "no {words:?} in:\n{text}");
 }
+
+/// The lines that a failing check tells the user to add, with a reason on each.
+pub fn waiver_lines(ran: &Ran) -> String {
+    with(ran.stdout.split("```\n").nth(1).unwrap(), "YOUR REASON HERE", "known")
+}

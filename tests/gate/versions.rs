@@ -65,7 +65,7 @@ fn a_failure_that_a_split_only_brings_to_light_is_unsure() {
 }
 
 #[test]
-fn a_new_failing_link_is_harm_unless_the_class_already_failed_within_64() {
+fn a_new_failing_link_is_harm_unless_it_replaces_one_that_failed() {
     // Strips of floor under the roof, with a drop onto solid roof above each.
     let roof = |middles: &[i32]| {
         let strip = |y: &i32| {
@@ -80,6 +80,8 @@ fn a_new_failing_link_is_harm_unless_the_class_already_failed_within_64() {
         changes(ran, effect).into_iter().filter(|row| row.contains('>')).collect::<Vec<_>>()
     };
     let ran = compared(&roof(&[0]), &roof(&[0, 60, -70]), "");
+    assert_eq!(links(&ran, "harm"), ["1>130,support,absent,failed", "1>260,support,absent,failed"]);
+    let ran = compared(&roof(&[0]), &roof(&[60, -70]), "");
     assert_eq!(links(&ran, "harm"), ["1>130,support,absent,failed"]);
     assert_eq!(links(&ran, "unsure"), ["1>260,support,absent,failed"]);
     let ran = compared(&roof(&[0, 20]), &roof(&[0]), "");

@@ -4,15 +4,10 @@ use tempfile::tempdir;
 
 use crate::compare::walked;
 use crate::forge::put;
-use crate::scenes::{HALL, assert_says, built_in, changes, run, with};
+use crate::scenes::{HALL, assert_says, built_in, changes, run, waiver_lines, with};
 use crate::support::Ran;
 
 const COMPARE: &str = "compare r:stock r:small-block-test";
-
-/// What a failing check tells the user to add.
-fn printed_lines(ran: &Ran) -> &str {
-    ran.stdout.split("```\n").nth(1).unwrap()
-}
 
 fn waived(folder: &Path, file: impl AsRef<[u8]>) -> Ran {
     put(folder.join("w.csv"), file);
@@ -23,23 +18,27 @@ fn waived(folder: &Path, file: impl AsRef<[u8]>) -> Ran {
 fn the_lines_that_a_failing_check_prints_make_it_pass() {
     let folder = walked("duct_47", "small-block-test");
     let failed = run(&folder, COMPARE).exits(1);
-    let ran = waived(folder.path(), printed_lines(&failed)).exits(0);
+    let ran = waived(folder.path(), waiver_lines(&failed)).exits(0);
     assert_eq!((changes(&ran, "waived").len(), &*ran.stderr), (6, ""));
-    assert_says(&waived(folder.path(), "").exits(1).stderr, printed_lines(&failed));
+    let printed = failed.stdout.split("```\n").nth(1).unwrap();
+    assert_eq!(printed, "duct_47,assault+support+juggernaut,0,0,0,YOUR REASON HERE\n");
+    assert_says(&waived(folder.path(), "").exits(1).stderr, printed);
+    assert_says(&waived(folder.path(), printed).exits(2).stderr, "line 1: put your reason");
+    waived(folder.path(), format!("Our waivers,,,,,\n{}", waiver_lines(&failed))).exits(0);
 }
 
 #[test]
-fn printed_lines_cover_lost_places_and_faults_on_maps_with_odd_names() {
+fn waiver_lines_cover_lost_places_and_faults_on_maps_with_odd_names() {
     let folder = tempdir().unwrap();
     let duct = built_in("duct_62");
     let edited = [with(HALL, "2<>3", "3>2"), with(&duct, r#", flags = ["crouch"]"#, "")];
     for (side, scenes) in [("base", [HALL.to_owned(), duct]), ("head", edited)] {
-        for (name, scene) in ["#1; é, `x`", "=duct"].iter().zip(scenes) {
+        for (name, scene) in ["#1; é, `x`", "=duct "].iter().zip(scenes) {
             put(folder.path().join(format!("maps/{name}.scene.toml")), scene);
         }
         run(&folder, &format!("walk maps --out {side}")).exits(0);
     }
-    put(folder.path().join("w.csv"), printed_lines(&run(&folder, "compare base head").exits(1)));
+    put(folder.path().join("w.csv"), waiver_lines(&run(&folder, "compare base head").exits(1)));
     assert_eq!(run(&folder, "compare base head --waivers w.csv").exits(0).stderr, "");
 }
 

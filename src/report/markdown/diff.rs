@@ -2,9 +2,12 @@
 
 use serde_json::{Value, json};
 
+use super::comparison::wording;
 use crate::audit::lint::Fault;
 use crate::compare::diff::{Consequences, Diff, Sorting};
 use crate::compare::reach::Loss;
+use crate::compare::sight::{AreaSight, SightChange};
+use crate::compare::{Change, Comparison};
 use crate::geometry::Vec3;
 use crate::mesh::{Area, AreaFlags, Ladder, Link};
 use crate::report::table::Table;
@@ -129,13 +132,44 @@ fn flag_entries(diff: &Diff) -> Vec<Entry> {
 fn reach_entries(change: &'static str, losses: &[Loss], verb: &str, fate: &str) -> Vec<Entry> {
     let mut losses: Vec<&Loss> = losses.iter().collect();
     losses.sort_by_key(|loss| std::cmp::Reverse(loss.areas.len()));
-    let entry = |Loss { way_in, areas, deleted }: &Loss| {
+    let entries = |Loss { ways_in, areas, deleted }: &Loss| {
         let gone = if *deleted > 0 { format!(" ({deleted} {fate})") } else { String::new() };
-        let detail =
-            format!("{}{gone}; the way in {verb} {}", words::count(areas.len(), "area"), way_in.id);
-        Entry { change, id: way_in.id.to.to_string(), position: way_in.point, detail }
+        let entry = |way_in: &Link| Entry {
+            change,
+            id: way_in.id.to.to_string(),
+            position: way_in.point,
+            detail: format!(
+                "{}{gone}; the way in {verb} {}",
+                words::count(areas.len(), "area"),
+                way_in.id
+            ),
+        };
+        ways_in.iter().map(entry).collect::<Vec<_>>()
     };
-    losses.into_iter().map(entry).collect()
+    losses.into_iter().flat_map(entries).collect()
+}
+
+fn sight_entries(sight: Option<&SightChange>) -> Vec<Entry> {
+    let entry = |&AreaSight { area, gained, lost }: &AreaSight| Entry {
+        change: if lost > 0 { "sees less" } else { "sees more" },
+        id: area.id(),
+        position: area.centre(),
+        detail: format!("{} out of sight, {gained} newly in sight", words::count(lost, "area")),
+    };
+    let mut changed: Vec<&AreaSight> = sight.iter().flat_map(|sight| &sight.changed).collect();
+    changed.sort_by_key(|area| std::cmp::Reverse((area.lost, area.gained)));
+    changed.into_iter().map(entry).collect()
+}
+
+fn sight_in_brief(sight: &SightChange) -> String {
+    let both = |[old, new]: [usize; 2]| format!("{old} → {new}");
+    let analysed = sight.is_analysed.map(|is_set| if is_set { "yes" } else { "no" }).join(" → ");
+    format!(
+        "\nVisibility has changed. Areas that see nothing, where bots are blind: {}. \
+         Areas in sight, summed over all: {}. Marked as analysed: {analysed}.\n",
+        both(sight.blind_areas),
+        both(sight.sight_lines)
+    )
 }
 
 fn fault_entries(consequences: &Consequences) -> Vec<Entry> {
@@ -175,6 +209,7 @@ pub fn markdown(diff: &Diff, consequences: &Consequences, lists_all: bool) -> St
     if consequences.unreachable.is_empty() {
         text += "\nEvery place is still reached.\n";
     }
+    text.extend(consequences.sight.iter().filter(|sight| !sight.is_empty()).map(sight_in_brief));
     let sections = [
         ("Now unreachable", "Area", unreachable(consequences)),
         ("Now reachable", "Area", reachable(consequences)),
@@ -183,6 +218,7 @@ pub fn markdown(diff: &Diff, consequences: &Consequences, lists_all: bool) -> St
         ("Ladders", "Ladder", entries(&diff.ladders)),
         ("Areas", "Area", entries(&diff.areas)),
         ("Links", "Link", entries(&diff.links)),
+        ("Visibility", "Area", sight_entries(consequences.sight.as_ref())),
     ];
     for (title, noun, entries) in sections.iter().filter(|(.., entries)| !entries.is_empty()) {
         text += &format!("\n### {title}\n\n{}", listing(noun, entries, lists_all));
@@ -205,7 +241,8 @@ fn listing(noun: &str, entries: &[Entry], lists_all: bool) -> String {
     table.markdown() + if hidden > 0 { &more } else { "" }
 }
 
-pub fn json(diff: &Diff, consequences: &Consequences) -> String {
+/// `check` is the verdict on the same two meshes, if one was asked for.
+pub fn json(diff: &Diff, consequences: &Consequences, check: Option<&Comparison>) -> String {
     fn list(entries: Vec<Entry>) -> Value {
         let item = |Entry { change, id, position, detail }| {
             let [x, y, z] = position.to_array().map(|c| (f64::from(c) * 1000.0).round() / 1000.0);
@@ -222,7 +259,15 @@ pub fn json(diff: &Diff, consequences: &Consequences) -> String {
             "changes": list(entries(sorting)),
         })
     }
-    let whole = json!({
+    let sight = consequences.sight.as_ref().map(|sight| {
+        json!({
+            "blind_areas": sight.blind_areas,
+            "in_sight": sight.sight_lines,
+            "analysed": sight.is_analysed,
+            "changes": list(sight_entries(Some(sight))),
+        })
+    });
+    let mut whole = json!({
         "format": JSON_FORMAT,
         "areas": part(&diff.areas),
         "links": part(&diff.links),
@@ -231,6 +276,16 @@ pub fn json(diff: &Diff, consequences: &Consequences) -> String {
         "unreachable": list(unreachable(consequences)),
         "reachable": list(reachable(consequences)),
         "faults": list(fault_entries(consequences)),
+        "visibility": sight,
     });
+    if let Some(check) = check {
+        let entry = |change: &Change| Entry {
+            change: change.effect.name(),
+            id: wording::brief(change),
+            position: change.position,
+            detail: wording::detail(change),
+        };
+        whole["check"] = list(check.changes_by_map().flat_map(|(_, all)| all).map(entry).collect());
+    }
     format!("{whole:#}\n")
 }

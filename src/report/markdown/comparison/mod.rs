@@ -1,12 +1,12 @@
 //! A comparison as Markdown for a pull request, and as CSV.
 
+mod figures;
 mod page;
 pub mod wording;
 
-use crate::compare::waivers::Waiver;
-use crate::compare::{Amounts, Change, ChangeKind, Comparison, Edit, Effect, Figures, State};
+use crate::compare::waivers::{Scope, Waiver};
+use crate::compare::{Amounts, Change, Comparison, Edit, Effect, Figures, State};
 use crate::formats::rows::Rows;
-use crate::mesh::Kinds;
 use crate::report::escape;
 use crate::report::table::Table;
 use crate::report::wording::position;
@@ -16,7 +16,12 @@ use page::Page;
 /// The most that GitHub shows as a step's summary.
 pub const STEP_SUMMARY_BYTES: usize = 1 << 20;
 pub const CSV_HEADER: &str = "map,link,class,change,base,head,x,y,z,what,rules,detail\n";
-const EFFECTS: [Effect; 4] = [Effect::Harm, Effect::Waived, Effect::Unsure, Effect::Mended];
+/// A page is given at least so many bytes. Those that then find no room are only counted.
+const LEAST_PAGE_BYTES: usize = 1536;
+/// Kept free to say how many those are, in bytes.
+const LEFT_OUT_BYTES: usize = 192;
+/// A side's title is cut to so many characters.
+const LONGEST_TITLE: usize = 100;
 
 pub fn csv(comparisons: &[Comparison]) -> Vec<u8> {
     let mut rows = Rows::new(CSV_HEADER);
@@ -25,20 +30,8 @@ pub fn csv(comparisons: &[Comparison]) -> Vec<u8> {
 }
 
 fn write_rows(rows: &mut Rows, comparison: &Comparison) {
-    for (map, change) in EFFECTS.into_iter().flat_map(|effect| comparison.changes(effect)) {
-        let (what, subject, [base, head]) = match &change.what {
-            ChangeKind::Link { id, base, head, .. } => {
-                ("link", id.to_string(), [base.name(), head.name()])
-            }
-            ChangeKind::Reach(place) => {
-                ("reach", place.way_in.to.to_string(), ["reachable", "unreachable"])
-            }
-            ChangeKind::Fault(fault) => {
-                let (check, is_mended) = (fault.check.name(), change.effect == Effect::Mended);
-                let sides = if is_mended { [check, "absent"] } else { ["absent", check] };
-                ("fault", fault.subject.to_string(), sides)
-            }
-        };
+    for (map, change) in Effect::ALL.into_iter().flat_map(|effect| comparison.changes(effect)) {
+        let (what, subject, [base, head]) = wording::cells(change);
         rows.text(map).text(&subject).optional(change.class).value(change.effect.name());
         rows.value(base).value(head).point(change.position);
         rows.value(what).text(&comparison.rules).text(&wording::detail(change)).end_row();
@@ -46,8 +39,8 @@ fn write_rows(rows: &mut Rows, comparison: &Comparison) {
 }
 
 pub fn unused_waiver(waiver: &Waiver) -> String {
-    let Waiver { map, scope, position: at, reason, line } = waiver;
-    format!("line {line}: {map}, {}, at {}: {reason}", scope.name(), position(*at))
+    let Waiver { map, scopes, position: at, reason, line } = waiver;
+    format!("line {line}: {map}, {}, at {}: {reason}", Scope::names(scopes), position(*at))
 }
 
 /// A page for each comparison. `waiver_lines` gives the lines that would accept one's harm.
@@ -56,48 +49,79 @@ pub fn markdown(
     waiver_lines: fn(&Comparison) -> Vec<String>,
     most_bytes: usize,
 ) -> String {
-    let share = most_bytes / comparisons.len().max(1) - 1;
-    let pages: Vec<_> = comparisons.iter().map(|c| page(c, &waiver_lines(c), share)).collect();
+    let room = most_bytes - LEFT_OUT_BYTES;
+    let count = comparisons.len().min(room / LEAST_PAGE_BYTES).max(1);
+    let mut gravest: Vec<usize> = (0..comparisons.len()).collect();
+    gravest.sort_by_cached_key(|&index| !comparisons[index].has_harm());
+    let left_out = gravest.split_off(count.min(comparisons.len()));
+    gravest.sort_unstable();
+    let page_of =
+        |&i: &usize| page(&comparisons[i], &waiver_lines(&comparisons[i]), room / count - 1);
+    let mut pages: Vec<String> = gravest.iter().map(page_of).collect();
+    if !left_out.is_empty() {
+        let harmful = left_out.iter().filter(|&&index| comparisons[index].has_harm()).count();
+        let sets = words::count(left_out.len(), "more rule set");
+        pages.push(format!(
+            "**Cut to fit:** {sets}, {harmful} with harm. `--format csv` lists every change.\n"
+        ));
+    }
     pages.join("\n")
 }
 
-/// At most `most_bytes` long, if that leaves room for the verdict. Harm is the last to be cut.
+/// At most `most_bytes` long. Harm is the last to be cut.
 fn page(comparison: &Comparison, waivers: &[String], most_bytes: usize) -> String {
     let mut page = Page::new(most_bytes, opening(comparison));
     page.list("Why the check is incomplete", &comparison.gaps);
     page.list("Warnings", &comparison.warnings);
-    if !comparison.maps.is_empty() {
-        page.paragraph(&by_class(comparison).markdown());
-        page.paragraph(&coverage(comparison));
-    }
     page.harm_table("Harm", &changes(comparison, Effect::Harm), waivers);
     page.code(
         "To accept this harm",
-        "Add these lines to the file that `--waivers` names, and put your reason at the end of each.",
+        "Add these lines to the file that `--waivers` names, and write your reason on each.",
         waivers,
     );
+    if comparison.kinds.is_some() && !comparison.maps.is_empty() {
+        let mut all = Figures::default();
+        comparison.figures.iter().for_each(|(_, figures)| all.add(figures));
+        page.table("Links", &figures::links(comparison));
+        page.paragraph(&figures::totals(comparison, &all));
+        page.paragraph(&figures::coverage(comparison));
+        page.table("Routes", &figures::routes(comparison, &all));
+        page.table("Where stuck events rose and fell most", &figures::stuck_places(comparison));
+    }
     let unused: Vec<String> = comparison.unused_waivers.iter().map(unused_waiver).collect();
     page.list("Waivers that match nothing", &unused);
     page.table("What was edited", &edits(comparison));
     page.list("Removed maps", &comparison.removed);
     page.list("Added maps", &added_maps(comparison));
+    page.table("Trials in which each rule acted", &figures::acts(comparison));
+    page.table("Blocked areas", &figures::blocked_areas(comparison));
     page.table("Waived", &changes(comparison, Effect::Waived));
+    page.table("Pruned", &changes(comparison, Effect::Pruned));
     page.table("Mended", &changes(comparison, Effect::Mended));
+    page.table("Notes", &changes(comparison, Effect::Note));
     page.table("Unsure", &changes(comparison, Effect::Unsure));
     page.table("Failures of the added maps", &added_failures(comparison));
     page.finish()
 }
 
 fn opening(comparison: &Comparison) -> String {
-    let [harm, waived, unsure, mended] = EFFECTS.map(|effect| comparison.changes(effect).count());
+    let [harm, waived, unsure, pruned, notes, mended] =
+        Effect::ALL.map(|effect| comparison.changes(effect).count());
     let verdict = match (harm, comparison.gaps.is_empty()) {
         (0, true) => "no harm".to_owned(),
         (0, false) => "the check is incomplete".to_owned(),
         (_, true) => words::count(harm, "harm"),
         (_, false) => format!("the check is incomplete, and found {}", words::count(harm, "harm")),
     };
-    let [base, head] = comparison.titles.each_ref().map(|title| escape::markdown(title));
-    let others = [(waived, "waived"), (unsure, "unsure"), (mended, "mended")];
+    let [base, head] =
+        comparison.titles.each_ref().map(|title| escape::markdown(&shortened(title)));
+    let others = [
+        (waived, "waived"),
+        (unsure, "unsure"),
+        (pruned, "pruned"),
+        (notes, "noted"),
+        (mended, "mended"),
+    ];
     let others = others.iter().filter(|(count, _)| *count > 0);
     let others: Vec<String> = others.map(|(count, name)| format!("{count} {name}")).collect();
     let rest = match (others.is_empty(), harm) {
@@ -109,49 +133,11 @@ fn opening(comparison: &Comparison) -> String {
     format!("## linkwalk: {verdict}\n\nFrom {base} to {head}, on {maps}.{rest}\n")
 }
 
-fn by_class(comparison: &Comparison) -> Table {
-    let classes = comparison.figures.iter().map(|(class, _)| class.title());
-    let mut table = Table::new(["Base → head"].into_iter().chain(classes), 1);
-    let mut row = |name: &str, cell: &dyn Fn(&Figures) -> String| {
-        let cells = comparison.figures.iter().map(|(_, figures)| cell(figures));
-        table.push([name.to_owned()].into_iter().chain(cells));
-    };
-    let both = |[base, head]: [usize; 2]| format!("{base} → {head}");
-    row("Links walked", &|f| both(f.walked_links));
-    row("Failing links", &|f| both(f.failing_links));
-    row("Failing trials", &|f| both(f.failing_trials));
-    row("Refused, and had failed", &|f| f.refused_failed.to_string());
-    row("Refused, got through after sticking", &|f| f.refused_recovered.to_string());
-    row("Refused, though crossed", &|f| f.refused_crossed.to_string());
-    let any = |count: fn(&Figures) -> usize| comparison.figures.iter().any(|(_, f)| count(f) > 0);
-    if any(|f| f.refused_untried) {
-        row("Refused, never tried", &|f| f.refused_untried.to_string());
-    }
-    if any(|f| f.newly_allowed) {
-        row("Allowed, had been refused", &|f| f.newly_allowed.to_string());
-    }
-    row("Planning changes", &|f| match f.planning_changes() {
-        0 => "none".to_owned(),
-        count => count.to_string(),
-    });
-    table
-}
-
-/// What was walked, and what was not.
-fn coverage(comparison: &Comparison) -> String {
-    let trials = match comparison.trials {
-        [base, head] if base == head => words::count(head as usize, "trial"),
-        [base, head] => format!("{base} and {head} trials"),
-    };
-    let list = |kinds: Kinds| kinds.names().collect::<Vec<_>>().join(", ");
-    match comparison.kinds.filter(|kinds| !kinds.is_all()) {
-        None => format!("Links of every kind were walked, with {trials} each.\n"),
-        Some(kinds) => format!(
-            "Kinds walked, with {trials} a link: {}. Kinds not walked: {}; \
-             on those only the planner's verdict counts.\n",
-            list(kinds),
-            list(kinds.complement())
-        ),
+/// A long title is a path, whose end says most.
+fn shortened(title: &str) -> String {
+    match title.char_indices().rev().nth(LONGEST_TITLE) {
+        Some((index, _)) => format!("…{}", &title[index..]),
+        None => title.to_owned(),
     }
 }
 

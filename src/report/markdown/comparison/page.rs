@@ -4,7 +4,9 @@ use crate::report::escape;
 use crate::report::table::Table;
 
 /// Kept free for the closing note, in bytes.
-const NOTE_BYTES: usize = 640;
+const NOTE_BYTES: usize = 480;
+const NOTE_END: &str = ". `--format csv` lists every change.\n";
+const MORE: &str = "; and more";
 /// A longer table starts folded, unless it is of harm.
 const MOST_OPEN_ROWS: usize = 25;
 const TABLE_HEADING_LINES: usize = 2;
@@ -17,7 +19,8 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn new(most_bytes: usize, opening: String) -> Self {
+    pub fn new(most_bytes: usize, mut opening: String) -> Self {
+        opening.truncate(opening.floor_char_boundary(most_bytes.saturating_sub(NOTE_BYTES)));
         let room = most_bytes.saturating_sub(opening.len() + NOTE_BYTES);
         Self { text: opening, room, cuts: Vec::new() }
     }
@@ -81,8 +84,14 @@ impl Page {
         if self.cuts.is_empty() {
             return self.text;
         }
-        let cuts = self.cuts.join("; ");
-        format!("{}\n**Cut to fit:** {cuts}. `--format csv` lists every change.\n", self.text)
+        let mut note = "\n**Cut to fit:** ".to_owned();
+        let mut cuts = self.cuts.iter().peekable();
+        let spare = NOTE_BYTES - NOTE_END.len() - MORE.len();
+        while let Some(cut) = cuts.next_if(|cut| note.len() + cut.len() + 2 <= spare) {
+            note.extend([cut, "; "]);
+        }
+        let rest = if cuts.peek().is_some() { MORE } else { "" };
+        [&self.text, note.trim_end_matches("; "), rest, NOTE_END].concat()
     }
 }
 

@@ -1,8 +1,10 @@
 //! One change in words.
 
-use crate::compare::{Change, ChangeKind, Effect, LostPlace, State};
+use crate::audit::lint::Fault;
+use crate::compare::{Change, ChangeKind, Effect, LostPlace, State, StuckRise, TripChange};
 use crate::mesh::{Kinds, LinkId};
 use crate::report::text::faults;
+use crate::report::wording::{percent, position};
 use crate::walk::Verdict;
 use crate::words;
 
@@ -13,24 +15,62 @@ pub fn link(id: LinkId, kinds: Kinds) -> String {
 pub fn subject(change: &Change) -> String {
     match &change.what {
         ChangeKind::Link { id, kinds, .. } => link(*id, *kinds),
-        ChangeKind::Reach(LostPlace { way_in, areas: 1, .. }) => format!("area {}", way_in.to),
-        ChangeKind::Reach(LostPlace { way_in, areas, .. }) => {
-            format!("area {} and {} more", way_in.to, areas - 1)
+        ChangeKind::Reach(LostPlace { area, areas: 1, .. }) => format!("area {area}"),
+        ChangeKind::Reach(LostPlace { area, areas, .. }) => {
+            format!("area {area} and {} more", areas - 1)
         }
+        ChangeKind::Floor { areas, .. } => words::count(*areas, "area"),
+        ChangeKind::Landmark(class) => format!("every {class}"),
+        ChangeKind::Trip(trip) => format!("route to {}", trip.ends[1].0),
+        ChangeKind::Stuck(StuckRise { is_whole_map: true, .. }) => {
+            "stuck events on the map".to_owned()
+        }
+        ChangeKind::Stuck(_) => "stuck events".to_owned(),
         ChangeKind::Fault(fault) => faults::subject(&fault.subject),
+    }
+}
+
+/// The columns `what` and `link` of the CSV, and `base` and `head`.
+pub fn cells(change: &Change) -> (&'static str, String, [String; 2]) {
+    let both = |sides: [&str; 2]| sides.map(str::to_owned);
+    match &change.what {
+        ChangeKind::Link { id, base, head, .. } => {
+            ("link", id.to_string(), both([base.name(), head.name()]))
+        }
+        ChangeKind::Reach(place) => ("reach", place.area.to_string(), sides(change)),
+        ChangeKind::Floor { .. } => ("floor", String::new(), sides(change)),
+        ChangeKind::Landmark(class) => ("landmark", class.clone(), sides(change)),
+        ChangeKind::Trip(trip) => ("route", String::new(), trip_sides(trip, "")),
+        ChangeKind::Stuck(_) => ("stuck", String::new(), sides(change)),
+        ChangeKind::Fault(fault) => {
+            ("fault", fault.subject.to_string(), fault_sides(change, fault, "absent"))
+        }
     }
 }
 
 /// In the base and in the head.
 pub fn sides(change: &Change) -> [String; 2] {
+    let both = |sides: [&str; 2]| sides.map(str::to_owned);
     match &change.what {
         ChangeKind::Link { base, head, .. } => [base, head].map(state),
-        ChangeKind::Reach(_) => ["reachable", "unreachable"].map(str::to_owned),
-        ChangeKind::Fault(fault) if change.effect == Effect::Mended => {
-            [fault.check.name(), "no fault"].map(str::to_owned)
-        }
-        ChangeKind::Fault(fault) => ["no fault", fault.check.name()].map(str::to_owned),
+        ChangeKind::Reach(LostPlace { way_in: Some(_), .. }) => both(["reachable", "unreachable"]),
+        ChangeKind::Reach(_) | ChangeKind::Floor { .. } => both(["reachable", "deleted"]),
+        ChangeKind::Landmark(_) => both(["present", "absent"]),
+        ChangeKind::Trip(trip) => trip_sides(trip, " s"),
+        ChangeKind::Stuck(rise) => rise.events.map(|events| events.to_string()),
+        ChangeKind::Fault(fault) => fault_sides(change, fault, "no fault"),
     }
+}
+
+fn trip_sides(trip: &TripChange, unit: &str) -> [String; 2] {
+    let time = |seconds: f32| format!("{seconds:.1}{unit}");
+    let head = trip.head.map_or_else(|outcome| outcome.name().to_owned(), time);
+    [trip.base_seconds.filter(|_| trip.head.is_ok()).map_or("arrives".to_owned(), time), head]
+}
+
+fn fault_sides(change: &Change, fault: &Fault, none: &str) -> [String; 2] {
+    let check = fault.check.name();
+    if change.effect == Effect::Mended { [check, none] } else { [none, check] }.map(str::to_owned)
 }
 
 pub fn state(state: &State) -> String {
@@ -60,6 +100,16 @@ pub fn detail(change: &Change) -> String {
         }
         ChangeKind::Link { head, .. } => why(head),
         ChangeKind::Reach(place) => of_place(place),
+        ChangeKind::Floor { share, .. } => {
+            vec![format!("{} of the reachable floor is too much to be pruning", percent(*share))]
+        }
+        ChangeKind::Landmark(_) => {
+            vec!["the map has none left, so no route starts or ends at one".to_owned()]
+        }
+        ChangeKind::Trip(trip) => of_trip(trip),
+        ChangeKind::Stuck(StuckRise { worse, better, .. }) => {
+            vec![format!("{worse} routes stick more, and {better} less")]
+        }
         ChangeKind::Fault(fault) => vec![faults::message(fault)],
     };
     parts.extend(change.excuse.clone());
@@ -67,7 +117,8 @@ pub fn detail(change: &Change) -> String {
 }
 
 fn of_place(place: &LostPlace) -> Vec<String> {
-    let mut parts = vec![format!("the way in was {}", place.way_in)];
+    let mut parts: Vec<String> =
+        place.way_in.iter().map(|link| format!("the way in was {link}")).collect();
     if place.deleted > 0 {
         parts.push(format!("{} deleted", words::count(place.deleted, "area")));
     }
@@ -77,12 +128,16 @@ fn of_place(place: &LostPlace) -> Vec<String> {
     parts
 }
 
+fn of_trip(trip: &TripChange) -> Vec<String> {
+    let [(spawn, start), (_, goal)] = &trip.ends;
+    let ends = format!("from {spawn} at {} to {}", position(*start), position(*goal));
+    let others =
+        (trip.others > 0).then(|| format!("so too {}", words::count(trip.others, "other route")));
+    [ends].into_iter().chain(others).collect()
+}
+
 /// A few words, such as "drop link 1>2: failed".
 pub fn brief(change: &Change) -> String {
-    let now = match &change.what {
-        ChangeKind::Link { head, .. } => head.name(),
-        ChangeKind::Reach(_) => "unreachable",
-        ChangeKind::Fault(fault) => fault.check.name(),
-    };
-    format!("{}: {now}", subject(change))
+    let (_, _, [_, head]) = cells(change);
+    format!("{}: {head}", subject(change))
 }

@@ -1,0 +1,79 @@
+//! Hashes of what bots meet in a level, by which two runs tell whether and where it changed.
+
+use crate::geometry::{Bounds, Vec3};
+use crate::load::{Hazard, Level};
+use crate::mesh::Mesh;
+use crate::world::{SolidId, World};
+
+/// What lies this far beside, below and above an area, in units, can be met by a bot on it.
+const SURROUNDINGS: (f32, f32, f32) = (32.0, 32.0, 128.0);
+
+/// The steps of FNV-1a, on 32-bit words. Stored runs hold its results, so it must not change.
+struct Hash(u64);
+
+impl Hash {
+    const PRIME: u64 = 0x0100_0000_01B3;
+
+    fn new() -> Self {
+        Self(0xCBF2_9CE4_8422_2325)
+    }
+
+    fn add(&mut self, point: Vec3, extra: u32) {
+        for word in point.to_array().map(f32::to_bits).into_iter().chain([extra]) {
+            self.0 = (self.0 ^ u64::from(word)).wrapping_mul(Self::PRIME);
+        }
+    }
+
+    fn add_solid(&mut self, world: &World, id: SolidId) {
+        let solid = world.solid(id);
+        self.add(Vec3::ZERO, solid.contents.bits());
+        self.add(Vec3::ZERO, solid.traits.bits().into());
+        match world.triangle(id) {
+            Some(corners) => corners.into_iter().for_each(|corner| self.add(corner, 0)),
+            None => world.planes(id).iter().for_each(|p| self.add(p.normal, p.distance.to_bits())),
+        }
+    }
+
+    fn add_hazard(&mut self, hazard: &Hazard) {
+        let Bounds { min, max } = hazard.volume.bounds();
+        self.add(min, 0);
+        format!("{:?}", hazard.effect).chars().for_each(|letter| self.add(max, letter.into()));
+    }
+
+    /// A 32-bit hash that can be summed with others, in any order.
+    fn of(add: impl FnOnce(&mut Self)) -> u32 {
+        let mut hash = Self::new();
+        add(&mut hash);
+        (hash.0 ^ (hash.0 >> u32::BITS)) as u32
+    }
+}
+
+/// Of every solid's shape and contents, and of every hazard.
+pub fn of_level(level: &Level) -> u64 {
+    let mut hash = Hash::new();
+    level.world.solids().for_each(|id| hash.add_solid(&level.world, id));
+    level.features.hazards.iter().for_each(|hazard| hash.add_hazard(hazard));
+    hash.0
+}
+
+/// Of the same things, for each area, as far as they are about it.
+pub fn of_areas(level: &Level, mesh: &Mesh) -> Vec<u32> {
+    let (world, (beside, below, above)) = (&level.world, SURROUNDINGS);
+    let hazards = level.features.hazards.iter();
+    let hazards: Vec<_> =
+        hazards.map(|h| (h.volume.bounds(), Hash::of(|hash| hash.add_hazard(h)))).collect();
+    let about = |Bounds { min, max }| {
+        let region = Bounds::between(
+            min - Vec3::new(beside, beside, below),
+            max + Vec3::new(beside, beside, above),
+        );
+        let solids = world
+            .solids_in(region)
+            .into_iter()
+            .map(|id| Hash::of(|hash| hash.add_solid(world, id)));
+        let hazards =
+            hazards.iter().filter(|(bounds, _)| bounds.overlaps(region)).map(|&(_, hash)| hash);
+        solids.chain(hazards).fold(0, u32::wrapping_add)
+    };
+    mesh.areas().iter().map(|area| about(area.bounds())).collect()
+}

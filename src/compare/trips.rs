@@ -1,0 +1,326 @@
+//! Whether a class still gets from each spawn to each objective and to the other team, about as fast.
+//!
+//! A *trip* is a start and a goal between which a route of the fastest type was walked. That type
+//! takes no account of ids. Even so, one route can go wrong by luck, so a trip that got worse is harm
+//! only where the change explains it.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::edits::{BASE, HEAD};
+use super::routes::{RouteRecord, Routes};
+use super::{Change, ChangeKind, Effect, SAME_PLACE, Side, gather};
+use crate::bot::RouteType;
+use crate::geometry::{Flat, Vec3};
+use crate::mesh::locator::Locator;
+use crate::mesh::{AreaIndex, Mesh};
+use crate::movement::TICK;
+use crate::walk::RouteOutcome;
+
+/// A trip is slower if it takes more than this share longer, and more than so many seconds.
+const MOST_DELAY: (f32, f32) = (0.2, 1.0);
+/// A plan that is longer by this share explains a delay.
+const LONGER_PLAN: f32 = 0.1;
+/// A route ends up to this far from its objective, flat, in units.
+const LANDMARK_RANGE: f32 = 128.0;
+
+/// A trip that got worse.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TripChange {
+    /// The entity class and the position of the spawn and of the goal.
+    pub ends: [(String, Vec3); 2],
+    /// Of the base's fastest clean route. None if the base had none between these ends.
+    pub base_seconds: Option<f32>,
+    /// Of the head's fastest route that arrives, or else how its first ended.
+    pub head: Result<f32, RouteOutcome>,
+    /// How many other trips got worse in the same way at the same place.
+    pub others: usize,
+}
+
+/// The routes of one class between two ends on one side, those of the fastest type first.
+struct Trip<'a>(Vec<&'a RouteRecord>);
+
+impl<'a> Trip<'a> {
+    fn all(side: &'a Side, routes: &Routes) -> Vec<Self> {
+        let mut by_ends: BTreeMap<_, Vec<&RouteRecord>> = BTreeMap::new();
+        for route in side.routes.iter().filter(|route| route.spec.class == routes.links.class) {
+            let ends =
+                [route.spec.start, route.spec.goal].map(|end| end.round().as_ivec3().to_array());
+            by_ends.entry(ends).or_default().push(route);
+        }
+        by_ends.values_mut().for_each(|routes| routes.sort_by_key(|route| !is_fastest(route)));
+        by_ends.into_values().filter(|routes| is_fastest(routes[0])).map(Self).collect()
+    }
+
+    fn first(&self) -> &'a RouteRecord {
+        self.0[0]
+    }
+
+    fn ends(&self) -> [Vec3; 2] {
+        [self.first().spec.start, self.first().spec.goal]
+    }
+
+    fn least_seconds(&self, counts: impl Fn(&RouteRecord) -> bool) -> Option<f32> {
+        let ticks = self.0.iter().filter(|route| counts(route)).map(|route| route.ticks).min();
+        ticks.map(|ticks| ticks as f32 * TICK)
+    }
+
+    /// Of routes of any type that arrive, stuck on the way or not.
+    fn best_seconds(&self) -> Option<f32> {
+        self.least_seconds(|route| route.outcome.has_arrived())
+    }
+
+    /// What the base can be held to: only the fastest type is sure to go the same way again.
+    fn clean_seconds(&self) -> Option<f32> {
+        self.least_seconds(|route| is_fastest(route) && route.outcome.is_clean())
+    }
+
+    fn surely_arrives(&self) -> bool {
+        self.0.iter().any(|route| is_fastest(route) && route.outcome.has_arrived())
+    }
+}
+
+fn is_fastest(route: &RouteRecord) -> bool {
+    route.spec.route_type == RouteType::Fastest
+}
+
+/// How the trips through one edited area of the head have fared.
+#[derive(Clone, Copy, Default)]
+struct Fortunes {
+    trips: usize,
+    worse: usize,
+    better: usize,
+}
+
+struct Judge<'a> {
+    routes: &'a Routes<'a>,
+    fortunes: HashMap<AreaIndex, Fortunes>,
+}
+
+pub(super) fn changes(routes: &Routes) -> Vec<Change> {
+    let pair = routes.links.pair;
+    let (old, new) = (Trip::all(pair.base, routes), Trip::all(pair.head, routes));
+    let starts = Locator::of_points(old.iter().map(|trip| trip.ends()[0]));
+    let counterpart = |trip: &Trip| {
+        let gap = |other: &Trip| [0, 1].map(|end| other.ends()[end].distance(trip.ends()[end]));
+        let near = starts.near(trip.ends()[0], SAME_PLACE).map(|index| &old[index]);
+        let near = near.filter(|other| gap(other)[1] <= SAME_PLACE);
+        near.min_by(|a, b| gap(a).iter().sum::<f32>().total_cmp(&gap(b).iter().sum()))
+    };
+    let matched: Vec<(Option<&Trip>, &Trip)> = new.iter().map(|t| (counterpart(t), t)).collect();
+    let mut judge = Judge { routes, fortunes: HashMap::new() };
+    matched.iter().filter_map(|&(old, new)| Some([old?, new])).for_each(|trips| judge.count(trips));
+    let dead_ends = DeadEnds::new(&old, &new);
+    let changes = matched.iter().filter_map(|&(old, new)| match old {
+        Some(old) => judge.change([old, new]),
+        None => judge.change_of_new(new, &dead_ends),
+    });
+    merged(changes.collect(), pair.head)
+}
+
+impl Judge<'_> {
+    /// The head's edited areas on the floor of either side's plan.
+    fn edits_along(&self, [old, new]: [&Trip; 2]) -> HashSet<AreaIndex> {
+        let (forward, edited) = (self.routes.links.pair.matching.forward(), &self.routes.edited);
+        let before = old.first().planned.iter().filter(|&&area| edited.has(BASE, area));
+        let before = before.flat_map(|&area| forward.same_floor(&forward.mesh()[area]));
+        let stuck = new.first().stuck.iter().map(|&(_, area)| area);
+        let now = new.first().planned.iter().copied().chain(stuck);
+        before.chain(now).filter(|&area| edited.has(HEAD, area)).collect()
+    }
+
+    fn count(&mut self, trips @ [old, new]: [&Trip; 2]) {
+        let seconds = |trip: &Trip| trip.best_seconds().unwrap_or(f32::INFINITY);
+        let delay = seconds(new) - seconds(old);
+        for area in self.edits_along(trips).into_iter().filter(|_| !delay.is_nan()) {
+            let fortunes = self.fortunes.entry(area).or_default();
+            fortunes.trips += 1;
+            fortunes.worse += usize::from(delay > MOST_DELAY.1 / 2.0);
+            fortunes.better += usize::from(delay < -MOST_DELAY.1 / 2.0);
+        }
+    }
+
+    fn change(&self, trips @ [old, new]: [&Trip; 2]) -> Option<Change> {
+        let is_worse = match (old.clean_seconds(), new.best_seconds()) {
+            (_, None) => old.surely_arrives(),
+            (Some(before), Some(now)) => now - before > MOST_DELAY.1.max(before * MOST_DELAY.0),
+            (None, Some(_)) => false,
+        };
+        if !is_worse || !self.routes.is_touched([old.first(), new.first()]) {
+            return None;
+        }
+        let position = trouble(new.first()).unwrap_or_else(|| self.parting(trips));
+        let mut change = self.harm(new, old.clean_seconds(), position);
+        if !self.is_explained(trips) {
+            change.effect = Effect::Unsure;
+            change.excuse =
+                Some("other routes this way are no worse, so it may be luck".to_owned());
+        }
+        Some(change)
+    }
+
+    fn is_explained(&self, trips @ [old, new]: [&Trip; 2]) -> bool {
+        let (pair, route) = (self.routes.links.pair, new.first());
+        let longest = plan_length(pair.base.mesh, old.first()) * (1.0 + LONGER_PLAN);
+        if route.planned.is_empty() || plan_length(pair.head.mesh, route) > longest {
+            return true;
+        }
+        let fortunes = |area: &AreaIndex| self.fortunes.get(area).copied().unwrap_or_default();
+        let troubled = self.troubled_areas(route);
+        // Under another bot every area is edited, and so one trip's luck would do to blame one.
+        if !pair.terms.is_same_bot {
+            let is_sure = |f: Fortunes| pair.terms.chance.is_a_sure_rise(f.worse, f.better, 1);
+            let is_blamed = |f: Fortunes| is_sure(f) && f.worse * 2 > f.trips;
+            return troubled.iter().map(fortunes).any(is_sure)
+                || self.edits_along(trips).iter().map(fortunes).any(is_blamed);
+        }
+        let backward = pair.matching.backward();
+        let is_newly_sent = |area: &AreaIndex| {
+            let floor = backward.same_floor(&pair.head.mesh[*area]);
+            route.planned.contains(area)
+                && !floor.iter().any(|was| old.first().planned.contains(was))
+        };
+        troubled.iter().map(fortunes).any(|f| f.worse > f.better)
+            || troubled.iter().any(is_newly_sent)
+            || self.edits_along(trips).iter().map(fortunes).any(|f| f.worse * 2 > f.trips)
+    }
+
+    /// Where a route of the head stuck, and where it ended if it did not arrive.
+    fn troubled_areas(&self, route: &RouteRecord) -> Vec<AreaIndex> {
+        let end = self.routes.links.pair.head.mesh.area_of(route.end);
+        let end = end.filter(|_| !route.outcome.has_arrived());
+        route.stuck.iter().map(|&(_, area)| area).chain(end).collect()
+    }
+
+    /// The first edited area of the base's plan from which the head's goes another way, or else its
+    /// first edited area, or else its start.
+    fn parting(&self, [old, new]: [&Trip; 2]) -> Vec3 {
+        let forward = self.routes.links.pair.matching.forward();
+        let (mesh, planned) = (forward.mesh(), &old.first().planned);
+        let is_edited = |area: AreaIndex| self.routes.edited.has(BASE, area);
+        let is_kept = |area: AreaIndex| {
+            forward.same_floor(&mesh[area]).iter().any(|now| new.first().planned.contains(now))
+        };
+        let mut steps = planned.windows(2).filter(|step| is_edited(step[0]) && is_edited(step[1]));
+        let step =
+            steps.clone().find(|step| !is_kept(step[0]) || !is_kept(step[1])).or(steps.next());
+        let link = step.and_then(|s| mesh.links_from(&mesh[s[0]]).iter().find(|l| l.to == s[1]));
+        let area =
+            || planned.iter().find(|&&area| is_edited(area)).map(|&area| mesh[area].centre());
+        link.map(|link| link.point).or_else(area).unwrap_or(new.ends()[0])
+    }
+
+    /// A trip that the base did not walk is harm if an end of it has become a dead end.
+    fn change_of_new(&self, trip: &Trip, dead_ends: &DeadEnds) -> Option<Change> {
+        let (route, base) = (trip.first(), self.routes.links.pair.base);
+        let (end, trips) = dead_ends.of(trip)?;
+        let has_moved = landmark_at(base, end).is_none();
+        let is_at_an_edit =
+            self.troubled_areas(route).iter().any(|&a| self.routes.edited.has(HEAD, a));
+        let is_sure = has_moved && (trips > 1 || route.planned.is_empty());
+        (is_sure || (is_at_an_edit && trips > 1))
+            .then(|| self.harm(trip, None, trouble(route).unwrap_or(end)))
+    }
+
+    fn harm(&self, trip: &Trip, base_seconds: Option<f32>, position: Vec3) -> Change {
+        let head = trip.best_seconds().ok_or(trip.first().outcome);
+        let ends = trip.ends().map(|end| (String::new(), end));
+        let what = ChangeKind::Trip(TripChange { ends, base_seconds, head, others: 0 });
+        Change {
+            effect: Effect::Harm,
+            class: Some(self.routes.links.class),
+            position,
+            what,
+            excuse: None,
+        }
+    }
+}
+
+/// Where a route came to a bad end or first stuck, if it set out at all.
+fn trouble(route: &RouteRecord) -> Option<Vec3> {
+    let end = (!route.outcome.has_arrived() && !route.planned.is_empty()).then_some(route.end);
+    end.or(route.stuck.first().map(|&(position, _)| position))
+}
+
+/// In units, from the start to the goal by the middles of the links' portals.
+fn plan_length(mesh: &Mesh, route: &RouteRecord) -> f32 {
+    let portal = |step: &[AreaIndex]| {
+        mesh.links_from(&mesh[step[0]])
+            .iter()
+            .find(|link| link.to == step[1])
+            .map(|link| link.point)
+    };
+    let points = route.planned.windows(2).filter_map(portal).chain([route.spec.goal]);
+    points.fold((0.0, route.spec.start), |(sum, last), next| (sum + last.distance(next), next)).0
+}
+
+/// The head's starts and goals by which no route arrives, though some did by the base's nearest.
+struct DeadEnds([HashMap<[i32; 3], usize>; 2]);
+
+impl DeadEnds {
+    fn new(old: &[Trip], new: &[Trip]) -> Self {
+        let tally = |trips: &[Trip], end: usize| {
+            let mut ends: BTreeMap<[i32; 3], (Vec3, usize, bool)> = BTreeMap::new();
+            for trip in trips {
+                let at = trip.ends()[end];
+                let (_, routes, arrives) = ends.entry(Self::key(at)).or_insert((at, 0, false));
+                *routes += trip.0.len();
+                *arrives |= trip.best_seconds().is_some();
+            }
+            ends
+        };
+        Self([0, 1].map(|end| {
+            let before = tally(old, end);
+            let arrived_near = |at: Vec3| {
+                let nearest =
+                    before.values().min_by(|a, b| a.0.distance(at).total_cmp(&b.0.distance(at)));
+                nearest.is_some_and(|&(_, _, arrived)| arrived)
+            };
+            let dead = tally(new, end)
+                .into_iter()
+                .filter(|(_, (at, _, arrives))| !arrives && arrived_near(*at));
+            dead.map(|(key, (_, routes, _))| (key, routes)).collect()
+        }))
+    }
+
+    fn key(point: Vec3) -> [i32; 3] {
+        point.round().as_ivec3().to_array()
+    }
+
+    /// A trip's dead end, and how many routes have it.
+    fn of(&self, trip: &Trip) -> Option<(Vec3, usize)> {
+        let ends = trip.ends().into_iter().zip(&self.0);
+        ends.filter_map(|(at, dead)| Some((at, *dead.get(&Self::key(at))?)))
+            .max_by_key(|&(_, routes)| routes)
+    }
+}
+
+/// The class of the spawn or objective that a route's end stands for.
+fn landmark_at<'a>(side: &Side<'a>, end: Vec3) -> Option<&'a str> {
+    let near = side.landmarks().filter(|mark| mark.position.flat_distance(end) <= LANDMARK_RANGE);
+    let nearest = near.min_by(|a, b| a.position.distance(end).total_cmp(&b.position.distance(end)));
+    nearest.map(|mark| mark.class.as_str())
+}
+
+/// One change for each place, effect and sort of worsening, with its ends named.
+fn merged(changes: Vec<Change>, head: &Side) -> Vec<Change> {
+    let mut sorts: BTreeMap<_, Vec<Change>> = BTreeMap::new();
+    for change in changes {
+        let arrives = matches!(&change.what, ChangeKind::Trip(trip) if trip.head.is_ok());
+        sorts.entry((change.effect, arrives)).or_default().push(change);
+    }
+    let mut merged = Vec::new();
+    for changes in sorts.into_values() {
+        let positions: Vec<Vec3> = changes.iter().map(|change| change.position).collect();
+        for members in gather(&positions, SAME_PLACE) {
+            let mut change = changes[members[0]].clone();
+            if let ChangeKind::Trip(trip) = &mut change.what {
+                trip.others = members.len() - 1;
+                for (name, at) in &mut trip.ends {
+                    *name = landmark_at(head, *at).unwrap_or("a start").to_owned();
+                }
+            }
+            merged.push(change);
+        }
+    }
+    merged
+}
