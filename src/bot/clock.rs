@@ -27,8 +27,8 @@ impl Tick {
         self.0.max(0) as u32
     }
 
-    pub fn next(self) -> Self {
-        Self(self.0 + 1)
+    pub fn plus(self, ticks: u32) -> Self {
+        Self(self.0 + ticks as i32)
     }
 
     pub fn previous(self) -> Self {

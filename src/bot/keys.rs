@@ -11,6 +11,8 @@ const KEY_THRESHOLD: f32 = 0.25;
 #[derive(Default)]
 pub(super) struct Keys {
     down: Buttons,
+    /// What they ask for, forward and to the right.
+    amounts: (f32, f32),
     /// Pressed for this tick alone, unless it has a think.
     tapped: Buttons,
     crouch_until: Deadline,
@@ -25,28 +27,35 @@ impl Keys {
         (self.down, self.exact) = (self.tapped, None);
     }
 
-    /// Forward beats back and left beats right. A jump asks to go up only on the tick of its press.
+    /// A jump asks to go up only on the tick of its press.
+    #[inline]
     pub fn command(&mut self, view: View, speed: f32, is_think: bool) -> Command {
-        let buttons = self.down | std::mem::take(&mut self.tapped);
-        let amount = |first, second| match buttons {
-            down if down.contains(first) => speed,
-            down if down.contains(second) => -speed,
-            _ => 0.0,
-        };
-        let (forward, side) = match self.exact {
-            Some(way) => (speed * way.dot(view.level_forward()), speed * way.dot(view.right())),
-            None => {
-                (amount(Buttons::FORWARD, Buttons::BACK), -amount(Buttons::LEFT, Buttons::RIGHT))
-            }
-        };
-        let up = match self.sinking_ticks {
-            _ if is_think && buttons.contains(Buttons::JUMP) => speed,
-            0 => 0.0,
-            _ => -speed,
-        };
-        self.sinking_ticks = self.sinking_ticks.saturating_sub(1);
+        let (mut buttons, (mut forward, mut side)) = (self.down, self.amounts);
+        let mut up = if is_think && buttons.contains(Buttons::JUMP) { speed } else { 0.0 };
+        if !self.tapped.is_empty() {
+            buttons |= std::mem::take(&mut self.tapped);
+            (forward, side) = amounts(buttons, speed);
+        }
+        if let Some(way) = self.exact {
+            (forward, side) =
+                (speed * way.dot(view.level_forward()), speed * way.dot(view.right()));
+        }
+        if self.sinking_ticks > 0 {
+            self.sinking_ticks -= 1;
+            up = if up > 0.0 { up } else { -speed };
+        }
         Command { forward, side, up, view, buttons }
     }
+}
+
+/// How fast some keys ask to go forward and to the right. Forward beats back and left beats right.
+fn amounts(buttons: Buttons, speed: f32) -> (f32, f32) {
+    let amount = |first, second| match buttons {
+        down if down.contains(first) => speed,
+        down if down.contains(second) => -speed,
+        _ => 0.0,
+    };
+    (amount(Buttons::FORWARD, Buttons::BACK), -amount(Buttons::LEFT, Buttons::RIGHT))
 }
 
 impl Bot<'_> {
@@ -64,6 +73,7 @@ impl Bot<'_> {
         {
             self.keys.down = keys;
         }
+        self.keys.amounts = amounts(self.keys.down, self.probes.beliefs.run_speed);
     }
 
     /// Presses keys for this think. A jump cancels any crouch so far.

@@ -152,6 +152,7 @@ pub struct Bot<'a> {
     pub events: Events,
     errand: Errand<'a>,
     think_phase: u32,
+    next_think: Tick,
     health: Health,
     hazards: Hazards,
     action: Action<'a>,
@@ -227,6 +228,7 @@ impl<'a> Bot<'a> {
             events: Events::empty(),
             errand,
             think_phase: start.think_phase,
+            next_think: Tick::ZERO,
             health: Health::new(probes.build.health),
             hazards: Hazards::default(),
             plans: 0,
@@ -256,15 +258,14 @@ impl<'a> Bot<'a> {
     pub fn tick(&mut self, on_think: impl FnOnce(&Self)) {
         self.watch_ladder();
         self.head.turn(self.player.eye(), self.now);
-        let thinks = self.now == Tick::ZERO || self.now.get() % THINK_INTERVAL == self.think_phase;
+        let thinks = self.now == self.next_think;
         if thinks {
             self.think();
             on_think(self);
         }
         let command: Command =
             self.keys.command(self.head.view, self.probes.beliefs.run_speed, thinks);
-        let planner = self.journey().map(|journey| journey.planner);
-        self.whereabouts.update(&self.probes, planner, self.player.feet);
+        self.refresh_area();
         self.head.recover();
         self.jump.was_grounded = self.player.on_ground;
         self.player.tick(&command, self.probes.tracer);
@@ -272,13 +273,15 @@ impl<'a> Bot<'a> {
             self.take_fall_damage();
         }
         self.meet_hazards();
-        self.now = self.now.next();
+        self.now = self.now.plus(1);
     }
 
     fn think(&mut self) {
         if self.now != Tick::ZERO {
             self.events = Events::empty();
         }
+        let since_phase = (self.now.get() + THINK_INTERVAL - self.think_phase) % THINK_INTERVAL;
+        self.next_think = self.now.plus(THINK_INTERVAL - since_phase);
         self.keys.begin_think();
         self.act();
         self.consider_super_jump();

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::probes::SIGHT;
-use super::{Planner, Probes};
+use super::{Bot, Planner, Probes};
 use crate::geometry::{Flat, Vec3};
 use crate::mesh::{Area, AreaIndex};
 use crate::movement::STEP_HEIGHT;
@@ -15,6 +15,7 @@ const DEEPEST_BELOW: f32 = 120.0;
 const FURTHEST_BESIDE: f32 = 50.0;
 const FURTHEST_FROM_GOAL: f32 = 200.0;
 
+#[derive(Clone, Copy)]
 pub(super) struct Whereabouts {
     pub area: AreaIndex,
     refreshed_at: Vec3,
@@ -24,17 +25,20 @@ impl Whereabouts {
     pub fn new(area: AreaIndex, feet: Vec3) -> Self {
         Self { area, refreshed_at: feet }
     }
+}
 
-    pub fn update(&mut self, probes: &Probes, planner: Option<&Planner>, feet: Vec3) {
-        if feet.distance_squared(self.refreshed_at) <= REFRESH_DISTANCE * REFRESH_DISTANCE {
+impl Bot<'_> {
+    #[inline]
+    pub(super) fn refresh_area(&mut self) {
+        let (feet, Whereabouts { area, refreshed_at }) = (self.feet(), self.whereabouts);
+        if feet.distance_squared(refreshed_at) <= REFRESH_DISTANCE * REFRESH_DISTANCE {
             return;
         }
-        self.refreshed_at = feet;
-        let area = &probes.terrain.mesh[self.area];
-        if area.covers(feet) && (area.height_at(feet) - feet.z).abs() <= STEP_HEIGHT {
-            return;
+        self.whereabouts.refreshed_at = feet;
+        let area = &self.probes.terrain.mesh[area];
+        if !area.covers(feet) || (area.height_at(feet) - feet.z).abs() > STEP_HEIGHT {
+            self.whereabouts.area = self.locator().area_after(area.index, feet);
         }
-        self.area = Locator::new(probes, planner).area_at(feet).unwrap_or(self.area);
     }
 }
 
@@ -52,14 +56,21 @@ impl<'a> Locator<'a> {
 
     /// The area under a point or, failing that, the nearest one in sight.
     pub fn area_at(&self, feet: Vec3) -> Option<AreaIndex> {
-        let beside = || self.nearest_in_sight(feet, FURTHEST_BESIDE, ranking);
-        self.area_under(feet).or_else(beside).map(|area| area.index)
+        let beside = || self.area_beside(feet).filter(|_| self.has_ground(feet));
+        self.area_under(feet).or_else(beside)
+    }
+
+    /// The same, or else the area that the bot was in. That saves seeking ground to no purpose.
+    fn area_after(&self, last: AreaIndex, feet: Vec3) -> AreaIndex {
+        let beside =
+            || self.area_beside(feet).filter(|&area| area != last && self.has_ground(feet));
+        self.area_under(feet).or_else(beside).unwrap_or(last)
     }
 
     /// Where a search for a goal ends. Of areas that are as near, it is the first in the file.
     pub fn goal_area(&self, goal: Vec3) -> Option<AreaIndex> {
         let order = |a: &Ranked, b: &Ranked| a.0.total_cmp(&b.0).then(a.1.index.cmp(&b.1.index));
-        self.nearest_in_sight(goal, FURTHEST_FROM_GOAL, order).map(|area| area.index)
+        self.nearest_in_sight(goal, FURTHEST_FROM_GOAL, order).filter(|_| self.has_ground(goal))
     }
 
     /// The nearest area, in sight or not.
@@ -72,7 +83,7 @@ impl<'a> Locator<'a> {
         self.planner.is_none_or(|planner| !planner.is_blocked(area.index, self.probes.tracer))
     }
 
-    fn area_under(&self, feet: Vec3) -> Option<&'a Area> {
+    fn area_under(&self, feet: Vec3) -> Option<AreaIndex> {
         let (height, area) = (self.probes.terrain.mesh.areas_near(feet, 0.0))
             .map(|area| (area.height_at(feet), area))
             .filter(|(height, _)| (feet.z - DEEPEST_BELOW..=feet.z + STEP_HEIGHT).contains(height))
@@ -82,7 +93,15 @@ impl<'a> Locator<'a> {
             let ray = self.probes.tracer.sweep(Hull::RAY, feet, feet.with_z(height), SIGHT);
             (ray.end.z - height).abs() > STEP_HEIGHT
         };
-        (!is_hidden).then_some(area)
+        (!is_hidden).then_some(area.index)
+    }
+
+    fn area_beside(&self, feet: Vec3) -> Option<AreaIndex> {
+        self.nearest_in_sight(feet, FURTHEST_BESIDE, ranking)
+    }
+
+    fn has_ground(&self, point: Vec3) -> bool {
+        self.probes.ground_height(point).is_some()
     }
 
     /// The areas under `reach` from a point, each with the square of its distance.
@@ -97,13 +116,17 @@ impl<'a> Locator<'a> {
         feet: Vec3,
         reach: f32,
         order: impl Fn(&Ranked, &Ranked) -> Ordering,
-    ) -> Option<&'a Area> {
+    ) -> Option<AreaIndex> {
+        let is_fit =
+            |(_, area): &Ranked| self.is_open(area) && self.can_see(feet, area.nearest(feet));
+        // The nearest is nearly always in sight, so the others are sorted only if it is not.
+        let nearest = self.by_distance(feet, reach).min_by(&order)?;
+        if is_fit(&nearest) {
+            return Some(nearest.1.index);
+        }
         let mut near: Vec<Ranked> = self.by_distance(feet, reach).collect();
         near.sort_by(order);
-        let mut areas = near.into_iter().map(|(_, area)| area);
-        let nearest =
-            areas.find(|area| self.is_open(area) && self.can_see(feet, area.nearest(feet)));
-        nearest.filter(|_| self.probes.ground_height(feet).is_some())
+        near.into_iter().skip(1).find(is_fit).map(|(_, area)| area.index)
     }
 
     fn can_see(&self, feet: Vec3, point: Vec3) -> bool {

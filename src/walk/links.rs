@@ -88,6 +88,11 @@ impl<'a> Walker<'a> {
     }
 
     pub fn walk_link(&self, tracer: &Tracer, link: &Link) -> MapResults {
+        self.walk_link_up_to(tracer, link, self.plan.trials)
+    }
+
+    /// The same with another number of trials.
+    pub fn walk_link_up_to(&self, tracer: &Tracer, link: &Link, trials: u32) -> MapResults {
         let plan = self.plan;
         let attempt = Attempt::new(self.terrain, tracer, link);
         let link_doubts = self.doubts.of_link(self.terrain, tracer, link);
@@ -95,7 +100,7 @@ impl<'a> Walker<'a> {
         let mut results = MapResults { links: Vec::new(), routes: Vec::new(), ticks: 0 };
         // By rule set, trial and class. A set with an earlier one's hulls has that one's starts.
         let search = |set| {
-            let trials = if roster.first_with_hulls_of(set) == set { plan.trials } else { 0 };
+            let trials = if roster.first_with_hulls_of(set) == set { trials } else { 0 };
             let rules = roster.rules(set);
             (0..trials).map(|k| attempt.starts(rules, &plan.classes, k, plan.seed)).collect()
         };
@@ -108,10 +113,10 @@ impl<'a> Walker<'a> {
                 set,
                 refusal: self.refusal(tracer, link, class, set),
                 goal: attempt.goal.point,
-                trials: Vec::with_capacity(plan.trials as usize),
+                trials: Vec::with_capacity(trials as usize),
                 confidence: link_doubts,
             }));
-            for number in 0..plan.trials {
+            for number in 0..trials {
                 let start =
                     |set| starts[roster.first_with_hulls_of(set).get()][number as usize][column];
                 results.ticks +=

@@ -159,7 +159,9 @@ fn search(aim: Vec3, area: &Area, reach: f32) -> impl Iterator<Item = Vec3> {
 
 /// To three decimals, so that a trial or a route can be run again exactly from what a CSV file says of it.
 pub fn round(value: f32) -> f32 {
-    ((f64::from(value) * 1000.0).round() / 1000.0) as f32 + 0.0
+    // The cast rounds without the call into the C library that `round` makes.
+    let scaled = f64::from(value) * 1000.0;
+    ((scaled + 0.5f64.copysign(scaled)) as i64 as f64 / 1000.0) as f32
 }
 
 pub fn rounded(point: Vec3) -> Vec3 {

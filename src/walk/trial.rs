@@ -117,12 +117,14 @@ impl<'a> Attempt<'a> {
     }
 
     /// Over the destination or, where that is a sliver, near the goal.
+    #[inline]
     pub fn is_in_place(&self, feet: Vec3) -> bool {
         self.terrain.mesh[self.link.to].covers(feet)
             || (self.goal.is_sliver && feet.flat_distance(self.goal.point) < NEAR_GOAL)
     }
 
     /// Swimmers never land, and a jump can clear a fence with an area on top.
+    #[inline]
     fn has_crossed(&self, crossing: &Crossing, player: &Player) -> bool {
         let feet = player.feet;
         if player.ladder.is_some() || !self.is_in_place(feet) {
