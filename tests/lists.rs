@@ -40,8 +40,8 @@ fn of_two_equal_failures_the_one_on_the_way_to_the_objective_ranks_first() {
         let sites = sites(&walk(&scene("two_gaps").replace("[400,", objective), &[]));
         assert_eq!(sites.len(), 2, "both directions and both classes are one site");
         assert!(sites[0].contains(first) && sites[1].contains(second), "{sites:#?}");
-        assert!(sites[0].contains("cuts off an objective for Support and Juggernaut"));
-        assert!(sites[0].contains("100 % of routes") && !sites[1].contains("cuts off"));
+        assert!(sites[0].contains("cuts off an objective for Support."));
+        assert!(sites[0].contains("% of planned routes") && !sites[1].contains("cuts off"));
     }
 }
 
@@ -69,22 +69,26 @@ fn a_pit_traps_only_the_classes_that_cannot_jump_out() {
 fn with_no_spawns_routes_join_seeded_pairs_of_areas() {
     let text = scene("two_gaps");
     let sites = sites(&walk(&text[..text.find("spawns =").unwrap()], &[]));
-    assert!(
-        sites.iter().all(|site| site.contains("% of routes between random places run into it"))
-    );
+    assert!(sites.iter().all(|site| site.contains("% of planned routes run into it")));
     assert_eq!(sites.len(), 2);
 }
 
 #[test]
-fn a_site_in_doubt_comes_after_the_sure_ones_whatever_it_costs() {
+fn a_site_in_doubt_that_many_routes_meet_ranks_with_the_sure_ones_and_is_marked() {
     let door = "boxes = [{ min = [220, -32, 0], max = [224, 32, 100], kind = 'open-door' },";
-    let list = file(
-        &walk(&scene("two_gaps").replace("boxes = [", door), &["--link", "1-2,1-3"]),
-        "maps/a.md",
-    );
-    let (sure, doubtful) = list.split_once("## Sites where the geometry is incomplete").unwrap();
-    assert!(sure.contains("(west)") && !sure.contains("(east)"), "{list}");
-    assert!(doubtful.contains("(east)") && doubtful.contains("something here can move"));
+    let sites = sites(&walk(&scene("two_gaps").replace("boxes = [", door), &["--link", "1-2,1-3"]));
+    assert!(sites[0].contains("(east)") && sites[0].contains("(stops, in doubt)"), "{sites:#?}");
+    assert!(sites[0].contains("something here can move") && !sites[1].contains("doubt"));
+}
+
+#[test]
+fn an_error_comes_first_in_the_list_and_in_the_summary() {
+    let folder = walk(&scene("two_gaps").replace("[400, 0, 0]", "[400, 900, 0]"), &[]);
+    for name in ["maps/a.md", "summary.md"] {
+        let text = file(&folder, name);
+        assert!(text.lines().nth(2).unwrap().contains("error"), "{text}");
+        assert!(text.find("objective-off-mesh").unwrap() < text.find("too-low").unwrap());
+    }
 }
 
 #[test]
@@ -108,14 +112,22 @@ fn the_explain_command_of_a_list_runs() {
 }
 
 #[test]
-fn the_stuck_log_has_a_line_for_each_class_at_each_site() {
+fn the_stuck_log_has_a_bot_of_its_own_for_each_class_at_each_site() {
     let log = file(&walk(&scene("two_gaps"), &[]), "maps/a.stuck.log");
-    assert_eq!(log.lines().count(), 4);
+    let bots: Vec<_> = log.lines().filter_map(|line| line.split(['<', '>']).nth(1)).collect();
+    assert_eq!(bots, ["1", "2", "3", "4"]);
     let stamp = "L 01/01/2026 - 00:00:00:";
     let line = format!(
-        r#"{stamp} "support<3><BOT><NSF>" stuck (position "235.97 0.20 0.03") (duration "10.01") {stamp}    path_goal ( "288.00 0.00 0.03" )"#
+        r#"{stamp} "support<1><BOT><NSF>" stuck (position "235.97 0.20 0.03") (duration "10.01") {stamp}    path_goal ( "288.00 0.00 0.03" )"#
     );
-    assert_eq!(log.lines().next().unwrap(), line);
+    assert_eq!(log.lines().take(2).collect::<Vec<_>>(), [&format!("{stamp} Loading map \"a\""), &line]);
+}
+
+#[test]
+fn the_stuck_log_leaves_out_a_bot_that_only_falls() {
+    let folder = walk(&scene("drop_over_chasm"), &[]);
+    assert!(file(&folder, "trials.csv").contains(",fell,"));
+    assert!(!file(&folder, "maps/a.stuck.log").contains("stuck"));
 }
 
 #[test]
@@ -142,7 +154,7 @@ fn the_summary_opens_with_the_untried_share_and_is_all_that_no_report_adds() {
     let summary = file(&folder, "summary.md");
     assert!(summary.lines().nth(2).unwrap().contains("% of links could not be tried"), "{summary}");
     assert!(summary.contains("## Verdicts under stock") && !summary.contains("## Causes"));
-    for name in ["maps", "report.html", "junit.xml"] {
+    for name in ["maps", "report.html", "junit.xml", "sites.csv"] {
         assert!(!folder.path().join("run").join(name).exists(), "{name}");
     }
 }
@@ -168,19 +180,22 @@ fn a_models_name_stays_text_in_every_file() {
         let text = file(&folder, name);
         assert!(text.contains("alert(1)") && !text.contains("<script>alert"), "{name}");
     }
+    let folder = walk(&scene("railing").replace("railing.mdl", "a\u{fffe}b"), &[]);
+    assert!(file(&folder, "junit.xml").contains("models/a b"));
     let folder = walk(&scene("railing").replace("models/railing.mdl", "=1+1"), &[]);
     assert!(file(&folder, "links.csv").contains(",obstacle,'=1+1,30,18,"));
+    assert!(file(&folder, "sites.csv").contains(",'=1+1,30,18,"));
 }
 
 #[test]
 fn reports_are_the_same_at_any_number_of_jobs() {
     let written = |jobs: &str| {
         let folder = tempfile::tempdir().unwrap();
-        linkwalk(&folder, ["walk", "--rules", "stock,all", "--jobs", jobs, "--out", "run"])
+        linkwalk(&folder, ["walk", "--rules", "stock,all", "--routes", "3", "--jobs", jobs, "--out", "run"])
             .exits(0);
         let lists = files(folder.path().join("run/maps"), "").into_iter().map(read);
         let whole =
-            ["links.csv", "summary.md", "junit.xml", "report.html"].map(|name| file(&folder, name));
+            ["links.csv", "sites.csv", "summary.md", "junit.xml", "report.html"].map(|name| file(&folder, name));
         lists.chain(whole).collect::<Vec<_>>()
     };
     assert!(written("1") == written("4"));
