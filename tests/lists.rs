@@ -120,7 +120,10 @@ fn the_stuck_log_has_a_bot_of_its_own_for_each_class_at_each_site() {
     let line = format!(
         r#"{stamp} "support<1><BOT><NSF>" stuck (position "235.97 0.20 0.03") (duration "10.01") {stamp}    path_goal ( "288.00 0.00 0.03" )"#
     );
-    assert_eq!(log.lines().take(2).collect::<Vec<_>>(), [&format!("{stamp} Loading map \"a\""), &line]);
+    assert_eq!(
+        log.lines().take(2).collect::<Vec<_>>(),
+        [&format!("{stamp} Loading map \"a\""), &line]
+    );
 }
 
 #[test]
@@ -191,11 +194,14 @@ fn a_models_name_stays_text_in_every_file() {
 fn reports_are_the_same_at_any_number_of_jobs() {
     let written = |jobs: &str| {
         let folder = tempfile::tempdir().unwrap();
-        linkwalk(&folder, ["walk", "--rules", "stock,all", "--routes", "3", "--jobs", jobs, "--out", "run"])
-            .exits(0);
+        linkwalk(
+            &folder,
+            ["walk", "--rules", "stock,all", "--routes", "3", "--jobs", jobs, "--out", "run"],
+        )
+        .exits(0);
         let lists = files(folder.path().join("run/maps"), "").into_iter().map(read);
-        let whole =
-            ["links.csv", "sites.csv", "summary.md", "junit.xml", "report.html"].map(|name| file(&folder, name));
+        let whole = ["links.csv", "sites.csv", "summary.md", "junit.xml", "report.html"]
+            .map(|name| file(&folder, name));
         lists.chain(whole).collect::<Vec<_>>()
     };
     assert!(written("1") == written("4"));

@@ -15,6 +15,8 @@ pub struct LostWay<'a> {
     pub blocked: Option<AreaIndex>,
     /// By link, class and rule set. There is at least one.
     pub results: Vec<&'a LinkResult>,
+    /// The rise under which the planner takes a link, for the class of each result, in units.
+    pub jump_limits: Vec<f32>,
     /// The rules under which the planner allows all of them.
     pub allowed_by: Vec<&'static str>,
 }
@@ -46,9 +48,11 @@ pub fn lost_ways<'a>(
             refusal,
             blocked,
             results: Vec::new(),
+            jump_limits: Vec::new(),
             allowed_by: allowing.clone(),
         });
         way.results.push(result);
+        way.jump_limits.push(probes.beliefs.jump_limit);
         way.allowed_by.retain(|rule| allowing.contains(rule));
     }
     let mut ways: Vec<LostWay> = ways.into_values().collect();

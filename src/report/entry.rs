@@ -15,7 +15,7 @@ use crate::audit::lint::{Fault, Subject};
 use crate::audit::map_audit::MapAudit;
 use crate::audit::refusals::LostWay;
 use crate::audit::sites::{Fate, Fates, Site, Source, Witness};
-use crate::bot::{Beliefs, Refusal};
+use crate::bot::Refusal;
 use crate::geometry::{Vec3, yaw_of};
 use crate::mesh::Kinds;
 use crate::movement::Class;
@@ -285,9 +285,13 @@ impl<'a> Writer<'_, 'a> {
         let mend = mend.map(|(who, what)| Tip::untried(who, what));
         let by_rule = |rule| Tip::proved(Mender::Bot, format!("the rule {rule} allows it."));
         let mut seen = HashSet::new();
-        let distinct = way.results.iter().filter(|r| seen.insert((r.set, r.class, r.link.kinds)));
-        let example = |result: &&LinkResult| {
-            let mut example = self.link_example(result, self.refusal(way, result));
+        let distinct = way
+            .results
+            .iter()
+            .zip(&way.jump_limits)
+            .filter(|(r, _)| seen.insert((r.set, r.class, r.link.kinds)));
+        let example = |(result, &jump_limit): (&&LinkResult, &f32)| {
+            let mut example = self.link_example(result, self.refusal(way, result, jump_limit));
             example.lines.extend(
                 way.blocked
                     .filter(|&area| area != result.link.from)
@@ -311,7 +315,7 @@ impl<'a> Writer<'_, 'a> {
     }
 
     /// Why the planner refuses one of a lost way's results, as a clause.
-    fn refusal(&self, way: &LostWay, result: &LinkResult) -> String {
+    fn refusal(&self, way: &LostWay, result: &LinkResult, jump_limit: f32) -> String {
         let (link, mesh) = (&result.link, self.audit.walker.terrain.mesh);
         match way.refusal {
             Refusal::BlockedArea => format!(
@@ -324,7 +328,7 @@ impl<'a> Writer<'_, 'a> {
                 link.id.from,
                 link.id.to,
                 result.class.title(),
-                Beliefs::of(result.class).jump_limit,
+                jump_limit,
             ),
             Refusal::TooDeep => {
                 format!("the drop is {}, and the planner takes 1000", -link.rise.round())

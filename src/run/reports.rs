@@ -43,16 +43,6 @@ pub struct Digest {
     chapter: Chapter,
 }
 
-pub fn for_map(
-    walker: &Walker,
-    results: &MapResults,
-    faults: &[Fault],
-    out: &Path,
-    pool: &Pool,
-) -> MapReport {
-    report(None, walker, results, faults, out, pool).expect("the templates are sound")
-}
-
 /// `out` is the run's folder as the user gave it.
 pub fn of_map(
     job: &Job,
@@ -62,25 +52,11 @@ pub fn of_map(
     out: &Path,
     pool: &Pool,
 ) -> Result<MapReport> {
-    report(Some(job), walker, results, faults, out, pool)
-}
-
-fn report(
-    job: Option<&Job>,
-    walker: &Walker,
-    results: &MapResults,
-    faults: &[Fault],
-    out: &Path,
-    pool: &Pool,
-) -> Result<MapReport> {
     let (name, level) = (&walker.terrain.map.name, &walker.terrain.map.level);
-    let audit = MapAudit::new(walker, results, faults, job.and_then(|job| job.logs.on(name)), pool);
+    let audit = MapAudit::new(walker, results, faults, job.logs.on(name), pool);
     let advice = mends::advise(&audit, pool);
-    let entries = Entries::new(
-        &audit,
-        &advice,
-        &Commands { run: out, mend: &job.map(|job| job.mend_arguments(name)).unwrap_or_default() },
-    );
+    let entries =
+        Entries::new(&audit, &advice, &Commands { run: out, mend: &job.mend_arguments(name) });
     let mended = advice
         .iter()
         .map(|advice| advice.proved.as_ref().map(|proved| [&proved.before, &proved.after]));

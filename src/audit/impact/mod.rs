@@ -19,8 +19,8 @@ use class_graph::ClassGraph;
 use traffic::Traffic;
 
 /// So many routes are planned for each class. Where routes are walked, these only break ties.
-const PLANNED_ROUTES: u32 = 400;
-const PLANNED_BESIDE_WALKED: u32 = 100;
+const PLANNED_ROUTES: u32 = 200;
+const PLANNED_BESIDE_WALKED: u32 = 50;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Impact {
@@ -70,10 +70,7 @@ pub fn assess<'a>(
     for site in &mut sites {
         site.witnesses.sort_by_cached_key(|witness| {
             let outlook = outlooks.get(&(witness.set, witness.class));
-            (
-                witness.set,
-                Reverse((playing.contains(&witness.class), how_telling(witness, outlook))),
-            )
+            (witness.set, Reverse(how_telling(witness, playing.contains(&witness.class), outlook)))
         });
     }
     let indexed: Vec<_> = sites.iter().enumerate().collect();
@@ -97,9 +94,9 @@ fn under_first_set<'s, 'a>(site: &'s Gathered<'a>) -> impl Iterator<Item = &'s F
     site.failures.iter().filter(move |failure| Some(failure.result.set) == first)
 }
 
-/// A witness with a cause is best, then one that costs walked routes most, then a failing link
-/// that is fatal, that routes are planned over, and that fails most often.
-fn how_telling(witness: &Witness, outlook: Option<&Outlook>) -> impl Ord + use<> {
+/// A witness with a cause is best, then one whose class plays, then one that costs walked routes
+/// most, then a failing link that is fatal, that routes are planned over, and that fails most often.
+fn how_telling(witness: &Witness, plays: bool, outlook: Option<&Outlook>) -> impl Ord + use<> {
     let on_link = match witness.source {
         Source::Link(result) => {
             let (link, counts) = (result.link.index, result.counts());
@@ -117,7 +114,7 @@ fn how_telling(witness: &Witness, outlook: Option<&Outlook>) -> impl Ord + use<>
         }
         Source::Route(..) => None,
     };
-    (witness.diagnosis.cause() != Cause::Unknown, witness.lost_seconds.to_bits(), on_link)
+    (witness.diagnosis.cause() != Cause::Unknown, plays, witness.lost_seconds.to_bits(), on_link)
 }
 
 fn impact(

@@ -15,7 +15,7 @@ use super::map_audit::MapAudit;
 use super::sites::{Source, Witness};
 use crate::geometry::{Bounds, Flat, Vec3};
 use crate::mesh::{AreaId, AreaIndex, Mesh};
-use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
+use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT};
 use crate::pool::Pool;
 use crate::walk::Walker;
 use crate::world::{Plane, Tracer};
@@ -139,9 +139,7 @@ impl Picture {
         };
         let paths = paths(walker, tracer, witness.source, frame);
         let moment = paths[0].moment_at(Vec3::ZERO);
-        let probes =
-            walker.plan.roster.rules(witness.set).probes(walker.terrain, tracer, witness.class);
-        let standing = probes.height(Stance::Standing);
+        let standing = measured.bot.standing;
 
         let ends = match witness.source {
             Source::Link(result) => vec![result.goal, result.link.point],
@@ -180,7 +178,7 @@ impl Picture {
             paths,
             moment: moment.tick,
             standing_height: standing,
-            ducked_height: probes.height(Stance::Ducked),
+            ducked_height: measured.bot.ducked,
             measured_height: sizes.map(|(have, _)| have),
         }
     }
