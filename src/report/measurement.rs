@@ -24,6 +24,11 @@ fn evidence(measurement: &Measurement, blocker: &str, level: &Level) -> String {
         Evidence::Low { clearance } => {
             format!("clearance {}, {who} ducks to {ducked}{}", size(clearance), with(", under"))
         }
+        Evidence::LowOverStep { clearance } => format!(
+            "taking the step lifts a hull 18, which leaves {}{}, and {who} ducks to {ducked}",
+            size(clearance),
+            with(" under")
+        ),
         Evidence::Narrow { width } => {
             format!(
                 "the widest lane is {}, and a hull needs over 32{}",

@@ -16,7 +16,7 @@ fn new_faults(base: &str, head: &str) -> Vec<String> {
     }
     let ran = run(&folder, "compare base head --format csv");
     assert!(ran.code < 2, "{ran:?}");
-    let is_new = |row: &&crate::support::Row| row["base"] == "no fault";
+    let is_new = |row: &&crate::support::Row| row["base"] == "absent";
     rows(&ran.stdout).iter().filter(is_new).map(|row| row["head"].clone()).collect()
 }
 

@@ -56,8 +56,12 @@ fn a_step_under_a_low_ceiling_is_not_ducking() {
         assert_each(&failing, &["link", "cause", "blocker", "have"], "1>2,not-ducking,brush 3,63");
     }
     let lower = with(&scenes[0], &[("79]", "71]"), ("28, 16]", "28, 10]"), ("z = 16", "z = 10")]);
-    for (failing, _) in walk(&[lower], "--class assault,support") {
+    for (failing, _) in walk(std::slice::from_ref(&lower), "--class assault") {
         assert_each(&failing, &["link", "cause", "blocker", "have"], "1>2,not-ducking,brush 3,61");
+    }
+    // A step lifts the hull by 18, so here Support is stopped even ducked.
+    for (failing, _) in walk(&[lower], "--class support --link 1-2") {
+        assert_each(&failing, &["cause", "have", "need"], "too-low,53,59");
     }
 }
 

@@ -69,6 +69,10 @@ pub enum Evidence {
     Low {
         clearance: f32,
     },
+    /// There is too little room above a step's full height for the ducked hull to take the step.
+    LowOverStep {
+        clearance: f32,
+    },
     /// The widest hull that gets through is narrower than a player.
     Narrow {
         width: f32,
@@ -171,7 +175,7 @@ impl Evidence {
 
     pub fn cause(self) -> Cause {
         match self {
-            Self::Low { .. } => Cause::TooLow,
+            Self::Low { .. } | Self::LowOverStep { .. } => Cause::TooLow,
             Self::Narrow { .. } => Cause::TooNarrow,
             Self::Upright { .. } => Cause::NotDucking,
             Self::Breakable => Cause::Breakable,
@@ -231,7 +235,9 @@ impl Measurement {
     pub fn sizes(&self) -> Option<(f32, f32)> {
         let Sizes { ducked, standing, .. } = self.bot;
         match self.evidence {
-            Evidence::Low { clearance } => Some((clearance, ducked)),
+            Evidence::Low { clearance } | Evidence::LowOverStep { clearance } => {
+                Some((clearance, ducked))
+            }
             Evidence::Narrow { width } => Some((width, 2.0 * HULL_HALF_WIDTH)),
             Evidence::Upright { clearance } => Some((clearance, standing)),
             Evidence::Barrier { height }

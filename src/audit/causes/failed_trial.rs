@@ -62,8 +62,7 @@ impl<'a> FailedTrial<'a> {
             Way::Floor(_) => floor::examine(self),
             Way::Up(index) | Way::Down(index) => ladder::examine(self, index),
         };
-        let found = self
-            .died_of_a_fall()
+        let found = (self.met_a_hazard().or_else(|| self.died_of_a_fall()))
             .or_else(|| self.clean_without_entity())
             .or_else(|| self.clean_if_ducked())
             .or_else(by_way);
@@ -136,6 +135,14 @@ impl<'a> FailedTrial<'a> {
             || stands.any(|feet| meets(Stance::Ducked, feet, Vec3::NEG_Z * NUDGE))
     }
 
+    /// A trigger at the bottom of a fall only ends what went wrong above, so that is sought first.
+    fn met_a_hazard(&self) -> Option<Measurement> {
+        let (index, spot) = self.summary.hazard?;
+        let lower = self.crossing.from.height_at(spot).min(self.crossing.to.height_at(spot));
+        let above = (spot.z < lower - STEP_HEIGHT).then(|| self.cannot_land()).flatten();
+        above.or(Some(self.at(Evidence::Hazard(index), spot, None)))
+    }
+
     /// A second trial without the doors and breakables that held the bot.
     fn clean_without_entity(&self) -> Option<Measurement> {
         let tracer = self.attempt.tracer;
@@ -198,6 +205,23 @@ impl<'a> FailedTrial<'a> {
         let rooms = near.filter(is_on_the_floor).filter_map(|feet| self.headroom(feet));
         let (clearance, ceiling) = rooms.min_by(|a, b| a.0.total_cmp(&b.0))?;
         Some(self.upright(clearance, ceiling, hold))
+    }
+
+    /// A step lifts a hull by 18 however low it is, and what held the bot is one under a ceiling
+    /// that leaves no room for that even ducked.
+    pub fn step_under_ceiling(&self, hold: Hold) -> Option<Measurement> {
+        let ahead = hold.feet + hold.direction()? * NUDGE;
+        let step = self.probes().lower_plate(ahead, SOLID);
+        let lifted = self.sweep(Stance::Ducked, hold.feet, hold.feet.raised(STEP_HEIGHT)).end;
+        let up = self.sweep(Stance::Ducked, step.end, step.end.with_z(lifted.z));
+        let clearance = self.sizes.ducked + up.end.z - lifted.z + SKINS;
+        (step.landed() && step.end.z > ahead.z && up.landed()).then(|| Measurement {
+            measured: up.solid,
+            ..self.at_hold(
+                Evidence::LowOverStep { clearance: short_of(clearance, self.sizes.ducked) },
+                hold,
+            )
+        })
     }
 
     fn upright(&self, clearance: f32, ceiling: SolidId, hold: Hold) -> Measurement {

@@ -17,11 +17,11 @@ const GAP_RESOLUTION: f32 = 1.0;
 const MOST_GAP_SAMPLES: f32 = 1024.0;
 
 impl FailedTrial<'_> {
-    /// A gap that is too wide is the cause even so, since it is what to mend.
+    /// Where there was no landing to be made, that is the cause, since it is what to mend.
     pub fn died_of_a_fall(&self) -> Option<Measurement> {
         let (height, spot) = (self.summary.fatal_fall?, self.summary.rest);
         let ground = self.sweep(Stance::Ducked, spot, spot.raised(-STEP_HEIGHT)).solid;
-        self.gap_too_wide().or(Some(self.at(Evidence::Fall { height }, spot, ground)))
+        self.cannot_land().or(Some(self.at(Evidence::Fall { height }, spot, ground)))
     }
 
     /// The bot fell to below both areas.
@@ -34,14 +34,18 @@ impl FailedTrial<'_> {
         (has_fallen || is_still_falling).then(|| self.missed_landing()).flatten()
     }
 
-    /// The destination has no floor or is too far to jump to, or the bot came down somewhere else.
     pub fn missed_landing(&self) -> Option<Measurement> {
-        if self.has_a_trial_arrived {
-            self.landed_elsewhere()
+        self.cannot_land().or_else(|| self.landed_elsewhere())
+    }
+
+    /// The destination has no floor, or is too far to jump to.
+    pub fn cannot_land(&self) -> Option<Measurement> {
+        if self.has_a_trial_arrived || self.attempt.link.from == self.attempt.link.to {
+            None
         } else if self.lacks_floor() {
             Some(self.at(Evidence::NoFloor, self.crossing.goal, None))
         } else {
-            self.gap_too_wide().or_else(|| self.landed_elsewhere())
+            self.gap_too_wide()
         }
     }
 

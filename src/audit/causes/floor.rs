@@ -122,7 +122,7 @@ impl Survey<'_> {
             let is_held_at = |solid| world.solid(solid).body == world.solid(hold.solid).body;
             !summary.events.contains(Events::LEDGE_JUMP) || ledge.blocker.is_some_and(is_held_at)
         };
-        (self.too_low_to_stand(hold))
+        (failed.step_under_ceiling(hold).or_else(|| self.too_low_to_stand(hold)))
             .or_else(|| has_overshot().then(|| failed.missed_landing()).flatten())
             .or_else(|| self.ledge().filter(is_what_held))
             .or_else(|| Some(failed.at_hold(Evidence::Corner, hold)))

@@ -180,7 +180,12 @@ impl Shaft<'_> {
     }
 
     fn barred(&self) -> Option<Measurement> {
-        let is_bar = |hold: &Hold| !hold.is_on_ladder;
+        // A bot that pushes at the ladder or its wall from the shaft, or away from it, is not kept from it.
+        let is_bar = |hold: &Hold| {
+            let toward = self.climbing_spot(hold.feet.z) - hold.feet;
+            let is_ahead = hold.direction().is_none_or(|push| push.dot(toward) > 1.0);
+            !hold.is_on_ladder && is_ahead
+        };
         let hold = self.failed.summary.longest_hold(is_bar)?;
         Some(self.failed.at_hold(Evidence::WayBarred, hold))
     }

@@ -21,12 +21,12 @@ pub struct Sizes {
 
 impl Sizes {
     pub fn of(probes: &Probes) -> Self {
-        let (class, build) = (probes.class, probes.class.build());
+        let (class, build) = (probes.class, probes.build);
         let walk_speed = build.base_speed * probes.beliefs.weapon_scale;
         Self {
             class,
-            standing: class.height(Stance::Standing),
-            ducked: class.height(Stance::Ducked),
+            standing: probes.height(Stance::Standing),
+            ducked: probes.height(Stance::Ducked),
             jump_speed: build.jump_speed - HALF_A_TICK_OF_GRAVITY,
             duck_lift: build.duck_lift,
             run_speed: (walk_speed * build.sprint_factor.unwrap_or(1.0))

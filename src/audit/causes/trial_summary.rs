@@ -2,6 +2,7 @@
 
 use crate::bot::{Activity, Bot, Events, Node, NodeKind};
 use crate::geometry::{Bounds, Flat, Vec3};
+use crate::load::Effect;
 use crate::mesh::{AreaIndex, LinkIndex};
 use crate::movement::{Bump, STEP_HEIGHT, Stance, WaterLevel};
 use crate::walk::Watcher;
@@ -37,6 +38,8 @@ pub struct TrialSummary {
     pub landing: Option<Vec3>,
     /// The height of the fall that killed it.
     pub fatal_fall: Option<f32>,
+    /// The hazard that killed it or else the first that moved it, and where the feet were before that.
+    pub hazard: Option<(usize, Vec3)>,
     pub lowest: Vec3,
     pub highest: Vec3,
     /// The feet at each think, and the area that the bot believed they were in.
@@ -61,6 +64,7 @@ impl TrialSummary {
             link,
             holds: Vec::new(),
             fatal_fall: None,
+            hazard: None,
             start,
             end: start,
             end_area: area,
@@ -153,6 +157,12 @@ impl Watcher for TrialSummary {
             return;
         }
         let (player, feet) = (&bot.player, bot.feet());
+        if let Some(index) = bot.hazard() {
+            let effect = bot.probes.terrain.map.level.features.hazards[index].effect;
+            if bot.is_dead() || (self.hazard.is_none() && !matches!(effect, Effect::Hurt(_))) {
+                self.hazard = Some((index, self.end));
+            }
+        }
         (self.end, self.end_area) = (feet, bot.area());
         if player.ladder.is_some() {
             self.highest_rung = self.highest_rung.filter(|rung| rung.z > feet.z).or(Some(feet));

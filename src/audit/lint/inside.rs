@@ -9,7 +9,7 @@ use crate::audit::causes::TrialSummary;
 use crate::bot::{Beliefs, Bot, Crossing, Events, Probes, Refusal, SOLID};
 use crate::geometry::{Bounds, Flat, Vec3};
 use crate::mesh::regions::by_position;
-use crate::mesh::{Area, AreaIndex, Link, Way};
+use crate::mesh::{Area, AreaIndex, Kinds, Link, Way};
 use crate::movement::{Class, HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
 use crate::pool::Pool;
 use crate::walk::{Attempt, Watcher};
@@ -146,7 +146,9 @@ impl<'a> Inside<'a> {
         let (mut faults, mut tried) = (Vec::new(), Vec::<(&Line, bool)>::new());
         for line in &lines {
             let is_alike = |other: &Line| {
-                let is_near = other.spot.distance(line.spot) <= SAME_PLACE;
+                let is_way_back =
+                    (other.way_in.from, other.way_out.to) == (line.way_out.to, line.way_in.from);
+                let is_near = is_way_back || other.spot.distance(line.spot) <= SAME_PLACE;
                 match (other.trouble, line.trouble) {
                     (Trouble::Barrier(a), Trouble::Barrier(b)) => a == b || is_near,
                     (a, b) => a == b && is_near,
@@ -286,7 +288,11 @@ impl<'a> Inside<'a> {
         let may_move = solid.traits.contains(Traits::ENTITY)
             && !solid.traits.contains(Traits::DOOR)
             && level.features.moving.iter().any(is_moving);
-        let is_held = end.flat_distance(hold.feet) <= HELD_RANGE
+        let far_floor = self.survey.mesh[line.way_out.to].height_at(hold.feet);
+        let is_the_ledge = line.way_out.kinds.contains(Kinds::CLIMB)
+            && (solid.bounds().max.z - far_floor).abs() <= STEP_HEIGHT;
+        let is_held = !is_the_ledge
+            && end.flat_distance(hold.feet) <= HELD_RANGE
             && self.area.nearest(hold.feet).distance(hold.feet) <= WIDTH
             && hold.feet.flat_distance(across.exit) > PORTAL_RANGE;
         let is_sure = !may_move && !self.survey.may_lack_a_model(Bounds::between(hold.feet, end));

@@ -2,13 +2,14 @@
 
 use super::plans::Plans;
 use super::survey::{THINK_PHASES, send, spot_near};
+use super::traps::Anchors;
 use super::{Facts, Fault, Subject, Survey};
 use crate::audit::causes::UntilStuck;
 use crate::bot::{Probes, SOLID};
 use crate::geometry::{Bounds, Flat, Vec3};
 use crate::mesh::locator::Locator;
-use crate::mesh::regions::by_position;
-use crate::mesh::{Area, Direction, Link, Search};
+use crate::mesh::regions::{by_position, floor_size};
+use crate::mesh::{Area, AreaIndex, Direction, Link, Search};
 use crate::movement::{Class, HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
 use crate::pool::Pool;
 use crate::walk::{Attempt, Goal};
@@ -21,13 +22,15 @@ const DEEPEST_OVERLAP: f32 = 2.0;
 /// Areas must face each other along this much of an edge.
 const SHORTEST_PORTAL: f32 = 12.0;
 const LANE_SPACING: f32 = 4.0;
-/// A way round is long from here on: some three seconds more than the crossing.
-const LONG_WAY: f32 = 512.0;
+/// A way round is long from here on: it takes over two seconds.
+const LONG_WAY: f32 = 384.0;
 /// A bot starts this far before the gap, and is sent this far past it.
 const RUN_UP: f32 = 32.0;
 /// Openings this near each other are one fault, since a link through one shortens the other's way round.
 const SAME_PLACE: f32 = 192.0;
 
+/// Nobody needs a link into a pocket with less floor than this, in square units, and no spawn or objective.
+const SMALLEST_REGION: f64 = 64.0 * 64.0;
 const MOST_LANES: f32 = 1024.0;
 
 /// Where a hull gets from one area to another that it has no link with.
@@ -51,15 +54,25 @@ impl Opening<'_> {
 }
 
 /// The way round is by `plans`, which should be those of the class that is refused least.
-pub(super) fn find(survey: &Survey, plans: &Plans, pool: &Pool) -> Vec<Fault> {
+pub(super) fn find(survey: &Survey, plans: &Plans, anchors: &Anchors, pool: &Pool) -> Vec<Fault> {
     let areas = survey.mesh.areas();
     let locator = Locator::new(areas.iter().map(Area::bounds));
+    let floor = |members: &Vec<AreaIndex>| {
+        members.iter().map(|&a| floor_size(&survey.mesh[a])).sum::<f64>()
+    };
+    let mut matters: Vec<bool> =
+        plans.regions.members.iter().map(|members| floor(members) >= SMALLEST_REGION).collect();
+    for &area in anchors.spawns.iter().chain(&anchors.objectives) {
+        matters[plans.regions.of(area)] = true;
+    }
+    let matters = |area: &&Area| matters[plans.regions.of(area.index)];
     let openings_of = |(tracer, search): &mut (Tracer, Search), from: &Area| {
         let (from, probes) =
             (&areas[from.index.get()], Probes::new(survey.terrain, tracer, Class::Recon));
         let reach = Vec3::new(WIDEST_GAP, WIDEST_GAP, STEP_HEIGHT);
         let near = locator.touching(from.bounds().grown(reach)).into_iter();
-        let openings = near.filter_map(|index| opening(survey, &probes, from, &areas[index]));
+        let near = near.map(|index| &areas[index]).filter(|to| matters(&from) && matters(to));
+        let openings = near.filter_map(|to| opening(survey, &probes, from, to));
         let is_needed =
             |opening: &Opening| way_round(survey, plans, search, opening, LONG_WAY).is_none();
         openings.filter(is_needed).collect::<Vec<_>>()

@@ -61,16 +61,17 @@ pub fn of_map(terrain: &Terrain, pool: &Pool) -> Vec<Fault> {
         return vec![wrong];
     }
     let (plans, landmarks) = (survey.plans(), Landmarks::new(&survey));
+    let anchors = landmarks.anchors();
     let mut faults = ladders::broken(mesh, Some(&survey));
     faults.extend(file::dangling(mesh).chain(file::saved_blockers(mesh)));
     faults.extend((!map.is_scene()).then(|| file::blind(mesh, &map.nav)).flatten());
     faults.extend(landmarks.off_mesh());
     faults.extend(landmarks.unreachable(&plans));
-    faults.extend(traps::find(mesh, &plans, &landmarks.anchors()));
+    faults.extend(traps::find(mesh, &plans, &anchors));
     faults.extend(inside::find(&survey, pool));
     faults.extend(hazards::find(&survey));
     faults.extend(headroom::unmarked(terrain, pool));
-    faults.extend(missing_links::find(&survey, &plans[0], pool));
+    faults.extend(missing_links::find(&survey, &plans[0], &anchors, pool));
     faults.extend(ladders::unmeshed(&map.level.world, mesh));
     sorted(faults)
 }

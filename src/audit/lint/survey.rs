@@ -1,7 +1,7 @@
 //! A map made ready for the checks that need its geometry.
 
 use super::plans::Plans;
-use crate::bot::{Planner, Probes, RuleMask, Rules, Start, Terrain};
+use crate::bot::{Planner, Probes, Rules, Start, Terrain};
 use crate::geometry::{Bounds, Flat, Vec3, yaw_of};
 use crate::mesh::locator::Locator;
 use crate::mesh::{Area, Mesh};
@@ -10,7 +10,7 @@ use crate::walk::{Attempt, Trial, TrialSpec, Watcher, resting_spot};
 use crate::world::Tracer;
 
 /// A missing model's size is not known. It is taken to reach this far from its origin, in units.
-const MISSING_MODEL_REACH: f32 = 192.0;
+const MISSING_MODEL_REACH: f32 = 128.0;
 /// Where a bot does not fit, it may start this much further on or aside, in units.
 const ONWARD: [f32; 3] = [0.0, 8.0, 16.0];
 const ASIDE: [f32; 7] = [0.0, 8.0, -8.0, 16.0, -16.0, 24.0, -24.0];
@@ -79,6 +79,6 @@ pub(super) fn send(
     let yaw = yaw_of(toward - feet);
     let start =
         Start::at(&Probes::new(attempt.terrain, attempt.tracer, class), feet, yaw, think_phase);
-    TrialSpec { class, number: think_phase, seed: 0, start, rules: Rules::new(&[], RuleMask::NONE) }
+    TrialSpec { class, number: think_phase, seed: 0, start, rules: Rules::stock() }
         .run(attempt, watcher)
 }

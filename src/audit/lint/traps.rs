@@ -94,9 +94,9 @@ fn trapped_areas(
     if starts.is_empty() {
         // Any area that the mesh does not lead to may be there because bots start on it.
         let linked = every_link.reach([body]);
-        starts.extend(areas().filter(|&area| !linked.has(area)));
+        starts.extend(areas().filter(|&area| !linked.has(area)).chain([body]));
     }
-    let entered = plans.network.reach(starts.into_iter().chain([body]));
+    let entered = plans.network.reach(starts);
     let returning = plans.network.reversed().reach([body]);
     let past = plans.network.reach(areas().filter(|&a| entered.has(a) && returning.has(a)));
     let trapped = AreaSet::of(mesh, |area| {
