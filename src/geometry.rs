@@ -53,8 +53,10 @@ pub fn unit(vector: Vec3) -> Vec3 {
 }
 
 /// Sine and cosine of an angle in degrees.
+#[inline]
 pub fn sin_cos(degrees: f32) -> (f32, f32) {
-    libm::sincosf(degrees.to_radians())
+    // A level view is by far the commonest.
+    if degrees == 0.0 { (degrees, 1.0) } else { libm::sincosf(degrees.to_radians()) }
 }
 
 /// The compass angle of a direction in degrees: 0 along +x, 90 along +y, from −180 to 180.

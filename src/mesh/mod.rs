@@ -79,9 +79,10 @@ impl Mesh {
 
     /// The areas whose rectangle comes within `reach` of a point on both x and y, at any height.
     /// Each comes once, in no promised order.
+    #[inline]
     pub fn areas_near(&self, point: Vec3, reach: f32) -> impl Iterator<Item = &Area> {
         let region = Bounds::between(point, point).grown(Vec3::splat(reach));
-        self.grid.touching(&self.areas, region)
+        self.grid.touching(region).map(|area| &self[area])
     }
 }
 

@@ -57,6 +57,8 @@ bitflags! {
         const NO_RAY = 1 << 7;
         /// A one-sided triangle. The world sets this itself.
         const SURFACE = 1 << 8;
+        /// A convex solid whose faces are all upright or level. The world sets this too.
+        const UPRIGHT = 1 << 9;
     }
 }
 

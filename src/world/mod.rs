@@ -110,7 +110,8 @@ impl WorldBuilder {
     pub fn add_convex(&mut self, body: BodyId, contents: Contents, planes: &[Plane]) {
         let (bounds, slanted) = solid::split_axial(planes);
         if bounds.min.cmple(bounds.max).all() {
-            let solid = self.pack(body, contents, bounds, &slanted);
+            let mut solid = self.pack(body, contents, bounds, &slanted);
+            solid.traits.set(Traits::UPRIGHT, slanted.iter().all(|plane| plane.normal.z == 0.0));
             self.convex.push(solid);
         }
     }

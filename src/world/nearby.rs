@@ -55,6 +55,24 @@ impl Surroundings {
         if self.near.covers(min, max) { &self.near } else { self.seek(world, min, max) }
     }
 
+    /// The nearest list, if it holds every unbroken solid touching the region.
+    #[inline(always)]
+    pub fn at_hand(&self, min: Vec3A, max: Vec3A) -> Option<&List> {
+        self.near.covers(min, max).then_some(&self.near)
+    }
+
+    /// Whether `test` holds of a list round the region. If it fails for a list, it must for any
+    /// shorter one, so that the wide list can answer without the near one being filled.
+    #[inline(always)]
+    pub fn may_hold(
+        &mut self,
+        world: &World,
+        (min, max): (Vec3A, Vec3A),
+        test: impl Fn(&List) -> bool,
+    ) -> bool {
+        (test(&self.wide) || !self.wide.covers(min, max)) && test(self.round(world, min, max))
+    }
+
     #[inline(never)]
     fn seek(&mut self, world: &World, min: Vec3A, max: Vec3A) -> &List {
         let Self { near, wide, far, broken, found } = self;
@@ -145,27 +163,62 @@ impl List {
         (self.min.cmple(min) & max.cmple(self.max)).all()
     }
 
-    /// Visits the solids whose bounds touch a box, in order, until `visit` returns false.
+    /// The solids whose bounds touch a box, unless the list has more than 64.
+    #[inline(always)]
+    pub fn few_touching(&self, min: Vec3A, max: Vec3A) -> Option<Picked<'_>> {
+        let is_short = self.blocks.len() <= BLOCKS_A_MASK;
+        is_short.then(|| Picked { solids: &self.solids, mask: touching(&self.blocks, min, max) })
+    }
+
+    /// The same for a list of any length, 64 solids at a time.
+    #[inline(always)]
+    pub fn batches(&self, min: Vec3A, max: Vec3A) -> impl Iterator<Item = Picked<'_>> {
+        let batches =
+            self.blocks.chunks(BLOCKS_A_MASK).zip(self.solids.chunks(BLOCKS_A_MASK * LANES));
+        batches.map(move |(blocks, solids)| Picked { solids, mask: touching(blocks, min, max) })
+    }
+
+    /// Visits the solids whose bounds touch a box, in order, until `visit` returns false. It returns
+    /// whether all were visited.
     #[inline(always)]
     pub fn each_touching(
         &self,
         min: Vec3A,
         max: Vec3A,
         mut visit: impl FnMut(SolidId, &Solid) -> bool,
-    ) {
-        let mut first = 0;
-        while first < self.blocks.len() {
-            let last = self.blocks.len().min(first + BLOCKS_A_MASK);
-            let mut mask = touching(&self.blocks[first..last], min, max);
-            while mask != 0 {
-                let (id, solid) = &self.solids[first * LANES + mask.trailing_zeros() as usize];
+    ) -> bool {
+        for batch in self.batches(min, max) {
+            for (id, solid) in batch {
                 if !visit(*id, solid) {
-                    return;
+                    return false;
                 }
-                mask &= mask - 1;
             }
-            first = last;
         }
+        true
+    }
+}
+
+/// Some of up to 64 solids of a list, in order.
+#[derive(Clone, Copy)]
+pub(super) struct Picked<'l> {
+    solids: &'l [(SolidId, Solid)],
+    mask: u64,
+}
+
+impl Picked<'_> {
+    pub fn is_empty(self) -> bool {
+        self.mask == 0
+    }
+}
+
+impl<'l> Iterator for Picked<'l> {
+    type Item = &'l (SolidId, Solid);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let index = std::num::NonZero::new(self.mask)?.trailing_zeros();
+        self.mask &= self.mask - 1;
+        self.solids.get(index as usize)
     }
 }
 

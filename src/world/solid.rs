@@ -83,6 +83,12 @@ impl Solid {
         self.contents.intersects(filter.contents) && !self.traits.intersects(filter.ignored)
     }
 
+    /// Whether its bounds touch a box.
+    #[inline(always)]
+    pub(super) fn touches(&self, min: Vec3A, max: Vec3A) -> bool {
+        (self.min.cmple(max) & min.cmple(self.max)).all()
+    }
+
     /// It has no slanted plane.
     pub(super) fn is_its_bounds(&self) -> bool {
         self.block_count == 0

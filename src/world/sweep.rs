@@ -2,6 +2,7 @@
 
 use glam::Vec3A;
 
+use super::clip::Course;
 use super::{Filter, SolidId};
 use crate::geometry::{Bounds, Vec3};
 
@@ -28,6 +29,11 @@ impl Hull {
 
     pub fn between(min: Vec3, max: Vec3) -> Self {
         Self { centre: ((min + max) * 0.5).into(), half: ((max - min) * 0.5).into() }
+    }
+
+    #[inline(always)]
+    pub(super) fn course(self, from: Vec3A, to: Vec3A) -> Course {
+        Course { from: from + self.centre, to: to + self.centre, half: self.half }
     }
 
     /// The space that it fills at a point.

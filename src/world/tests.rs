@@ -150,3 +150,40 @@ fn a_removed_body_is_gone_until_it_is_restored() {
     tracer.restore();
     assert!(!tracer.fits(HULL, buried, Filter::PLAYER));
 }
+
+#[test]
+fn asking_only_whether_a_sweep_is_clear_gives_the_same_answer() {
+    for mut random in (0..10).map(|seed| Random::new(&[seed])) {
+        let world = cluttered(&mut random, 20);
+        let (tracer, mut from) = (Tracer::new(&world), Vec3::Z);
+        for hull in [HULL, Hull::RAY].repeat(250) {
+            let to = wander(&mut random, from);
+            let is_clear = tracer.sweep(hull, from, to, Filter::PLAYER).is_clear();
+            assert_eq!(tracer.is_clear(hull, from, to, Filter::PLAYER), is_clear, "{from} to {to}");
+            from = to;
+        }
+    }
+}
+
+#[test]
+fn among_only_walls_a_step_meets_no_floor_and_no_ceiling() {
+    const LIFT: f32 = 18.0;
+    let mut walls_met = 0;
+    for mut random in (0..10).map(|seed| Random::new(&[seed])) {
+        let world = cluttered(&mut random, 5);
+        let tracer = Tracer::new(&world);
+        let sweep = |from, to| tracer.sweep(HULL, from, to, Filter::PLAYER);
+        for _ in 0..2000 {
+            let feet = point(&mut random, 300.0).with_z(SKIN);
+            let is_free = tracer.fits(HULL, feet, Filter::PLAYER);
+            if is_free && tracer.has_only_walls(HULL, feet, 20.0, LIFT, Filter::PLAYER) {
+                let up = sweep(feet, feet.raised(LIFT));
+                let along = sweep(up.end, up.end + point(&mut random, 20.0).flat());
+                let down = sweep(along.end, along.end.raised(-LIFT));
+                assert!(up.is_clear() && along.normal.z == 0.0 && !down.hit(), "{feet}");
+                walls_met += usize::from(along.hit());
+            }
+        }
+    }
+    assert!(walls_met > 100, "{walls_met}");
+}

@@ -1,11 +1,11 @@
 //! Sweeps through a world, for one thread. No result depends on what was swept before.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use glam::Vec3A;
 
-use super::clip::{self, Contact, Course};
-use super::nearby::Surroundings;
+use super::clip::{self, Contact, Course, SKIN};
+use super::nearby::{List, Picked, Surroundings};
 use super::{BodyId, Contents, Filter, Hull, Patch, Query, Solid, SolidId, Sweep, Traits, World};
 use crate::geometry::{Bounds, Vec3};
 
@@ -17,13 +17,20 @@ pub(super) const ROUNDING_MARGIN: f32 = 1.0 / 64.0;
 pub struct Tracer<'w> {
     world: &'w World,
     surroundings: RefCell<Surroundings>,
+    /// What stopped the latest sweep that was only asked whether it is clear.
+    last_blocker: Cell<Option<SolidId>>,
     /// Where a benchmark's tracer notes its sweeps.
     log: Option<RefCell<Vec<Query>>>,
 }
 
 impl<'w> Tracer<'w> {
     pub fn new(world: &'w World) -> Self {
-        Self { world, surroundings: RefCell::new(Surroundings::new()), log: None }
+        Self {
+            world,
+            surroundings: RefCell::new(Surroundings::new()),
+            last_blocker: Cell::new(None),
+            log: None,
+        }
     }
 
     /// The sweeps that `work` makes.
@@ -39,6 +46,7 @@ impl<'w> Tracer<'w> {
 
     /// Takes a body out of this tracer's later sweeps.
     pub fn remove(&self, body: BodyId) {
+        self.last_blocker.set(None);
         self.surroundings.borrow_mut().remove(body);
     }
 
@@ -57,32 +65,119 @@ impl<'w> Tracer<'w> {
             note(log, Query { hull, from, to, filter });
         }
         let (start, end) = (Vec3A::from(from), Vec3A::from(to));
-        let course = Course { from: start + hull.centre, to: end + hull.centre, half: hull.half };
+        let course = hull.course(start, end);
         let Trace { fraction, normal, start_solid, all_solid, grazed, solid } =
             self.trace(&course, start == end, filter);
         let end = if fraction < 1.0 { (start + (end - start) * fraction).into() } else { to };
         Sweep { fraction, end, normal: normal.into(), start_solid, all_solid, grazed, solid }
     }
 
+    /// Many sweeps come near nothing, so this does only what is needed to find that out.
     #[inline(never)]
     fn trace(&self, course: &Course, is_still: bool, filter: Filter) -> Trace {
-        let reach = course.half + ROUNDING_MARGIN;
-        let (min, max) = (course.from.min(course.to) - reach, course.from.max(course.to) + reach);
+        let (min, max) = reach_of(course);
+        let surroundings = self.surroundings.borrow();
+        let Some(picked) =
+            surroundings.at_hand(min, max).and_then(|near| near.few_touching(min, max))
+        else {
+            drop(surroundings);
+            return self.trace_afar(course, is_still, filter);
+        };
         let mut trace = Trace::CLEAR;
-        let mut surroundings = self.surroundings.borrow_mut();
-        surroundings.round(self.world, min, max).each_touching(min, max, |id, solid| {
-            if !solid.passes(filter) {
-                true
-            } else if solid.is_its_bounds() {
-                trace.meet(id, clip::aligned_box(solid, course), 0.0)
-            } else if !solid.traits.contains(Traits::SURFACE) {
-                trace.meet(id, self.slanted(solid, course), 0.0)
-            } else {
-                // A triangle already within the skin takes over from an earlier hit.
-                trace.meet(id, self.surface(id, solid, course, is_still), f32::NEG_INFINITY)
-            }
-        });
+        if !picked.is_empty() {
+            self.meet_all(&mut trace, picked, course, is_still, filter);
+        }
         trace
+    }
+
+    #[inline(never)]
+    fn trace_afar(&self, course: &Course, is_still: bool, filter: Filter) -> Trace {
+        let ((min, max), mut trace) = (reach_of(course), Trace::CLEAR);
+        let mut surroundings = self.surroundings.borrow_mut();
+        for picked in surroundings.round(self.world, min, max).batches(min, max) {
+            if !picked.is_empty() && !trace.all_solid {
+                self.meet_all(&mut trace, picked, course, is_still, filter);
+            }
+        }
+        trace
+    }
+
+    #[inline(never)]
+    fn meet_all(
+        &self,
+        trace: &mut Trace,
+        picked: Picked,
+        course: &Course,
+        is_still: bool,
+        filter: Filter,
+    ) {
+        for (id, solid) in picked {
+            if solid.passes(filter) && !self.meet(trace, *id, solid, course, is_still) {
+                return;
+            }
+        }
+    }
+
+    /// Takes in one solid, and returns whether another could still matter.
+    #[inline(always)]
+    fn meet(
+        &self,
+        trace: &mut Trace,
+        id: SolidId,
+        solid: &Solid,
+        course: &Course,
+        is_still: bool,
+    ) -> bool {
+        if solid.is_its_bounds() {
+            trace.meet(id, clip::aligned_box(solid, course), 0.0)
+        } else if !solid.traits.contains(Traits::SURFACE) {
+            trace.meet(id, self.slanted(solid, course), 0.0)
+        } else {
+            // A triangle already within the skin takes over from an earlier hit.
+            trace.meet(id, self.surface(id, solid, course, is_still), f32::NEG_INFINITY)
+        }
+    }
+
+    /// The same as [`Sweep::is_clear`]. It is quick when one solid stops sweep after sweep, as a
+    /// floor does a row of probes for holes.
+    pub fn is_clear(&self, hull: Hull, from: Vec3, to: Vec3, filter: Filter) -> bool {
+        let course = &hull.course(from.into(), to.into());
+        if let Some(id) = self.last_blocker.get() {
+            let (solid, (min, max), mut trace) =
+                (self.world.solid(id), reach_of(course), Trace::CLEAR);
+            if solid.touches(min, max) && solid.passes(filter) {
+                self.meet(&mut trace, id, solid, course, from == to);
+                if trace.solid.is_some() {
+                    return false;
+                }
+            }
+        }
+        let blocker = self.sweep(hull, from, to, filter).solid;
+        self.last_blocker.set(blocker.or(self.last_blocker.get()));
+        blocker.is_none()
+    }
+
+    /// True only if a hull that is inside nothing would meet nothing but upright faces, were it
+    /// lifted by `lift`, moved level by up to `reach` on each axis, and lowered by `lift` again.
+    pub fn has_only_walls(
+        &self,
+        hull: Hull,
+        at: Vec3,
+        reach: f32,
+        lift: f32,
+        filter: Filter,
+    ) -> bool {
+        let (centre, half) = (Vec3A::from(at) + hull.centre, hull.half + ROUNDING_MARGIN);
+        let (low, high) = (centre - half, centre + half);
+        let (aside, up) = (Vec3A::new(reach + SKIN, reach + SKIN, 0.0), Vec3A::Z * (lift + SKIN));
+        let (min, max) = (low - aside, high + aside + up);
+        let (highest_feet, lowest_head) = (low.z + lift + 2.0 * SKIN, high.z - 2.0 * SKIN);
+        let mut surroundings = self.surroundings.borrow_mut();
+        surroundings.round(self.world, min, max).each_touching(min, max, |_, solid| {
+            let is_no_ceiling = solid.min.z < lowest_head || !solid.touches(low, high + up);
+            let is_upright = solid.traits.contains(Traits::UPRIGHT);
+            (is_upright && solid.max.z > highest_feet && is_no_ceiling) || !solid.passes(filter)
+        })
     }
 
     /// This and `surface` stand apart, so that a sweep among boxes prepares nothing for them.
@@ -121,19 +216,21 @@ impl<'w> Tracer<'w> {
     pub fn may_touch(&self, hull: Hull, at: Vec3, reach: f32, contents: Contents) -> bool {
         self.world.contents.intersects(contents) && {
             let (centre, half) = (Vec3A::from(at) + hull.centre, hull.half + reach);
-            let mut surroundings = self.surroundings.borrow_mut();
-            surroundings
-                .round(self.world, centre - half, centre + half)
-                .contents
-                .intersects(contents)
+            let test = |list: &List| list.contents.intersects(contents);
+            self.surroundings.borrow_mut().may_hold(
+                self.world,
+                (centre - half, centre + half),
+                test,
+            )
         }
     }
 
     /// A quick test that is false only when nothing in a region has any of these traits.
     pub fn may_meet(&self, region: Bounds, traits: Traits) -> bool {
-        let (min, max) = (region.min.into(), region.max.into());
+        let region = (region.min.into(), region.max.into());
+        let test = |list: &List| list.traits.intersects(traits);
         self.world.traits.intersects(traits)
-            && self.surroundings.borrow_mut().round(self.world, min, max).traits.intersects(traits)
+            && self.surroundings.borrow_mut().may_hold(self.world, region, test)
     }
 
     /// The contents of all the convex solids that hold a point.
@@ -155,6 +252,13 @@ impl<'w> Tracer<'w> {
         );
         contents
     }
+}
+
+/// The least and the greatest corner of all that a course could touch.
+#[inline(always)]
+fn reach_of(course: &Course) -> (Vec3A, Vec3A) {
+    let reach = course.half + ROUNDING_MARGIN;
+    (course.from.min(course.to) - reach, course.from.max(course.to) + reach)
 }
 
 #[cold]
