@@ -19,6 +19,8 @@ const SIGHTED: f32 = 0.98;
 const EASE_OUT_FROM: f32 = 0.7;
 /// The share of a quarter turn of a sine by which the rate falls as the view comes on target.
 const EASE_OUT_DEPTH: f32 = 0.98;
+/// Just under the least share of the rate that this leaves.
+const LEAST_EASE_OUT: f32 = 0.03;
 /// The game's own, slightly short, quarter turn in radians.
 const QUARTER_TURN: f32 = 1.57;
 /// A point nearer than this to the last, in units, is the same point.
@@ -102,13 +104,19 @@ impl Head {
         let alignment = self.view.forward().dot(toward);
         self.has_sighted |= alignment > SIGHTED;
         let mut rate = YAW_RATE * (now.seconds_since(self.began) / EASE_IN_SECONDS).min(1.0);
-        if alignment > EASE_OUT_FROM {
+        let yaw_turn = Turn::new(yaw, yaw_of(toward));
+        let pitch_turn = if toward.z == 0.0 && pitch == 0.0 {
+            Turn::LEVEL
+        } else {
+            Turn::new(pitch, libm::atan2f(-toward.z, toward.flat_length()).to_degrees())
+        };
+        // A turn that is done in this tick at the slowest rate needs no sine.
+        let longest = yaw_turn.way.abs().max(2.0 * pitch_turn.way.abs());
+        if alignment > EASE_OUT_FROM && longest > rate * LEAST_EASE_OUT * TICK {
             let closeness = (alignment - EASE_OUT_FROM) / (1.0 - EASE_OUT_FROM);
             rate *= libm::sinf(QUARTER_TURN * (1.0 - EASE_OUT_DEPTH * closeness));
         }
-        let wanted_pitch = libm::atan2f(-toward.z, toward.flat_length()).to_degrees();
-        let pitch = approach(pitch, wanted_pitch, rate * 0.5 * TICK);
-        let yaw = approach(yaw, yaw_of(toward), rate * TICK);
+        let (pitch, yaw) = (pitch_turn.by(rate * 0.5 * TICK), yaw_turn.by(rate * TICK));
         if (pitch, yaw) != self.before {
             self.view = View::new(pitch - punch, yaw);
         }
@@ -142,12 +150,28 @@ fn stepped(degrees: f32) -> f32 {
     f32::from((degrees * (ANGLE_STEPS / 360.0)) as i32 as u16) * (360.0 / ANGLE_STEPS)
 }
 
-/// The game holds the view from −180 to 180 and its aim from 0 to 360, so the two round differently.
-fn approach(angle: f32, wanted: f32, most: f32) -> f32 {
-    let wanted = if wanted < 0.0 { wanted + 360.0 } else { wanted };
-    let (angle, wanted) = (stepped(angle), stepped(wanted));
-    let turn = short_way(wanted - angle);
-    short_way(if turn.abs() > most { angle + most.copysign(turn) } else { wanted })
+/// From one angle to another, both cut to the game's steps.
+struct Turn {
+    from: f32,
+    to: f32,
+    /// The short way round, with its sign.
+    way: f32,
+}
+
+impl Turn {
+    const LEVEL: Self = Self { from: 0.0, to: 0.0, way: 0.0 };
+
+    /// The game holds the view from −180 to 180 and its aim from 0 to 360, so the two round differently.
+    fn new(angle: f32, wanted: f32) -> Self {
+        let wanted = if wanted < 0.0 { wanted + 360.0 } else { wanted };
+        let (from, to) = (stepped(angle), stepped(wanted));
+        Self { from, to, way: short_way(to - from) }
+    }
+
+    /// The angle after turning by at most so much.
+    fn by(self, most: f32) -> f32 {
+        short_way(if self.way.abs() > most { self.from + most.copysign(self.way) } else { self.to })
+    }
 }
 
 impl Bot<'_> {

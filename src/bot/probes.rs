@@ -97,7 +97,7 @@ impl<'a> Probes<'a> {
 
     pub(super) fn is_over_hole(&self, point: Vec3) -> bool {
         let (top, bottom) = (point.raised(STEP_HEIGHT), point.raised(-self.beliefs.jump_limit));
-        self.tracer.sweep(Hull::column(1.0, 0.0, 1.0), top, bottom, SOLID).is_clear()
+        self.tracer.is_clear(Hull::column(1.0, 0.0, 1.0), top, bottom, SOLID)
     }
 
     /// A clear line with no hole under it.

@@ -2,7 +2,7 @@
 
 use super::{Bump, Move, STEP_HEIGHT, TICK};
 use crate::geometry::{Flat, Vec3, unit};
-use crate::world::Sweep;
+use crate::world::{Filter, Sweep};
 
 const MOST_SWEEPS: usize = 4;
 /// How far a step lifts the hull, in units: just enough to clear a full step.
@@ -15,7 +15,12 @@ impl Move<'_> {
     }
 
     pub(super) fn slide(&mut self) {
-        self.slide_from(self.sweep_one_tick());
+        let sweep = self.sweep_one_tick();
+        if sweep.hit() || sweep.grazed || self.player.velocity == Vec3::ZERO {
+            self.slide_from(sweep);
+        } else {
+            self.player.feet = sweep.end;
+        }
     }
 
     /// Spends the tick moving, turning along each surface. `sweep` is from `sweep_one_tick`.
@@ -77,6 +82,14 @@ impl Move<'_> {
     pub(super) fn step_or_slide(&mut self, blocked: Sweep) {
         let (start, velocity) = (self.player.feet, self.player.velocity);
         self.slide_from(blocked);
+        // With nothing to come down on, the higher slide would be thrown away.
+        let (hull, reach) = (self.player.hull, velocity.length() * TICK);
+        if velocity.z == 0.0
+            && !blocked.start_solid
+            && self.tracer.has_only_walls(hull, start, reach, STEP_LIFT, Filter::PLAYER)
+        {
+            return;
+        }
         let (low_feet, low_velocity) = (self.player.feet, self.player.velocity);
         let low_bump = self.player.bump.take();
 
@@ -110,7 +123,11 @@ fn clip(velocity: Vec3, normal: Vec3) -> Vec3 {
 }
 
 /// A velocity turned so that it enters none of the planes.
+#[inline(always)]
 fn along_all(velocity: Vec3, normals: &[Vec3]) -> Vec3 {
+    if let [only] = *normals {
+        return clip(velocity, only);
+    }
     for (index, &normal) in normals.iter().enumerate() {
         let turned = clip(velocity, normal);
         if normals.iter().enumerate().all(|(i, other)| i == index || turned.dot(*other) >= 0.0) {

@@ -33,6 +33,13 @@ const GROUND_REACH: f32 = 2.0;
 /// A smaller change of height, in units, is not worth a snap.
 const LEAST_SNAP: f32 = 1.0 / 64.0;
 
+/// Where a tick's move on the ground has left the player.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stride {
+    OnOpenFloor,
+    Elsewhere,
+}
+
 impl Move<'_> {
     pub(super) fn walk_mode(&mut self) {
         self.sample_water();
@@ -44,10 +51,13 @@ impl Move<'_> {
             return self.swim();
         }
         self.jump();
-        if self.player.on_ground {
-            self.move_on_ground();
-        } else {
+        if !self.player.on_ground {
             self.move_in_air();
+        } else if self.move_on_ground() == Stride::OnOpenFloor {
+            // All that is left of the steps below when the ground is known.
+            self.sample_water();
+            self.player.grip = 1.0;
+            return self.land();
         }
         self.categorise();
         self.fall_for_half_a_tick();
@@ -83,7 +93,7 @@ impl Move<'_> {
         self.fall_for_half_a_tick();
     }
 
-    fn move_on_ground(&mut self) {
+    fn move_on_ground(&mut self) -> Stride {
         let player = &mut *self.player;
         player.velocity.z = 0.0;
         let speed = player.velocity.length();
@@ -93,33 +103,34 @@ impl Move<'_> {
         }
         let forward = self.command.forward;
         self.accelerate(if forward < 0.0 { forward * BACKWARD_FACTOR } else { forward }, f32::MAX);
-        self.with_push(Self::advance_on_ground);
+        self.with_push(Self::advance_on_ground)
     }
 
     /// Makes a move with any push added to the velocity for just that long.
     #[inline(always)]
-    fn with_push(&mut self, advance: fn(&mut Self)) {
+    fn with_push<T>(&mut self, advance: impl FnOnce(&mut Self) -> T) -> T {
         let push = self.player.push;
         let is_pushed = push != Vec3::ZERO;
         if is_pushed {
             self.player.velocity += push;
         }
-        advance(self);
+        let result = advance(self);
         if is_pushed {
             self.player.velocity -= push;
         }
+        result
     }
 
-    fn advance_on_ground(&mut self) {
+    fn advance_on_ground(&mut self) -> Stride {
         if self.player.velocity.length() < LEAST_GROUND_SPEED {
             self.player.velocity = Vec3::ZERO;
-            return;
+            return Stride::Elsewhere;
         }
         let Player { feet, velocity, patch, .. } = *self.player;
         let onward = feet + velocity * TICK;
         if patch.spans(feet, onward) {
             self.player.feet = onward;
-            return;
+            return Stride::OnOpenFloor;
         }
         let ahead = self.sweep(feet, onward);
         if ahead.hit() {
@@ -130,6 +141,7 @@ impl Move<'_> {
         if !self.is_on_open_floor() {
             self.snap_to_floor();
         }
+        Stride::Elsewhere
     }
 
     fn move_in_air(&mut self) {
@@ -148,6 +160,7 @@ impl Move<'_> {
     }
 
     /// Speeds up along the level wish, until going `ceiling` or the wished speed that way.
+    #[inline(always)]
     fn accelerate(&mut self, forward: f32, ceiling: f32) {
         let view = &self.command.view;
         let wish = view.level_forward() * forward + view.right() * self.command.side;
@@ -195,6 +208,7 @@ impl Move<'_> {
     }
 
     /// Decides whether the player is on the ground. It never moves them.
+    #[inline(always)]
     pub(super) fn categorise(&mut self) {
         self.sample_water();
         self.player.grip = 1.0;
@@ -213,6 +227,7 @@ impl Move<'_> {
     }
 
     /// A steep face under the hull can hide a floor, which one quarter of the hull then finds.
+    #[inline(never)]
     fn finds_ground(&mut self) -> bool {
         let (feet, below) = (self.player.feet, self.player.feet.raised(-GROUND_REACH));
         let whole = self.sweep(feet, below);
