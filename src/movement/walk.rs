@@ -103,7 +103,7 @@ impl Move<'_> {
         }
         let forward = self.command.forward;
         self.accelerate(if forward < 0.0 { forward * BACKWARD_FACTOR } else { forward }, f32::MAX);
-        self.with_push(Self::advance_on_ground)
+        self.with_push(|this| this.advance_on_ground())
     }
 
     /// Makes a move with any push added to the velocity for just that long.
@@ -121,6 +121,7 @@ impl Move<'_> {
         result
     }
 
+    #[inline(always)]
     fn advance_on_ground(&mut self) -> Stride {
         if self.player.velocity.length() < LEAST_GROUND_SPEED {
             self.player.velocity = Vec3::ZERO;
@@ -156,7 +157,7 @@ impl Move<'_> {
             }
         }
         self.accelerate(self.command.forward, MOST_AIR_STEERING);
-        self.with_push(Self::slide);
+        self.with_push(|this| this.slide());
     }
 
     /// Speeds up along the level wish, until going `ceiling` or the wished speed that way.

@@ -164,6 +164,27 @@ fn face_normal(axis: u32, low_axes: u32) -> Vec3A {
     FACES[axis as usize % 4][(low_axes >> (axis % 4)) as usize & 1]
 }
 
+/// The upright slanted planes of a solid, each as its normal and how far a box is in front of it.
+/// That distance is the same at any height.
+#[inline(always)]
+pub(super) fn each_upright_gap(
+    blocks: &[PlaneBlock],
+    centre: Vec3A,
+    half: Vec3A,
+    mut visit: impl FnMut(Vec3, f32),
+) {
+    for block in blocks {
+        let gaps = Gaps::to_block(block, &Course { from: centre, to: centre, half }).start;
+        let is_in_use = block.x.cmpne(Vec4::ZERO) | block.y.cmpne(Vec4::ZERO);
+        let mut upright = (block.z.cmpeq(Vec4::ZERO) & is_in_use).bitmask();
+        while upright != 0 {
+            let lane = upright.trailing_zeros() as usize % PlaneBlock::LANES;
+            visit(block.normal(lane), gaps[lane]);
+            upright &= upright - 1;
+        }
+    }
+}
+
 /// The latest entry and the earliest exit among some slanted planes.
 struct Passage<'a> {
     entry: f32,

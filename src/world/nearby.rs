@@ -11,7 +11,7 @@ const BLOCKS_A_MASK: usize = u64::BITS as usize / LANES;
 // Less refills it more often; more makes every sweep look at more solids.
 const NEAR_MARGIN: Vec3A = Vec3A::new(24.0, 24.0, 20.0);
 const WIDE_MARGIN: Vec3A = Vec3A::new(96.0, 96.0, 72.0);
-const FAR_MARGIN: Vec3A = Vec3A::splat(8.0);
+const FAR_MARGIN: Vec3A = Vec3A::splat(24.0);
 // The largest sweep that moves a list, by its bounds, in units. A player's fit the near list.
 const LARGEST_NEAR: Vec3A = Vec3A::new(48.0, 48.0, 112.0);
 const LARGEST_WIDE: Vec3A = Vec3A::splat(256.0);

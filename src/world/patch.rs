@@ -2,10 +2,10 @@
 
 use glam::Vec3A;
 
-use super::clip::SKIN;
+use super::clip::{self, SKIN};
 use super::nearby::Surroundings;
 use super::tracer::ROUNDING_MARGIN;
-use super::{Filter, Hull, SolidId, Traits, World};
+use super::{Filter, Hull, Solid, SolidId, Traits, World};
 use crate::geometry::Vec3;
 
 // Distances, in units.
@@ -17,6 +17,9 @@ const SETTLED: f32 = 1.0 / 256.0;
 const FINE_COORDINATES: f32 = 16384.0;
 /// Obstacles are kept this far off: more than a sweep's own margin, and less than its skin.
 const BERTH: f32 = ROUNDING_MARGIN * 1.5;
+
+/// The bits of x and y in a mask of axes.
+const X_AND_Y: u32 = 0b11;
 
 /// A rectangle of places for the feet, all at one height. At each of them the hull rests on a level
 /// floor, and touches nothing when it moves to another or rises by 2 units.
@@ -54,7 +57,7 @@ impl Patch {
         let is_settled = (feet.z + low.z - floor.max.z - SKIN).abs() <= SETTLED;
         let is_lasting = !floor.traits.contains(Traits::BREAKABLE);
         let is_fine = feet.abs().max_element() < FINE_COORDINATES;
-        if !(floor.is_its_bounds() && is_settled && is_lasting && is_fine) {
+        if !(floor.traits.contains(Traits::UPRIGHT) && is_settled && is_lasting && is_fine) {
             return Self::NONE;
         }
         let (below, above) = (low - BERTH, high + BERTH + Vec3A::Z * HEADROOM);
@@ -63,20 +66,51 @@ impl Patch {
             min: (floor.min - high + SKIN).max(list.min - below).with_z(feet.z),
             max: (floor.max - low - SKIN).min(list.max - above).with_z(feet.z),
         };
-        let (min, max) = ((patch.min + below).with_z(floor.max.z - SKIN), patch.max + above);
-        list.each_touching(min, max, |_, solid| {
-            // What is no higher than the floor is never hit first, unless it is a triangle.
-            let is_buried = solid.max.z <= floor.max.z && !solid.traits.contains(Traits::SURFACE);
-            if !is_buried && solid.passes(filter) {
-                patch.leave_out(solid.min - above, solid.max - below, feet);
-            }
-            true
+        let (centre, planes) = (feet + hull.centre, |solid: &Solid| &world.planes[solid.blocks()]);
+        let mut is_over_floor = true;
+        clip::each_upright_gap(planes(floor), centre, hull.half, |normal, gap| {
+            is_over_floor &= gap <= -SKIN;
+            patch.keep_within(-normal, -gap - SKIN, feet);
         });
-        patch
+        if !(is_over_floor && patch.holds(feet.into())) {
+            return Self::NONE;
+        }
+        let (min, max) = ((patch.min + below).with_z(floor.max.z - SKIN), patch.max + above);
+        let is_open = list.each_touching(min, max, |_, solid| {
+            // What is no higher than the floor is never hit first, unless it is a triangle.
+            let is_surface = solid.traits.contains(Traits::SURFACE);
+            if (solid.max.z <= floor.max.z && !is_surface) || !solid.passes(filter) {
+                return true;
+            }
+            let (min, max) = (solid.min - above, solid.max - below);
+            if (feet.cmple(min) | feet.cmpge(max)).bitmask() & X_AND_Y != 0 {
+                patch.leave_out(min, max, feet);
+                return true;
+            }
+            // The hull is within its bounds, but may be in front of a wall that runs across them.
+            let mut furthest = (Vec3::ZERO, 0.0);
+            clip::each_upright_gap(planes(solid), centre, hull.half, |normal, gap| {
+                furthest = if gap > furthest.1 { (normal, gap) } else { furthest };
+            });
+            let (normal, gap) = furthest;
+            patch.keep_within(normal, gap - BERTH, feet);
+            gap > 0.0 && !is_surface
+        });
+        if is_open { patch } else { Self::NONE }
     }
 
-    /// Cuts off the side on which the feet are furthest from a rectangle. If they are inside it,
-    /// they end up outside the patch.
+    /// Shrinks until none of it lies more than `slack` behind the feet, against a level direction.
+    #[inline(always)]
+    fn keep_within(&mut self, direction: Vec3, slack: f32, feet: Vec3A) {
+        let reach = slack.max(0.0) / (direction.x.abs() + direction.y.abs());
+        let direction = Vec3A::from(direction);
+        self.min =
+            Vec3A::select(direction.cmpgt(Vec3A::ZERO), self.min.max(feet - reach), self.min);
+        self.max =
+            Vec3A::select(direction.cmplt(Vec3A::ZERO), self.max.min(feet + reach), self.max);
+    }
+
+    /// Cuts off the side on which the feet are furthest from a rectangle that they are outside.
     fn leave_out(&mut self, min: Vec3A, max: Vec3A, feet: Vec3A) {
         let is_apart = |axis: usize| max[axis] <= self.min[axis] || min[axis] >= self.max[axis];
         if is_apart(0) || is_apart(1) {

@@ -11,17 +11,21 @@ fn point(random: &mut Random, reach: f32) -> Vec3 {
     Vec3::new(random.spread(reach), random.spread(reach), random.spread(reach))
 }
 
-/// A floor at height 0 with boxes on it, of which every third has a corner cut off.
+/// A floor at height 0 with boxes on it, of which a third have a corner cut off and a third an
+/// upright edge. The floor has such an edge too.
 fn cluttered(random: &mut Random, triangles: usize) -> World {
     let mut world = WorldBuilder::default();
     let body = world.add_body(Body::new(Source::Displacement { number: 0 }, Traits::empty()));
     let floor = Bounds::between(Vec3::new(-300.0, -300.0, -16.0), Vec3::new(300.0, 300.0, 0.0));
-    world.add_convex(body, Contents::SOLID, &Plane::of_box(floor));
+    let edge = Plane { normal: unit(point(random, 1.0).flat()), distance: 200.0 };
+    world.add_convex(body, Contents::SOLID, &[&Plane::of_box(floor)[..], &[edge]].concat());
     for count in 0..30 {
         let centre = (point(random, 300.0) * Vec3::new(1.0, 1.0, 0.2)).round();
         let half = point(random, 40.0).abs().ceil();
         let mut planes = Plane::of_box(Bounds::between(centre - half, centre + half)).to_vec();
-        planes.extend((count % 3 == 0).then(|| Plane::through(centre, unit(point(random, 1.0)))));
+        let way = point(random, 1.0);
+        let cut = [Some(way), Some(way.flat()), None][count % 3];
+        planes.extend(cut.map(|way| Plane::through(centre, unit(way))));
         world.add_convex(body, Contents::SOLID, &planes);
     }
     for _ in 0..triangles {
@@ -125,7 +129,7 @@ fn on_a_patch_the_sweeps_that_are_skipped_would_find_open_level_floor() {
         let world = cluttered(&mut random, 10);
         let tracer = Tracer::new(&world);
         let sweep = |from, to| tracer.sweep(HULL, from, to, Filter::PLAYER);
-        for _ in 0..100 {
+        for _ in 0..400 {
             let feet = point(&mut random, 320.0).with_z(SKIN);
             let patch = tracer.patch(HULL, feet, SolidId(0), Filter::PLAYER);
             let spots = (0..30).map(|_| feet + point(&mut random, 30.0).flat());
