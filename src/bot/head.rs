@@ -50,7 +50,8 @@ pub(super) struct Head {
     steady_since: Option<Tick>,
     point: Vec3,
     priority: Priority,
-    began: Tick,
+    /// The clock's reading when it took the point, in seconds.
+    began: f32,
     expires: Deadline,
     has_sighted: bool,
 }
@@ -65,7 +66,7 @@ impl Head {
             steady_since: Some(Tick::LONG_AGO),
             point: Vec3::ZERO,
             priority: Priority::Lowest,
-            began: Tick::LONG_AGO,
+            began: clock.at(Tick::LONG_AGO),
             expires: Deadline::PAST,
             has_sighted: true,
         }
@@ -83,7 +84,7 @@ impl Head {
         if is_accepted {
             (self.priority, self.expires) = (priority, now.after(seconds));
             if point.distance(self.point) >= SAME_POINT {
-                (self.point, self.began, self.has_sighted) = (point, now, false);
+                (self.point, self.began, self.has_sighted) = (point, self.clock.at(now), false);
             }
         }
     }
@@ -103,7 +104,9 @@ impl Head {
         let toward = unit(self.point - eye);
         let alignment = self.view.forward().dot(toward);
         self.has_sighted |= alignment > SIGHTED;
-        let mut rate = YAW_RATE * (now.seconds_since(self.began) / EASE_IN_SECONDS).min(1.0);
+        // The rounding of the game's clock shows in the turn.
+        let age = self.clock.at(now) - self.began;
+        let mut rate = YAW_RATE * (age / EASE_IN_SECONDS).min(1.0);
         let yaw_turn = Turn::new(yaw, yaw_of(toward));
         let pitch_turn = if toward.z == 0.0 && pitch == 0.0 {
             Turn::LEVEL
