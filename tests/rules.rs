@@ -31,6 +31,44 @@ fn the_manuals_walk_files_run_and_results_carry_the_names_of_their_sets() {
     }
 }
 
+/// `jump-limits` and `class-sizes` change both the planner and trials, and the second moves starts.
+#[test]
+fn sharing_trials_and_routes_between_rule_sets_changes_no_file() {
+    let folder = tempdir().unwrap();
+    let file = r#"rules = ["stock", "october", "latest", "latest+drop-column", "jump-limits", "low", "latest+low"]
+        sets.low.class-sizes = { support_ducked = 45, support_standing = 58, recon_jump = 30 }"#;
+    fs::write(folder.path().join("sets.toml"), file).unwrap();
+    let maps = [repo("maps"), repo("tests/data/october")];
+    let walk = |out: &str, flags: &[&str]| {
+        let args = [
+            "walk",
+            "sets.toml",
+            &maps[0],
+            &maps[1],
+            "--kind",
+            "all",
+            "--routes",
+            "2",
+            "--no-report",
+            "--out",
+            out,
+        ];
+        linkwalk(&folder, [&args, flags].concat()).exits(0);
+        let file = |name| read(folder.path().join(out).join(name));
+        let manifest: serde_json::Value = serde_json::from_str(&file("run.json")).unwrap();
+        let acted = Vec::from_iter(
+            manifest["maps"].as_array().unwrap().iter().map(|map| map["acted"].clone()),
+        );
+        (
+            (["links.csv", "trials.csv", "routes.csv", "stuck.csv"].map(file), acted),
+            manifest["ticks"].as_u64(),
+        )
+    };
+    let (shared, apart) = (walk("shared", &[]), walk("apart", &["--no-reuse"]));
+    assert!(shared.0 == apart.0);
+    assert!(shared.1 < apart.1);
+}
+
 #[test]
 fn a_planner_rule_costs_no_tick() {
     let ticks = |rules| {

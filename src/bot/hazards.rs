@@ -43,7 +43,7 @@ impl Bot<'_> {
         self.hazards.has_lifted
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn meet_hazards(&mut self) {
         let (centre, reach) = self.hazards.clear;
         if !self.probes.terrain.map.level.features.hazards.is_empty()
@@ -53,6 +53,7 @@ impl Bot<'_> {
         }
     }
 
+    #[inline(never)]
     fn touch_hazards(&mut self) {
         let (feet, space) = (self.feet(), self.player.hull().at(self.feet()));
         let (mut push, mut nearest) = (Vec3::ZERO, f32::MAX);
@@ -117,5 +118,57 @@ impl Bot<'_> {
             (player.feet, player.on_ground) = (lifted.end, false);
         }
         player.push = if player.on_ground { push.flat() } else { push };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::load::{Map, scene_from_text};
+    use crate::movement::Class::{self, *};
+    use crate::walk::testing::result;
+    use crate::walk::{Doubts, Outcome, Trial};
+
+    //          ░░░░  the trigger, from 16 before the link to the link
+    //  A →  ───────┼───────
+    fn across(trigger: &str) -> Map {
+        let text = format!(
+            "boxes = [
+                {{ min = [-2000, -200, -16], max = [2000, 200, 0] }},
+                {{ min = [-16, -200, 0], max = [0, 200, 64], {trigger} }},
+            ]
+            areas = [{{ id = 1, min = [-100, -64], max = [0, 64] }}, {{ id = 2, min = [0, -64], max = [100, 64] }}]
+            links = ['1>2']"
+        );
+        scene_from_text("across", &text).unwrap()
+    }
+
+    fn trial(map: &Map, class: Class) -> Trial {
+        result(map, "1>2", class, "stock").trials[0]
+    }
+
+    #[test]
+    fn a_hit_is_half_the_damage_and_kills_only_a_class_with_no_more_health() {
+        let map = across("kind = 'hurt', damage = 240");
+        let outcomes = [Recon, Assault, Support].map(|class| trial(&map, class).outcome);
+        assert_eq!(outcomes, [Outcome::Died, Outcome::Died, Outcome::Crossed]);
+        assert_eq!(trial(&map, Recon).hazard, Some(0));
+    }
+
+    #[test]
+    fn a_teleport_back_keeps_a_bot_from_ever_crossing() {
+        let sent_back = trial(&across("kind = 'teleport', to = [-300, 0, 1]"), Support);
+        assert!(!sent_back.outcome.has_arrived() && sent_back.hazard == Some(0));
+    }
+
+    #[test]
+    fn a_push_is_added_to_the_bots_own_speed() {
+        let pushed =
+            |velocity| trial(&across(&format!("kind = 'push', velocity = {velocity}")), Support);
+        let (helped, slowed) = (pushed("[60, 0, 0]"), pushed("[-60, 0, 0]"));
+        assert!(slowed.outcome.is_clean() && helped.ticks < slowed.ticks);
+        assert!(!pushed("[-400, 0, 0]").outcome.has_arrived());
+        assert!(slowed.doubts.is_full());
+        let lifted = pushed("[0, 0, 600]");
+        assert!(lifted.ticks > slowed.ticks && lifted.doubts == Doubts::MOVING_ENTITY);
     }
 }

@@ -96,14 +96,19 @@ impl<'a> Approach<'a> {
 
 impl Bot<'_> {
     /// Gives an approach its turn at the start of a tick.
-    #[inline]
+    #[inline(always)]
     pub(in crate::bot) fn watch_ladder(&mut self) {
-        if matches!(self.action, Action::Approach(_))
-            && let Action::Approach(mut approach) =
-                std::mem::replace(&mut self.action, Action::Travel)
-        {
-            approach.style.watch(self, &approach.leg);
-            self.action = Action::Approach(approach);
+        if matches!(self.action, Action::Approach(_)) {
+            self.watch_approach();
         }
+    }
+
+    #[inline(never)]
+    fn watch_approach(&mut self) {
+        let mut action = std::mem::replace(&mut self.action, Action::Travel);
+        if let Action::Approach(approach) = &mut action {
+            approach.style.watch(self, &approach.leg);
+        }
+        self.action = action;
     }
 }
