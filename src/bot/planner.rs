@@ -198,7 +198,7 @@ impl<'a> Planner<'a> {
     }
 
     /// What the fastest route type charges for a link, in units of distance, unless it is refused.
-    pub fn step_cost(&self, probes: &Probes, link: &Link) -> Option<f32> {
+    fn step_cost(&self, probes: &Probes, link: &Link) -> Option<f32> {
         if self.refusal(probes, link).is_some() {
             return None;
         }
@@ -213,20 +213,6 @@ impl<'a> Planner<'a> {
         let toil =
             if link.rise >= STEP_HEIGHT { self.climb_cost_factor * (effort * effort) } else { 1.0 };
         Some(distance * toil * factor)
-    }
-
-    /// What the planner charges for a link that it allows, in units of distance.
-    pub fn cost(mesh: &Mesh, link: &Link, class: Class) -> f32 {
-        if let Some(ladder) = link.way.ladder() {
-            return mesh[ladder].length * LADDER_COST_FACTOR;
-        }
-        let distance = mesh[link.from].centre().distance(mesh[link.to].centre());
-        let effort = link.rise / Beliefs::of(class).jump_limit;
-        if link.rise >= STEP_HEIGHT {
-            distance * CLIMB_COST_FACTOR * effort * effort
-        } else {
-            distance
-        }
     }
 }
 

@@ -41,3 +41,28 @@ impl Rule for PathCosts {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::load::scene_from_text;
+    use crate::walk::testing::route;
+
+    //  from above:  ┌───┬─2─┬───┐  2 is marked AVOID
+    //           A → │ 1 ├───┤ 3 │
+    //               └───┴─4─┴───┘
+    #[test]
+    fn an_avoid_area_is_gone_round() {
+        let text = "boxes = [{ min = [-400, -400, -16], max = [400, 400, 0] }]
+            areas = [
+                { min = [-200, -50], max = [-50, 150] },
+                { min = [-50, -50], max = [50, 70], flags = ['avoid'] },
+                { min = [50, -50], max = [200, 150] },
+                { min = [-50, 130], max = [50, 150] },
+            ]
+            links = ['1>2', '2>3', '1>4', '4>3']";
+        let map = scene_from_text("fork", text).unwrap();
+        let ends = [[-150.0, 0.0, 0.0], [150.0, 0.0, 0.0]];
+        let by = |rules| map.mesh[route(&map, ends, rules).planned[1]].id.0;
+        assert_eq!((by("stock"), by("path-costs")), (2, 4));
+    }
+}

@@ -5,9 +5,9 @@ use super::{
     Attempt, Doubts, KnownTrials, LinkResult, Plan, RouteResult, SetIndex, Trial, TrialSpec,
     Watcher,
 };
-use crate::bot::{Bot, Planner, Refusal, Start, Terrain};
+use crate::bot::{Bot, Planner, Probes, Refusal, Start, Terrain};
 use crate::geometry::Vec3;
-use crate::mesh::Link;
+use crate::mesh::{Link, LinkIndex};
 use crate::movement::{Class, Stance};
 use crate::pool::Pool;
 use crate::world::Tracer;
@@ -166,6 +166,16 @@ impl<'a> Walker<'a> {
     /// The doubts along the way that a class's feet went. For one place, give it twice.
     pub fn doubts_along(&self, trail: &[Vec3], class: Class) -> Doubts {
         self.doubts.of_trail(trail, class.hull(Stance::Standing))
+    }
+
+    /// The doubts on being stuck at a place, while taking a link if there is one.
+    pub(super) fn doubts_at(&self, probes: &Probes, feet: Vec3, link: Option<LinkIndex>) -> Doubts {
+        let of_link = |link: LinkIndex| {
+            self.doubts.of_link(self.terrain, probes.tracer, &self.terrain.mesh[link])
+        };
+        // The link's own point may be far from the bot.
+        let lasting = link.map_or(Doubts::empty(), of_link) - Doubts::MISSING_MODEL;
+        lasting | self.doubts_along(&[feet; 2], probes.class)
     }
 
     pub fn planner(&self, set: SetIndex) -> &Planner<'a> {

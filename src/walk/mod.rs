@@ -29,8 +29,11 @@ pub use trial::{Attempt, TrialSpec, Watcher};
 /// Shorthand for tests that walk the built-in scenes.
 #[cfg(test)]
 pub mod testing {
-    use super::{LinkResult, Plan, Roster, Verdict, Walker};
+    use super::{
+        LinkResult, Plan, Roster, RouteResult, RouteSpec, RouteType, SetIndex, Verdict, Walker,
+    };
     use crate::bot::Terrain;
+    use crate::geometry::Vec3;
     use crate::load::Map;
     use crate::mesh::Kinds;
     use crate::movement::Class;
@@ -38,20 +41,40 @@ pub mod testing {
     use crate::rules::RuleSet;
 
     /// `rules` is a rule set's name, or the TOML of one such as `crouch-gap.step = 4`.
-    pub fn result(map: &Map, link: &str, class: Class, rules: &str) -> LinkResult {
+    fn plan(rules: &str) -> Plan {
         let set = match toml::from_str(rules) {
             Ok(choices) => RuleSet::from_choices("tuned", &choices),
             Err(_) => RuleSet::parse(rules, &Default::default()),
         };
-        let plan = Plan {
+        Plan {
             kinds: Kinds::all(),
-            classes: vec![class],
             roster: Roster::new(vec![set.unwrap()]).unwrap(),
-            links: vec![link.parse().unwrap()],
             ..Plan::default()
-        };
+        }
+    }
+
+    pub fn result(map: &Map, link: &str, class: Class, rules: &str) -> LinkResult {
+        let plan = Plan { classes: vec![class], links: vec![link.parse().unwrap()], ..plan(rules) };
         let terrain = Terrain::new(map);
         Walker::new(&terrain, &plan).walk(&Pool::new(1), || {}).links.remove(0)
+    }
+
+    /// Assault's fastest route between two points, setting out eastward.
+    pub fn route(map: &Map, [start, goal]: [[f32; 3]; 2], rules: &str) -> RouteResult {
+        let spec = RouteSpec {
+            number: 0,
+            class: Class::Assault,
+            start: Vec3::from(start) + Vec3::Z / 32.0,
+            yaw: 0.0,
+            think_phase: 0,
+            entity: 1,
+            clock: 6667,
+            route_type: RouteType::Fastest,
+            goal: goal.into(),
+        };
+        let (terrain, plan) = (Terrain::new(map), plan(rules));
+        let walker = Walker::new(&terrain, &plan);
+        walker.router(&walker.tracer(), SetIndex::FIRST).run(&spec, &mut ())
     }
 
     pub fn verdict(map: &Map, link: &str, class: Class, rules: &str) -> Verdict {

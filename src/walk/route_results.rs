@@ -68,7 +68,7 @@ pub struct StuckEvent {
     /// The ticks from `since`, or from the event before if that is later, until the next event or
     /// until the bot got free. No tick is charged to two events.
     pub lost: u32,
-    /// Those of this place alone.
+    /// Those of this place and this link alone.
     pub doubts: Doubts,
 }
 

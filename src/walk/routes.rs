@@ -159,7 +159,8 @@ impl<'a> Router<'a> {
             }
             (result.ticks, result.end) = (bot.now.get(), bot.feet());
             (result.health, result.acted) = (bot.health(), bot.rules_that_acted());
-            (result.hazard, result.doubts) = (bot.latest_hazard(), Doubts::of_bot(&bot));
+            result.hazard = bot.latest_hazard();
+            result.doubts |= Doubts::of_bot(&bot);
         }
         self.tracer.restore();
         result.trail.push(result.end);
@@ -186,7 +187,8 @@ impl<'a> Router<'a> {
                 if let Some(report) = bot.stuck_report() {
                     let (area, link, since) = (report.area, report.link, report.since.get());
                     let lost = tick - since.max(std::mem::replace(&mut charged_until, tick));
-                    let doubts = self.walker.doubts_along(&[position; 2], bot.player.class);
+                    let doubts = self.walker.doubts_at(&bot.probes, position, link);
+                    result.doubts |= doubts;
                     result.stuck.push(StuckEvent {
                         tick,
                         position,
@@ -233,4 +235,68 @@ fn thinned(trail: &[Vec3]) -> Vec<Vec3> {
         }
     }
     kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::load::{Map, scene_from_text};
+    use crate::walk::testing::route;
+
+    const ENDS: [[f32; 3]; 2] = [[-300.0, 0.0, 0.0], [300.0, 0.0, 0.0]];
+
+    //             ▓  something across the whole way, which the mesh ignores
+    //  A →  ──1───▓───2──  the goal
+    fn hall(across: &str, links: &str) -> Map {
+        let text = format!(
+            "boxes = [
+                {{ min = [-400, -400, -16], max = [400, 400, 0] }},
+                {{ min = [0, -400, 0], max = [16, 400, 200], {across} }},
+            ]
+            areas = [{{ min = [-400, -64], max = [0, 64] }}, {{ min = [0, -64], max = [400, 64] }}]
+            links = ['{links}']"
+        );
+        scene_from_text("hall", &text).unwrap()
+    }
+
+    #[test]
+    fn a_wall_gives_ten_events_on_its_link_and_the_time_there_is_charged_once() {
+        let map = hall("kind = 'solid'", "1>2");
+        let result = route(&map, ENDS, "stock");
+        assert_eq!((result.outcome, result.stuck.len()), (RouteOutcome::Stuck, 10));
+        let (first, last) = (result.stuck[0], result.stuck[9]);
+        assert_eq!(map.mesh[first.link.unwrap()].id.to_string(), "1>2");
+        assert!(first.since > 0 && first.position.x > -17.0);
+        assert_eq!(
+            result.stuck.iter().map(|event| event.lost).sum::<u32>(),
+            last.tick - first.since
+        );
+    }
+
+    #[test]
+    fn the_planner_sends_a_bot_through_a_trigger_that_kills_it() {
+        let result = route(&hall("kind = 'hurt'", "1>2"), ENDS, "latest");
+        assert_eq!((result.outcome, result.hazard), (RouteOutcome::Died, Some(0)));
+        assert!(result.end.x.abs() < 20.0);
+    }
+
+    #[test]
+    fn a_pane_is_broken_on_the_way_by_every_baseline() {
+        let map = hall("kind = 'breakable'", "1>2");
+        for baseline in ["stock", "october", "latest"] {
+            assert_eq!(route(&map, ENDS, baseline).outcome, RouteOutcome::Clean, "{baseline}");
+        }
+    }
+
+    #[test]
+    fn with_no_way_or_no_area_to_start_in_no_tick_is_run() {
+        let map = hall("kind = 'solid'", "2>1");
+        for ends in [ENDS, [[-300.0, 300.0, 0.0], ENDS[0]]] {
+            let result = route(&map, ends, "stock");
+            assert_eq!(
+                (result.outcome, result.ticks, result.planned.len()),
+                (RouteOutcome::NoPath, 0, 0)
+            );
+        }
+    }
 }

@@ -67,6 +67,7 @@ trait Recording: Sized + Sync {
     /// Runs it under the walker's only rule set, adds its row, and compares it in each matter.
     fn run(
         &self,
+        map: &str,
         walker: &Walker,
         tracer: &Tracer,
         thinks: Option<&mut Thinks>,
@@ -259,14 +260,14 @@ impl<'a> Setup<'a> {
             walkers.entry(rules).or_insert_with(|| Walker::new(&terrain, &self.plans[rules]));
         }
         let run = |tracer: &mut Tracer, &index: &usize| {
-            let entry @ Entry { rules, recorded, .. } = &entries[index];
+            let entry @ Entry { map: name, rules, recorded, .. } = &entries[index];
             let (mut rows, mut thinks) = (Rows::new(""), self.request.thinks.then(Thinks::default));
-            let checks = (recorded.run(&walkers[rules], tracer, thinks.as_mut(), &mut rows))
+            let checks = (recorded.run(name, &walkers[rules], tracer, thinks.as_mut(), &mut rows))
                 .with_context(|| format!("{}: {}", at(entry), map.name))?;
             if let Some(thinks) = thinks {
                 rows = Rows::new("");
                 for think in &thinks.all {
-                    recorded.write_subject(&mut rows, &map.name, rules);
+                    recorded.write_subject(&mut rows, name, rules);
                     thinks::add(&mut rows, think);
                 }
             }

@@ -29,6 +29,7 @@ impl Recording for RecordedRoute {
 
     fn run(
         &self,
+        _: &str,
         walker: &Walker,
         tracer: &Tracer,
         mut thinks: Option<&mut Thinks>,

@@ -26,6 +26,7 @@ impl Recording for RecordedTrial {
 
     fn run(
         &self,
+        map: &str,
         walker: &Walker,
         tracer: &Tracer,
         mut thinks: Option<&mut Thinks>,
@@ -38,7 +39,7 @@ impl Recording for RecordedTrial {
         let rules = plan.roster.rules(SetIndex::FIRST);
         let trial =
             TrialSpec { class, number, seed: plan.seed, start, rules }.run(&attempt, &mut thinks);
-        let (map, rules) = (&walker.terrain.map.name, &plan.roster.set(SetIndex::FIRST).name);
+        let rules = &plan.roster.set(SetIndex::FIRST).name;
         trials::write(rows, map, rules, (id, class), goal, &[trial]);
         Ok(vec![outcome.map_or(Check::NotRecorded, |theirs| {
             Check::of(theirs.is_clean() == trial.outcome.is_clean(), || {
