@@ -86,7 +86,11 @@ impl<'a> Bot<'a> {
             let to =
                 if length > left { from.lerp(node.position, left / length) } else { node.position };
             let leg = tracer.sweep(hull, from, to, SOLID);
-            if !leg.is_clear() || is_last || length >= left {
+            if leg.start_solid {
+                // What the box starts inside is met first, whatever stops it later.
+                return self.breakable_hit_by(&tracer.sweep(hull, from, from, SOLID));
+            }
+            if leg.hit() || is_last || length >= left {
                 return self.breakable_hit_by(&leg);
             }
             (from, left) = (to, left - length);

@@ -45,7 +45,6 @@ pub use physique::{Beliefs, Physique};
 pub use planner::{Planner, Refusal};
 pub use probes::{Probes, SOLID, WORLD_ONLY};
 pub use rulebook::{RuleMask, Rulebook, Rules, Selection};
-pub use stuck::StuckReport;
 pub use terrain::Terrain;
 pub use whereabouts::Locator;
 

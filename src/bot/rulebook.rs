@@ -100,10 +100,6 @@ impl<'a> Rules<'a> {
         STOCK.0.rules(&STOCK.1)
     }
 
-    pub fn new(_: &[(); 0], _: RuleMask) -> Self {
-        Self::stock()
-    }
-
     /// The same, for a bot that crouches whenever it steers. That shows whether crouching would help.
     pub fn kept_ducked(self) -> Self {
         Self { keeps_ducked: true, ..self }

@@ -137,13 +137,6 @@ impl<'a> Locator<'a> {
     }
 }
 
-impl Probes<'_> {
-    /// The area under a point or the nearest one in sight, blocked or not.
-    pub fn area_at(&self, feet: Vec3) -> Option<AreaIndex> {
-        Locator::new(self, None).area_at(feet)
-    }
-}
-
 /// An area with a measure of it.
 type Ranked<'a> = (f32, &'a Area);
 

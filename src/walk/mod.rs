@@ -21,7 +21,7 @@ pub use results::{Counts, LinkResult, Outcome, Trial, Verdict};
 pub use reuse::KnownTrials;
 pub use roster::{Roster, SetIndex};
 pub use route_results::{RouteOutcome, RouteResult, StuckEvent};
-pub use routes::{MapRoutes, PlannedRoute, RouteSpec, Router};
+pub use routes::RouteSpec;
 pub use starts::{Goal, resting_spot, round, rounded};
 pub use trace::{Think, Thinks};
 pub use trial::{Attempt, TrialSpec, Watcher};

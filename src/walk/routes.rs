@@ -3,7 +3,7 @@
 use super::{Doubts, RouteOutcome, RouteResult, SetIndex, StuckEvent, Walker, Watcher, reuse};
 use crate::bot::{Bot, Clock, Journey, Probes, RouteType, Rules, Start};
 use crate::geometry::{Flat, Vec3};
-use crate::mesh::{AreaIndex, LinkIndex};
+use crate::mesh::LinkIndex;
 use crate::movement::{Class, Stance};
 use crate::pool::Pool;
 use crate::random::Random;
@@ -42,7 +42,6 @@ pub struct RouteSpec {
 
 /// A bot's first plan.
 pub struct PlannedRoute {
-    pub areas: Vec<AreaIndex>,
     pub links: Vec<LinkIndex>,
 }
 
@@ -108,11 +107,6 @@ impl<'a> Walker<'a> {
 }
 
 impl<'a> Router<'a> {
-    /// The same, for bots that crouch whenever they steer.
-    pub fn kept_ducked(self) -> Self {
-        Self { rules: self.rules.kept_ducked(), ..self }
-    }
-
     fn prepare(&self, spec: &RouteSpec) -> (Probes<'a>, Journey<'a>) {
         let probes = self.rules.probes(self.walker.terrain, self.tracer, spec.class);
         let planner = self.walker.planner(self.set);
@@ -124,10 +118,7 @@ impl<'a> Router<'a> {
         let (probes, mut journey) = self.prepare(spec);
         let from = journey.area_at(&probes, spec.start)?;
         journey.plan(&probes, from, Clock(spec.clock).at(Default::default())).then(|| {
-            PlannedRoute {
-                areas: journey.areas().to_vec(),
-                links: journey.links().iter().map(|link| link.index).collect(),
-            }
+            PlannedRoute { links: journey.links().iter().map(|link| link.index).collect() }
         })
     }
 

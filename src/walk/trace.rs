@@ -11,8 +11,6 @@ use crate::movement::{Bump, Buttons, Player, Stance, View};
 pub struct Think {
     pub tick: u32,
     pub feet: Vec3,
-    /// The feet after the think, which differ if it teleported the bot.
-    pub placed: Vec3,
     pub velocity: Vec3,
     pub view: View,
     pub stance: Stance,
@@ -46,7 +44,6 @@ impl Watcher for Thinks {
         self.all.push(Think {
             tick: bot.now.get(),
             feet: player.feet,
-            placed: bot.feet(),
             velocity: player.velocity,
             view: bot.view(),
             stance: player.stance(),

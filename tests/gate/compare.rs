@@ -150,8 +150,7 @@ fn a_long_report_keeps_its_harm_and_says_what_was_cut() {
 
 #[test]
 fn the_size_holds_for_any_number_of_rule_sets() {
-    let sets: String =
-        (0..30).map(|n| format!("[sets.s{n}]\nheadroom-duck.reach = {}\n", 40 + n)).collect();
+    let sets: String = (0..30).map(|n| format!("[sets.s{n}]\nheadroom-duck.reach = {}\n", 40 + n)).collect();
     let names: Vec<String> = (0..30).map(|n| format!("s{n}")).collect();
     let folder = tempdir().unwrap();
     put(folder.path().join("w.toml"), format!("maps = ['.']\nrules = {names:?}\n{sets}"));
