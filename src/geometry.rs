@@ -46,6 +46,25 @@ impl Flat for Vec3 {
     }
 }
 
+/// `max` and `min` for a tick's inner loop. Those take several instructions to allow for NaN, which
+/// never arises there, and these take one.
+pub trait Limited {
+    fn at_least(self, least: f32) -> f32;
+    fn at_most(self, most: f32) -> f32;
+}
+
+impl Limited for f32 {
+    #[inline(always)]
+    fn at_least(self, least: f32) -> f32 {
+        if self > least { self } else { least }
+    }
+
+    #[inline(always)]
+    fn at_most(self, most: f32) -> f32 {
+        if self < most { self } else { most }
+    }
+}
+
 /// The unit vector along `vector`, or zero when it has no length.
 pub fn unit(vector: Vec3) -> Vec3 {
     let length = vector.length();

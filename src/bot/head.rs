@@ -1,7 +1,7 @@
 //! Where a bot looks. Its keys are relative to its view, so a slow head bends its course.
 
 use super::{Bot, Clock, Deadline, Tick};
-use crate::geometry::{Flat, Vec3, unit, yaw_of};
+use crate::geometry::{Flat, Limited, Vec3, unit, yaw_of};
 use crate::movement::{TICK, View};
 
 /// The usual length of a look, in seconds.
@@ -94,7 +94,7 @@ impl Head {
         let punch = self.punch.map_or(0.0, |(angle, _)| angle);
         let (pitch, yaw) = (self.view.pitch() + punch, self.view.yaw());
         let turned =
-            short_way(pitch - self.before.0).abs().max(short_way(yaw - self.before.1).abs());
+            short_way(pitch - self.before.0).abs().at_least(short_way(yaw - self.before.1).abs());
         self.steady_since =
             if turned > STEADY_TURN { None } else { self.steady_since.or(Some(now)) };
         self.before = (pitch, yaw);
@@ -106,7 +106,7 @@ impl Head {
         self.has_sighted |= alignment > SIGHTED;
         // The rounding of the game's clock shows in the turn.
         let age = self.clock.at(now) - self.began;
-        let mut rate = YAW_RATE * (age / EASE_IN_SECONDS).min(1.0);
+        let mut rate = YAW_RATE * (age / EASE_IN_SECONDS).at_most(1.0);
         let yaw_turn = Turn::new(yaw, yaw_of(toward));
         let pitch_turn = if toward.z == 0.0 && pitch == 0.0 {
             Turn::LEVEL
@@ -114,7 +114,7 @@ impl Head {
             Turn::new(pitch, libm::atan2f(-toward.z, toward.flat_length()).to_degrees())
         };
         // A turn that is done in this tick at the slowest rate needs no sine.
-        let longest = yaw_turn.way.abs().max(2.0 * pitch_turn.way.abs());
+        let longest = yaw_turn.way.abs().at_least(2.0 * pitch_turn.way.abs());
         if alignment > EASE_OUT_FROM && longest > rate * LEAST_EASE_OUT * TICK {
             let closeness = (alignment - EASE_OUT_FROM) / (1.0 - EASE_OUT_FROM);
             rate *= libm::sinf(QUARTER_TURN * (1.0 - EASE_OUT_DEPTH * closeness));

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Error, Result};
 
 use super::files;
 use super::game::mod_folder_above;
@@ -66,8 +66,6 @@ pub struct Discovery {
     /// Sorted by name.
     pub maps: Vec<MapSource>,
     pub problems: Vec<Problem>,
-    pub skipped: Vec<String>,
-    pub errors: Vec<Error>,
 }
 
 impl Discovery {
@@ -83,8 +81,6 @@ impl Discovery {
 
     pub fn retain(&mut self, keep: impl FnMut(&Problem) -> bool) {
         self.problems.retain(keep);
-        self.skipped = self.skipped().map(Problem::to_string).collect();
-        self.errors = self.errors().map(|problem| anyhow!("{problem}")).collect();
     }
 
     fn fail(&mut self, path: &Path, reason: Reason) {
@@ -96,9 +92,7 @@ impl Discovery {
 pub fn discover(inputs: &[PathBuf], need: Need) -> Discovery {
     let mut search = Search { need, listings: HashMap::new(), found: Discovery::default() };
     inputs.iter().for_each(|input| search.input(input));
-    let mut found = without_repeats(search.found);
-    found.retain(|_| true);
-    found
+    without_repeats(search.found)
 }
 
 struct Search {

@@ -24,7 +24,7 @@ pub use collection::Collection;
 pub use discover::{Discovery, Need, Problem, Reason, discover};
 pub use features::{Effect, Features, Hazard, Hurt, Landmark, Team, Teleport};
 pub use files::{read_nav, read_text};
-pub use loader::{LoadedMesh, Loader, Shortfall, load_mesh, load_nav};
+pub use loader::{Loader, Shortfall, load_mesh, load_nav};
 pub use map::{InputFile, Level, Map, MeshOrigin, MissingModel};
 pub use paths::local_path;
 pub use scene::{edit as scene_edit, scene_from_text};

@@ -59,13 +59,6 @@ impl Regions {
 }
 
 impl<'m> Network<'m> {
-    /// `links` are the mesh's own.
-    pub fn new<'l>(mesh: &'m Mesh, links: impl IntoIterator<Item = &'l Link>) -> Self {
-        let mut open = vec![false; mesh.all_links().len()];
-        links.into_iter().for_each(|link| open[link.index.get()] = true);
-        Self { mesh, open, is_reversed: false }
-    }
-
     /// The network of the links that pass a test.
     pub fn of(mesh: &'m Mesh, is_open: impl FnMut(&Link) -> bool) -> Self {
         Self { mesh, open: mesh.all_links().iter().map(is_open).collect(), is_reversed: false }

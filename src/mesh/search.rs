@@ -23,7 +23,6 @@ pub struct Search {
     holders: Vec<AreaIndex>,
     /// Counts the searches. A node that carries another count has not been reached.
     round: u64,
-    reached: usize,
 }
 
 /// An entry of the open list: the bits of a total, which is never negative, above a serial number.
@@ -98,14 +97,12 @@ impl Search {
         self.open.clear();
         self.holders.clear();
         self.round += 1;
-        self.reached = 0;
     }
 
     fn reach(&mut self, area: AreaIndex, way_in: Option<LinkIndex>, cost: f32, total: f32) {
         let node = &mut self.nodes[area.get()];
         if node.round != self.round {
             (node.round, node.ticket) = (self.round, None);
-            self.reached += 1;
         }
         (node.cost, node.way_in) = (cost, way_in);
         // An open area whose total rounds to what it was keeps its turn.
@@ -134,11 +131,6 @@ impl Search {
     /// The cost of the best way to an area that the last search found, if it reached it.
     pub fn cost_to(&self, area: AreaIndex) -> Option<f32> {
         self.node(area).map(|node| node.cost)
-    }
-
-    /// How many areas the last search reached.
-    pub fn reached(&self) -> usize {
-        self.reached
     }
 
     /// The links of that way, from its end back. There are none to the start or to an unreached area.

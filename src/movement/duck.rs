@@ -1,7 +1,7 @@
 //! Ducking and standing up.
 
 use super::{Build, Buttons, Move, Stance};
-use crate::geometry::Flat;
+use crate::geometry::{Flat, Limited};
 use crate::world::{Filter, Patch};
 
 // Times, in milliseconds.
@@ -27,7 +27,7 @@ impl Duck {
     }
 
     pub fn advance_clock(&mut self) {
-        self.clock_ms = (self.clock_ms + TICK_MS).min(CLOCK_LIMIT_MS);
+        self.clock_ms = (self.clock_ms + TICK_MS).at_most(CLOCK_LIMIT_MS);
     }
 
     pub fn is_upright(&self) -> bool {

@@ -1,7 +1,7 @@
 //! The speed limit, sprinting, aux power and Recon's super jump.
 
 use super::{Buttons, Class, Move, Player, Stance, TICK, View, WaterLevel};
-use crate::geometry::{Flat, Vec3};
+use crate::geometry::{Flat, Limited, Vec3};
 
 /// What a super jump costs.
 pub const SUPER_JUMP_AUX: f32 = 45.0;
@@ -113,12 +113,12 @@ impl Move<'_> {
         if player.stamina.sprinting {
             limit *= build.sprint_factor.unwrap_or(1.0);
         }
-        limit = limit.max(LOWEST_LIMIT);
+        limit = limit.at_least(LOWEST_LIMIT);
         let to_recover = JUMP_RECOVERY - f32::from(player.stamina.ticks_since_jump) * TICK;
         if player.class != Class::Recon && to_recover > 0.0 {
             limit = (limit * (1.0 - JUMP_SLOWING * to_recover)).max(LOWEST_LIMIT_AFTER_JUMP);
         }
-        limit.min(HIGHEST_LIMIT)
+        limit.at_most(HIGHEST_LIMIT)
     }
 
     fn super_jump(&mut self) {

@@ -3,7 +3,7 @@
 use glam::Vec3A;
 
 use super::{Buttons, GRAVITY, HULL_HALF_WIDTH, Move, Player, STEP_HEIGHT, TICK, WaterLevel};
-use crate::geometry::{Flat, Vec3};
+use crate::geometry::{Flat, Limited, Vec3};
 use crate::world::{Filter, Hull};
 
 /// Half a tick of gravity, in units a second. It is a hair under 6, and bots depend on that:
@@ -98,27 +98,30 @@ impl Move<'_> {
         player.velocity.z = 0.0;
         let speed = player.velocity.length();
         if speed >= NEGLIGIBLE_SPEED {
-            let loss = speed.max(STOP_SPEED) * (FRICTION * player.grip) * TICK;
-            player.velocity *= (speed - loss).max(0.0) / speed;
+            let loss = speed.at_least(STOP_SPEED) * (FRICTION * player.grip) * TICK;
+            player.velocity *= (speed - loss).at_least(0.0) / speed;
         }
         let forward = self.command.forward;
         self.accelerate(if forward < 0.0 { forward * BACKWARD_FACTOR } else { forward }, f32::MAX);
-        self.with_push(|this| this.advance_on_ground())
+        let push = self.begin_push();
+        let stride = self.advance_on_ground();
+        self.end_push(push);
+        stride
     }
 
-    /// Makes a move with any push added to the velocity for just that long.
+    /// A push is added to the velocity only for as long as the move takes.
     #[inline(always)]
-    fn with_push<T>(&mut self, advance: impl FnOnce(&mut Self) -> T) -> T {
-        let push = self.player.push;
-        let is_pushed = push != Vec3::ZERO;
-        if is_pushed {
-            self.player.velocity += push;
-        }
-        let result = advance(self);
-        if is_pushed {
+    fn begin_push(&mut self) -> Option<Vec3> {
+        let push = Some(self.player.push).filter(|&push| push != Vec3::ZERO)?;
+        self.player.velocity += push;
+        Some(push)
+    }
+
+    #[inline(always)]
+    fn end_push(&mut self, push: Option<Vec3>) {
+        if let Some(push) = push {
             self.player.velocity -= push;
         }
-        result
     }
 
     #[inline(always)]
@@ -157,7 +160,9 @@ impl Move<'_> {
             }
         }
         self.accelerate(self.command.forward, MOST_AIR_STEERING);
-        self.with_push(|this| this.slide());
+        let push = self.begin_push();
+        self.slide();
+        self.end_push(push);
     }
 
     /// Speeds up along the level wish, until going `ceiling` or the wished speed that way.
@@ -170,10 +175,11 @@ impl Move<'_> {
             return;
         }
         let player = &mut *self.player;
-        let (direction, speed) = (wish / length, length.min(player.speed_limit));
-        let lacking = speed.min(ceiling) - player.velocity.dot(direction);
+        let (direction, speed) = (wish / length, length.at_most(player.speed_limit));
+        let lacking = speed.at_most(ceiling) - player.velocity.dot(direction);
         if lacking > 0.0 {
-            player.velocity += direction * lacking.min(ACCELERATION * TICK * speed * player.grip);
+            player.velocity +=
+                direction * lacking.at_most(ACCELERATION * TICK * speed * player.grip);
         }
     }
 

@@ -61,7 +61,9 @@ pub(super) fn at_round_start(entities: &Entities) -> Vec<State> {
                 // The game fires one of these two: the first for a map's first round only.
                 let has_round = entity.outputs().any(|output| output.event == "onmultinewround");
                 let either = if has_round { "onmultinewround" } else { "onmultinewmap" };
-                ["onnewgame", "onmapspawn", either].map(|event| logic.fire(entity, event));
+                for event in ["onnewgame", "onmapspawn", either] {
+                    logic.fire(entity, event);
+                }
             }
             "logic_relay" => logic.fire(entity, "onspawn"),
             _ => {}
