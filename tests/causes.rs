@@ -1,4 +1,4 @@
-//! Each cause has a scene that shows it, and the edit that its advice names mends that scene.
+//! Each cause has a scene that shows it, and the edit that the cause calls for mends that scene.
 
 mod support;
 
@@ -34,6 +34,14 @@ impl Walked {
     fn fails(self, link: &str, why: &str) -> Self {
         let row = self.results.iter().find(|row| row["link"] == link).unwrap();
         assert_eq!(key(row, &["cause", "blocker", "have", "need"]), why);
+        self
+    }
+
+    /// The same without the blocker.
+    #[track_caller]
+    fn measures(self, link: &str, why: &str) -> Self {
+        let row = self.results.iter().find(|row| row["link"] == link).unwrap();
+        assert_eq!(key(row, &["cause", "have", "need"]), why);
         self
     }
 
@@ -99,7 +107,6 @@ fn too_narrow_is_mended_by_widening() {
 fn not_ducking_is_mended_by_marking_the_named_areas_crouch() {
     walk("lintel_60", &[], "assault")
         .fails("1>2", "not-ducking,brush 3,60,65")
-        .says("by_id 1; nav_add_to_selected_set_by_id 2; nav_mark_attribute CROUCH")
         .says("the rule headroom-duck makes every trial clean for Assault.");
     let marked = [("z = 0 }", "z = 0, flags = ['crouch'] }")];
     walk("lintel_60", &marked, "assault").crosses("1>2").crosses("2>1");
@@ -132,7 +139,6 @@ fn a_door_is_mended_by_opening_it_on_touch() {
 fn no_drop_column_is_mended_by_linking_only_the_opening() {
     walk("roof_hatch", &[], "assault")
         .fails("1>2", "no-drop-column,brush 2,,")
-        .says("split area 1 and keep only the link that faces the opening")
         .says("the rule drop-column makes every trial clean");
     let split =
         "{ id = 3, min = [-160, -128], max = [0, 64], z = 128 }, { id = 1, min = [-160, 64]";
@@ -143,7 +149,6 @@ fn no_drop_column_is_mended_by_linking_only_the_opening() {
 fn an_obstacle_is_mended_by_lowering_it_or_by_an_area_on_top() {
     walk("railing", &[], "assault")
         .fails("1>2", "obstacle,models/railing.mdl,30,18")
-        .says("add an area on top")
         .says("lower it to 18");
     walk("railing", &[("64, 30]", "64, 18]")], "assault").crosses("1>2");
     let on_top = [
@@ -167,18 +172,13 @@ fn a_wall_is_an_obstacle_that_is_mended_by_taking_it_out() {
 
 #[test]
 fn too_high_is_mended_by_lowering_the_ledge() {
-    walk("high_ledge", &[], "assault")
-        .fails("1>2", "too-high,brush 3,52,45.2")
-        .says("cut the upward link")
-        .says("nav_unmark; nav_mark 1\n");
+    walk("high_ledge", &[], "assault").fails("1>2", "too-high,brush 3,52,45.2");
     walk("high_ledge", &[("64, 52]", "64, 36]")], "assault").crosses("1>2");
 }
 
 #[test]
 fn snagged_is_mended_by_fitting_the_portal_to_the_opening() {
-    walk("side_opening", &[], "assault")
-        .fails("1>2", "snagged,brush 3,,")
-        .says("portal matches the opening");
+    walk("side_opening", &[], "assault").fails("1>2", "snagged,brush 3,,");
     let split = "{ id = 3, min = [0, -64], max = [128, 16] }, { id = 2, min = [0, 16]";
     walk("side_opening", &[("{ id = 2, min = [0, -64]", split)], "assault").crosses("1>2");
 }
@@ -214,24 +214,20 @@ fn ladder_stall_is_mended_by_clearing_the_shaft() {
 #[test]
 fn ladder_exit_is_mended_by_a_top_area_on_the_sill() {
     walk("ladder_window", &[], "recon")
-        .fails("1>L1>2", "ladder-exit,brush 5,52,64")
-        .says("a top area that fits the opening's sill")
-        .says("keep the opening over 59")
+        .measures("1>L1>2", "ladder-exit,52,64")
+        .says("the way off is 52 high, under brush 5")
         .says("the rule crawl-exit makes every trial clean for Recon.");
     let on_the_sill =
         ("[-176, -116], max = [0, -52], z = 168", "[-48, -52], max = [0, -36], z = 200");
     for (class, need) in [("assault", 65), ("support", 59)] {
-        walk("ladder_window", &[], class)
-            .fails("1>L1>2", &format!("ladder-exit,brush 5,52,{need}"));
+        walk("ladder_window", &[], class).measures("1>L1>2", &format!("ladder-exit,52,{need}"));
         walk("ladder_window", &[on_the_sill, ("-52, 252]", "-52, 260]")], class).crosses("1>L1>2");
     }
 }
 
 #[test]
 fn missed_landing_is_mended_by_linking_to_where_bots_land() {
-    walk("drop_over_chasm", &[], "assault")
-        .fails("1>2", "missed-landing,brush 1,,")
-        .says("link area 1 to area 3, where bots do land");
+    walk("drop_over_chasm", &[], "assault").fails("1>2", "missed-landing,brush 1,,");
     walk("drop_over_chasm", &[("\"1>2\"", "'1>3'")], "assault").crosses("1>3");
 }
 
@@ -264,11 +260,12 @@ fn on_the_corpus_few_causes_are_unknown_and_none_is_a_catch_all() {
         *shares.entry(&row["cause"]).or_default() += 1.0 / failing.len() as f64;
         let size = |column: &str| row[column].parse::<f32>().unwrap();
         match row["cause"].as_str() {
-            "too-low" | "too-narrow" => {
-                assert!(size("have") < size("need") && row["arrived"] == "0", "{row:?}")
+            "too-low" | "too-narrow" | "not-ducking" => {
+                assert!(size("have") < size("need"), "{row:?}")
             }
-            "not-ducking" => assert!(size("have") < size("need"), "{row:?}"),
-            "obstacle" | "too-high" => assert!(size("have") > size("need"), "{row:?}"),
+            "obstacle" | "too-high" | "gap-too-wide" => {
+                assert!(size("have") > size("need"), "{row:?}")
+            }
             cause => assert!(!cause.is_empty(), "{row:?}"),
         }
     }

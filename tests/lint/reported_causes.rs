@@ -1,6 +1,8 @@
 //! The causes on maps rebuilt from bug reports, each at two sizes and every turn.
 
-use crate::scenes::{HALL, assert_says, at_every_turn, reported, run, two_sizes, with, with_box};
+use crate::scenes::{
+    HALL, assert_says, at_every_turn, built_in, reported, run, two_sizes, with, with_box,
+};
 use crate::support::{Row, key, read, repo, rows};
 
 /// The failing results of some scenes at every turn, and the list of each.
@@ -42,11 +44,40 @@ fn a_gap_beyond_the_jump_is_too_wide() {
 
 #[test]
 fn a_gap_that_only_a_perfect_jump_clears_is_too_wide_for_the_jump_that_the_bot_makes() {
-    for (failing, _) in
-        walk(&[with(&reported("gap-too-wide"), &[("220", "110")])], "--class support")
+    for (failing, _) in walk(&[with(&reported("gap-too-wide"), &[("220", "200")])], "--class recon")
     {
         assert_each(&failing, &["cause"], "gap-too-wide");
     }
+}
+
+#[test]
+fn a_destination_that_hangs_in_the_air_has_no_floor() {
+    let scene = with(HALL, &[("max = [384, 64] }", "max = [384, 64], z = 37 }")]);
+    for (failing, list) in walk(&[scene], "--link 2-3 --class assault") {
+        assert_each(&failing, &["cause"], "missed-landing");
+        assert_says(&list, "has no floor");
+    }
+}
+
+#[test]
+fn a_stuck_route_that_no_link_explains_has_its_cause() {
+    let beam = "{ min = [90, -32, 60], max = [94, 32, 120] }";
+    let door = r#"{ min = [90, -32, 0], max = [94, 32, 120], kind = "door" }"#;
+    let wall = "{ min = [90, -32, 0], max = [94, 32, 120] }";
+    for (thing, why) in
+        [(door, "door,func_door"), (beam, "not-ducking,brush 1"), (wall, "obstacle,brush 1")]
+    {
+        let (folder, _) =
+            at_every_turn(&[with(&reported("barrier-inside-area"), &[(door, thing)])]);
+        run(&folder, "walk . --kind all --routes 3 --class assault --out run").exits(0);
+        assert_each(&rows(&read(folder.path().join("run/sites.csv"))), &["cause", "blocker"], why);
+    }
+}
+
+#[test]
+fn rules_are_tried_on_the_runs_own_baseline() {
+    let list = &walk(&[built_in("roof_hatch")], "--rules latest --class assault")[0].1;
+    assert_says(list, "drop-column");
 }
 
 #[test]

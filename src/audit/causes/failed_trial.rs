@@ -1,6 +1,7 @@
 //! One failing trial under examination, and the tests that suit a link of any kind.
 
 use super::evidence::{Evidence, GIVES_WAY, Measurement, short_of};
+use super::ladder_face::is_climbable;
 use super::sizes::Sizes;
 use super::trial_summary::{Hold, TrialSummary};
 use super::{floor, ladder};
@@ -18,8 +19,8 @@ const NUDGE: f32 = 2.0;
 const SKINS: f32 = 1.0 / 16.0;
 /// A hull this near a solid is in contact with it.
 const CONTACT: f32 = 0.5;
-/// A ceiling this near where a bot was held may be why.
-const CEILING_RANGE: f32 = 48.0;
+/// What is this near where a bot was held may be a part of the same trouble.
+const NEARBY: f32 = 48.0;
 /// What is further than this from the start, the link and the goal only holds a bot that has strayed.
 const WAY_MARGIN: f32 = 24.0;
 
@@ -58,14 +59,15 @@ impl<'a> FailedTrial<'a> {
     pub fn conclude(&self) -> Measurement {
         let link = self.attempt.link;
         let by_way = || match link.way {
-            _ if link.from == link.to => None,
+            _ if link.from == link.to && !self.crossing.to.covers(self.crossing.goal) => None,
             Way::Floor(_) => floor::examine(self),
             Way::Up(index) | Way::Down(index) => ladder::examine(self, index),
         };
         let found = (self.met_a_hazard().or_else(|| self.died_of_a_fall()))
             .or_else(|| self.clean_without_entity())
             .or_else(|| self.clean_if_ducked())
-            .or_else(by_way);
+            .or_else(by_way)
+            .or_else(|| self.went_under_it());
         let found = found.unwrap_or_else(|| match self.summary.hold() {
             Some(hold) => self.at_hold(Evidence::Nothing, hold),
             None => self.at(Evidence::Nothing, self.summary.end, None),
@@ -76,7 +78,7 @@ impl<'a> FailedTrial<'a> {
         );
         let found = is_vague.then(|| self.ducks_under_something()).flatten().unwrap_or(found);
         let blocker = match found.measured {
-            Some(solid) if !self.has_hit(solid) => self.summary.hold().map(|hold| hold.solid),
+            Some(solid) if !self.has_hit(solid) => self.hit_near(found.spot),
             hit => hit,
         };
         Measurement { blocker, ..found }
@@ -111,6 +113,16 @@ impl<'a> FailedTrial<'a> {
     pub fn at_hold(&self, evidence: Evidence, hold: Hold) -> Measurement {
         let facing = hold.direction().unwrap_or(self.attempt.direction());
         Measurement { facing, ..self.at(evidence, hold.feet, Some(hold.solid)) }
+    }
+
+    /// What the hull pushed at most near a spot, other than a ladder, or else anywhere.
+    fn hit_near(&self, spot: Vec3) -> Option<SolidId> {
+        let world = self.attempt.tracer.world();
+        let near = self
+            .summary
+            .touches()
+            .filter(|hold| hold.feet.distance(spot) <= NEARBY && !is_climbable(world, hold.solid));
+        near.max_by_key(|hold| hold.ticks).or_else(|| self.summary.hold()).map(|hold| hold.solid)
     }
 
     /// Whether the hull ran into a solid's body, stood on it, or met it in trying to step up.
@@ -189,17 +201,15 @@ impl<'a> FailedTrial<'a> {
     fn ducks_under_something(&self) -> Option<Measurement> {
         let hold = self.summary.longest_hold(|hold| hold.is_upright_on_foot())?;
         let overhead = Hull::column(
-            HULL_HALF_WIDTH + CEILING_RANGE,
+            HULL_HALF_WIDTH + NEARBY,
             self.sizes.ducked,
             self.sizes.standing + STEP_HEIGHT,
         );
         if self.attempt.tracer.fits(overhead, hold.feet, SOLID) {
             return None;
         }
-        let near = self
-            .ducked_trail()?
-            .into_iter()
-            .filter(|feet| feet.distance(hold.feet) <= CEILING_RANGE);
+        let near =
+            self.ducked_trail()?.into_iter().filter(|feet| feet.distance(hold.feet) <= NEARBY);
         let is_on_the_floor =
             |&feet: &Vec3| self.sweep(Stance::Ducked, feet, feet.raised(-NUDGE)).hit_floor();
         let rooms = near.filter(is_on_the_floor).filter_map(|feet| self.headroom(feet));

@@ -40,9 +40,9 @@ impl FailedTrial<'_> {
 
     /// The destination has no floor, or is too far to jump to.
     pub fn cannot_land(&self) -> Option<Measurement> {
-        if self.has_a_trial_arrived || self.attempt.link.from == self.attempt.link.to {
+        if self.attempt.link.from == self.attempt.link.to {
             None
-        } else if self.lacks_floor() {
+        } else if !self.has_a_trial_arrived && self.lacks_floor() {
             Some(self.at(Evidence::NoFloor, self.crossing.goal, None))
         } else {
             self.gap_too_wide()
@@ -62,15 +62,28 @@ impl FailedTrial<'_> {
         Some(self.at(Evidence::LandedElsewhere { above, aside }, spot, ground))
     }
 
-    /// Nothing but air lies within a step of the destination, at the goal or where one enters it.
+    /// Nothing but air lies within a step of the destination, at the goal and where one enters it.
     fn lacks_floor(&self) -> bool {
-        let entry = self.crossing.to.nearest_inside(self.attempt.link.point, FLOOR_INSET);
+        self.is_air(self.crossing.goal)
+            && (self.attempt.goal.is_sliver || self.is_air(self.entry()))
+    }
+
+    /// The bot walked in under a destination that hangs in the air, where only a jump gets into it.
+    pub fn went_under_it(&self) -> Option<Measurement> {
+        let (to, end) = (self.crossing.to, self.summary.rest);
+        let spot =
+            [self.entry(), self.crossing.goal].into_iter().find(|&spot| self.is_air(spot))?;
+        (end.z < to.height_at(end) - STEP_HEIGHT).then(|| self.at(Evidence::NoFloor, spot, None))
+    }
+
+    fn entry(&self) -> Vec3 {
+        self.crossing.to.nearest_inside(self.attempt.link.point, FLOOR_INSET)
+    }
+
+    fn is_air(&self, point: Vec3) -> bool {
         let plate = Hull::column(HULL_HALF_WIDTH / 2.0, 0.0, 1.0);
-        let is_air = |point: Vec3| {
-            let (top, bottom) = (point.raised(STEP_HEIGHT), point.raised(-STEP_HEIGHT));
-            self.attempt.tracer.sweep(plate, top, bottom, SOLID).is_clear()
-        };
-        is_air(self.crossing.goal) && (self.attempt.goal.is_sliver || is_air(entry))
+        let (top, bottom) = (point.raised(STEP_HEIGHT), point.raised(-STEP_HEIGHT));
+        self.attempt.tracer.sweep(plate, top, bottom, SOLID).is_clear()
     }
 
     /// The bot went down a gap in the floor that is longer than its class can jump, or than it did jump.

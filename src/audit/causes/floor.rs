@@ -28,6 +28,8 @@ const LUCKY_JUMP: f32 = 2.0;
 const HIGHEST_BARRIER: f32 = 96.0;
 /// A bot whose path tells it to drop mills about within this of the spot.
 const MILLING_RANGE: f32 = 48.0;
+/// What lies behind a face is felt this far past it.
+const PAST_A_FACE: f32 = 2.0;
 /// A wall may be built of this many bodies, one behind another.
 const MOST_WALL_LAYERS: usize = 4;
 
@@ -125,7 +127,37 @@ impl Survey<'_> {
         (failed.step_under_ceiling(hold).or_else(|| self.too_low_to_stand(hold)))
             .or_else(|| has_overshot().then(|| failed.missed_landing()).flatten())
             .or_else(|| self.ledge().filter(is_what_held))
+            .or_else(|| self.ledge_to_the_goal(hold))
             .or_else(|| Some(failed.at_hold(Evidence::Corner, hold)))
+    }
+
+    /// The bot was held by a face that the goal is on top of. A steep area can hide such a ledge, and
+    /// a search can get over the area's low edge without climbing it.
+    fn ledge_to_the_goal(&self, hold: Hold) -> Option<Measurement> {
+        let (failed, push) = (self.failed, hold.direction()?);
+        let (goal, plate) = (failed.crossing.goal, Hull::column(HULL_HALF_WIDTH, 0.0, 1.0));
+        let (foot, ahead) =
+            (failed.summary.rest.z.min(hold.feet.z), hold.feet + push * PAST_A_FACE);
+        let over = ahead.with_z(goal.z + STEP_HEIGHT);
+        let top = failed.attempt.tracer.sweep(plate, over, ahead.with_z(foot), SOLID);
+        let height = top.end.z - foot;
+        let is_in_the_way = top.landed()
+            && height > STEP_HEIGHT + RESOLUTION
+            && goal.z - foot > STEP_HEIGHT
+            && push.dot(goal - hold.feet) > 0.0;
+        let is_in_reach = height <= failed.sizes.jump_height();
+        let evidence =
+            if is_in_reach { Evidence::Ledge { height } } else { Evidence::Barrier { height } };
+        is_in_the_way.then(|| failed.at_hold(evidence, hold))
+    }
+
+    /// A hull that is a hair narrower gets over the border of an area that ends against a wall.
+    /// That is no gap.
+    fn is_a_gap(&self, found: &Measurement) -> bool {
+        let ahead = found.spot + found.facing * (HULL_HALF_WIDTH + PAST_A_FACE);
+        let post = Hull::column(RESOLUTION, STEP_HEIGHT, self.test_hull.height);
+        found.sizes().is_none_or(|(width, _)| width < WIDTH - 1.0)
+            || self.failed.attempt.tracer.fits(post, ahead, SOLID)
     }
 
     /// Something overhead held the bot upright, and only a lower hull gets through.
@@ -175,7 +207,7 @@ impl Survey<'_> {
         let low_on_top = || low_even_with(Size::Rise, HIGHEST_BARRIER);
         (over.or_else(|| one(Size::Height, CRAWLWAY_HEIGHT)))
             .or_else(|| leads_over.then(low_on_top).flatten())
-            .or_else(|| one(Size::Width, DOORWAY_WIDTH))
+            .or_else(|| one(Size::Width, DOORWAY_WIDTH).filter(|found| self.is_a_gap(found)))
             .or_else(|| (!leads_over).then(|| one(Size::Rise, HIGHEST_BARRIER)).flatten())
             .or_else(|| (!leads_over).then(low_on_top).flatten())
             .or_else(|| low_even_with(Size::Width, DOORWAY_WIDTH))

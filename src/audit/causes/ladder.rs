@@ -260,9 +260,9 @@ impl Shaft<'_> {
         let is_through =
             |feet: Vec3| feet.z >= spot.z && (feet - spot).dot(facing) > way_off.length();
         let got_through = failed.summary.trail.iter().any(|&(feet, _)| is_through(feet));
-        let has_come_up_to_it = failed.summary.highest.z + failed.sizes.standing > spot.z + opening;
-        let is_what_held = blocker.is_some_and(|solid| failed.has_hit(solid))
-            || (has_come_up_to_it && opening < failed.sizes.ducked);
+        let has_come_up_to_it = failed.summary.was_dismounting
+            || failed.summary.highest_rung.is_some_and(|rung| rung.z >= base.z - STEP_HEIGHT);
+        let is_what_held = has_come_up_to_it || blocker.is_some_and(|solid| failed.has_hit(solid));
         (!got_through && is_what_held).then(|| Measurement {
             facing,
             ..failed.at(Evidence::LowExit { opening }, spot, blocker)

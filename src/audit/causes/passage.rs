@@ -209,7 +209,11 @@ impl<'a> Passage<'a> {
                 && to.covers(feet)
                 && feet.z >= to.height_at(feet)
         };
-        self.attempt.is_in_place(feet)
+        // A route ends at a point, with no link left to take.
+        let is_near_enough =
+            self.crossing.from.index != to.index || feet.flat_distance(self.crossing.goal) <= STRAY;
+        is_near_enough
+            && self.attempt.is_in_place(feet)
             && ((stand.base == feet.z && self.crossing.is_at_far_level(feet))
                 || is_over_it()
                 || is_under_water())

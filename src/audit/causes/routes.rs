@@ -6,8 +6,8 @@ use super::failed_trial::FailedTrial;
 use super::sizes::Sizes;
 use super::trial_summary::TrialSummary;
 use crate::bot::{Bot, Crossing};
-use crate::mesh::{Direction, Link, LinkIndex};
-use crate::walk::{Attempt, RouteResult, Walker, Watcher};
+use crate::mesh::{Direction, Kinds, Link, LinkIndex};
+use crate::walk::{Attempt, Goal, RouteResult, Walker, Watcher};
 use crate::world::Tracer;
 
 /// With no stuck event to say when the trouble began, so many ticks before the end are examined.
@@ -52,14 +52,22 @@ pub fn diagnose(walker: &Walker, tracer: &Tracer, route: &RouteResult, tick: u32
     let summary = stretch.summary.unwrap_or_else(|| {
         TrialSummary::new(again.end, nearest().unwrap_or(mesh.areas()[0].index), link)
     });
-    // With no link in hand, the bot was going from its own area to the same.
+    // With no link in hand, the bot was making straight for the goal.
     let own = &mesh[event.map_or(summary.area_at(summary.end), |event| event.area)];
-    let link = link.map_or_else(|| Link::across(own, own, Direction::East), |index| mesh[index]);
-    let (attempt, rules) =
-        (Attempt::new(terrain, tracer, &link), walker.plan.roster.rules(route.set));
+    let within = Link {
+        kinds: Kinds::WALK,
+        point: own.nearest(route.spec.goal),
+        ..Link::across(own, own, Direction::East)
+    };
+    let goal = Goal { point: route.spec.goal, is_sliver: false };
+    let attempt = match link {
+        Some(index) => Attempt::new(terrain, tracer, &mesh[index]),
+        None => Attempt { terrain, tracer, link: &within, goal },
+    };
+    let rules = walker.plan.roster.rules(route.set);
     let failed = FailedTrial {
         attempt: &attempt,
-        crossing: Crossing::new(terrain, &link, attempt.goal.point),
+        crossing: Crossing::new(terrain, attempt.link, attempt.goal.point),
         rules,
         sizes: Sizes::of(&rules.probes(terrain, tracer, route.spec.class)),
         spec: None,

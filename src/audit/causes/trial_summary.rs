@@ -10,6 +10,8 @@ use crate::world::SolidId;
 
 /// A bot that pushed at a solid for fewer ticks than this only brushed past it.
 const LEAST_HOLD_TICKS: u32 = 14;
+/// A stuck bot this near where it last touched a solid, in units, has stayed against it.
+const WEDGED_RANGE: f32 = 2.0;
 /// A piece of a body is sought this far round its middle, in units.
 const BODY_REACH: f32 = 32.0;
 
@@ -93,7 +95,11 @@ impl TrialSummary {
     }
 
     pub fn longest_hold(&self, wanted: impl Fn(&Hold) -> bool) -> Option<Hold> {
-        let held = self.touches().filter(|hold| hold.ticks >= LEAST_HOLD_TICKS);
+        // A bot that is wedged makes no move, and so does not bump again.
+        let is_wedged = |hold: &Hold| {
+            self.events.contains(Events::STUCK) && hold.feet.distance(self.end) <= WEDGED_RANGE
+        };
+        let held = self.touches().filter(|hold| hold.ticks >= LEAST_HOLD_TICKS || is_wedged(hold));
         held.filter(wanted).max_by_key(|hold| hold.ticks)
     }
 

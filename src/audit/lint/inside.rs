@@ -39,6 +39,7 @@ const BEYOND: f32 = 4.0;
 
 /// Only an area over 8,000 units long has its rays further apart than a hull is wide.
 const MOST_RAYS_A_SIDE: f32 = 256.0;
+const MOST_PORTALS: usize = 64;
 const MOST_LINES_A_TROUBLE: usize = 4;
 const MOST_LINES_AN_AREA: usize = 32;
 
@@ -50,10 +51,40 @@ pub(super) fn find(survey: &Survey, pool: &Pool) -> Vec<Fault> {
         .max_by(|a, b| a.height(Stance::Ducked).total_cmp(&b.height(Stance::Ducked)));
     let Some(tallest) = tallest else { return Vec::new() };
     let check = |tracer: &mut Tracer, area: &Area| {
-        let inside = Inside { survey, tracer, area, tallest };
-        if inside.is_suspect() { inside.faults() } else { Vec::new() }
+        if area.size().max_element() < SHORTEST_AREA {
+            return Vec::new();
+        }
+        let inside = Inside { survey, tracer, area, tallest, is_floored: is_floored(tracer, area) };
+        let is_sound = inside.is_floored && inside.is_clear(area.north_west, area.south_east);
+        if is_sound { Vec::new() } else { inside.faults() }
     };
     pool.map(survey.mesh.areas(), || survey.tracer(), check).into_iter().flatten().collect()
+}
+
+/// A hole that a hull falls through is over a hull wide, so rays that far apart find it.
+fn is_floored(tracer: &Tracer, area: &Area) -> bool {
+    let size = area.size();
+    let shares = |length: f32| {
+        let count = (length / WIDTH).ceil().clamp(1.0, MOST_RAYS_A_SIDE);
+        (0..count as u32).map(move |index| (index as f32 + 0.5) / count)
+    };
+    let mut offsets =
+        shares(size.x).flat_map(|x| shares(size.y).map(move |y| Vec3::new(x, y, 0.0)));
+    offsets.all(|share| !is_over_air(tracer, Hull::RAY, area.level(area.north_west + share * size)))
+}
+
+fn is_over_air(tracer: &Tracer, hull: Hull, point: Vec3) -> bool {
+    tracer.sweep(hull, point.raised(STEP_HEIGHT), point.raised(-HOLE_DEPTH), SOLID).is_clear()
+}
+
+/// The links that the planner allows the best jumper. Of very many, an even spread is kept.
+fn portals<'a>(links: impl Iterator<Item = &'a Link>) -> Vec<&'a Link> {
+    let beliefs = Beliefs::of(Class::Recon);
+    let mut links: Vec<_> =
+        links.filter(|link| Refusal::by_height(link, &beliefs).is_none()).collect();
+    links.sort_by(|a, b| by_position(a.point, b.point));
+    let stride = links.len().div_ceil(MOST_PORTALS).max(1);
+    links.into_iter().step_by(stride).collect()
 }
 
 struct Inside<'a> {
@@ -61,6 +92,7 @@ struct Inside<'a> {
     tracer: &'a Tracer<'a>,
     area: &'a Area,
     tallest: Class,
+    is_floored: bool,
 }
 
 /// The straight way from one portal to another, and the first trouble on it.
@@ -94,12 +126,6 @@ impl<'a> Inside<'a> {
         Probes::new(self.survey.terrain, self.tracer, class)
     }
 
-    fn is_suspect(&self) -> bool {
-        let area = self.area;
-        area.size().max_element() >= SHORTEST_AREA
-            && !(self.is_clear(area.north_west, area.south_east) && self.is_floored())
-    }
-
     /// Whether nothing stands in a part of the area, nor pinches one that is narrower than a hull.
     fn is_clear(&self, min: Vec3, max: Vec3) -> bool {
         let corners = [min, max, min.with_x(max.x), max.with_x(min.x)];
@@ -117,24 +143,6 @@ impl<'a> Inside<'a> {
         let top = self.tallest.height(Stance::Ducked);
         let space = Hull::between((-half).with_z(STEP_HEIGHT), half.with_z(top));
         self.tracer.fits(space, floor.centre().with_z(floor.max.z), SOLID)
-    }
-
-    /// A hole that a hull falls through is over a hull wide, so rays that far apart find it.
-    fn is_floored(&self) -> bool {
-        let (area, size) = (self.area, self.area.size());
-        let count = |length: f32| (length / WIDTH).ceil().clamp(1.0, MOST_RAYS_A_SIDE);
-        let shares =
-            |length: f32| (0..count(length) as u32).map(move |i| (i as f32 + 0.5) / count(length));
-        let mut offsets =
-            shares(size.x).flat_map(|x| shares(size.y).map(move |y| Vec3::new(x, y, 0.0)));
-        offsets.all(|share| !self.is_over_air(Hull::RAY, area.north_west + share * size))
-    }
-
-    fn is_over_air(&self, hull: Hull, point: Vec3) -> bool {
-        let point = self.area.level(point);
-        self.tracer
-            .sweep(hull, point.raised(STEP_HEIGHT), point.raised(-HOLE_DEPTH), SOLID)
-            .is_clear()
     }
 
     fn faults(&self) -> Vec<Fault> {
@@ -168,18 +176,16 @@ impl<'a> Inside<'a> {
 
     fn troubled_lines(&self) -> Vec<Line<'a>> {
         let (mesh, area, probes) = (self.survey.mesh, self.area, self.probes(Class::Recon));
-        let is_planned = |link: &&Link| Refusal::by_height(link, &probes.beliefs).is_none();
-        let mut lines = Vec::new();
-        for way_in in mesh.links_into(area.index).filter(is_planned) {
+        let (ways_out, mut lines) = (portals(mesh.links_from(area).iter()), Vec::new());
+        for way_in in portals(mesh.links_into(area.index)) {
             let onward = match way_in.way {
                 Way::Floor(direction) => direction.vector(),
                 _ => (area.centre() - way_in.point).heading(),
             };
             let aim = area.nearest_inside(way_in.point, INSET);
             let Some(entry) = spot_near(&probes, area, aim, onward) else { continue };
-            let ways_out = mesh.links_from(area).iter().filter(is_planned);
-            let ways_out = ways_out.filter(|link| link.to != way_in.from);
-            lines.extend(ways_out.filter_map(|way_out| self.line(way_in, entry, way_out)));
+            let onward = ways_out.iter().filter(|link| link.to != way_in.from);
+            lines.extend(onward.filter_map(|way_out| self.line(way_in, entry, way_out)));
         }
         lines
     }
@@ -203,7 +209,9 @@ impl<'a> Inside<'a> {
         let plate = Hull::column(HULL_HALF_WIDTH, 0.0, 1.0);
         let strides = (entry.flat_distance(way.end) / LINE_SPACING) as u32;
         let mut points = (1..=strides).map(|count| entry + heading * (count as f32 * LINE_SPACING));
-        let (trouble, spot, squareness) = match points.find(|&at| self.is_over_air(plate, at)) {
+        let is_hole = |&point: &Vec3| is_over_air(self.tracer, plate, self.area.level(point));
+        let hole = if self.is_floored { None } else { points.find(is_hole) };
+        let (trouble, spot, squareness) = match hole {
             Some(spot) => (Trouble::Hole, self.area.level(spot), 1.0),
             None => {
                 let body = self.tracer.world().solid(way.solid?).body;

@@ -8,6 +8,9 @@ use crate::mesh::regions::{AreaSet, Network, by_position, floor_size, patches};
 use crate::mesh::{AreaIndex, Link, Mesh};
 use crate::movement::Class;
 
+/// A region with a spawn and an objective is only a spawn room if another has this many times its areas.
+const SMALLEST_BODY_SHARE: usize = 8;
+
 /// The areas of the spawns and of the objectives. A mesh alone has neither.
 #[derive(Default)]
 pub(super) struct Anchors {
@@ -128,6 +131,3 @@ fn body(mesh: &Mesh, plans: &Plans, has_exit: &[bool], anchors: &Anchors) -> Opt
     };
     (0..regions.members.len()).max_by_key(rank).map(|region| regions.members[region][0])
 }
-
-/// A region with a spawn and an objective is only a spawn room if another has this many times its areas.
-const SMALLEST_BODY_SHARE: usize = 8;
