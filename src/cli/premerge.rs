@@ -24,7 +24,7 @@ pub struct Args {
     /// A walk file, maps, or folders of maps [default: walks/premerge.toml, else the whole repository]
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
-    /// Keep the two runs, as `base` and `head` in this folder
+    /// Walk both sides in full, and keep the runs as `base` and `head` in this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -39,9 +39,12 @@ pub fn run(args: Args) -> Result<Status> {
     let scratch = scratch.context("cannot make a temporary folder")?;
     Uninterrupted::begin().remove_on_interrupt(scratch.path());
     let old_files = scratch.path().join("at-base");
-    let selection =
+    let mut selection =
         selection::select(&args.reference, &args.inputs, &args.options.into(), &old_files)?;
     let title = format!("{} at {}", args.reference, selection.commit);
+    if args.out.is_none() {
+        selection.narrow();
+    }
     selection.inform(&mut policy);
     if selection.is_empty() {
         policy.warnings.iter().for_each(console::warn);

@@ -20,7 +20,8 @@ pub struct Policy {
     pub allows_removed_maps: bool,
     /// The head may have models that the base lacked, because adding them is the edit under test.
     pub allows_found_models: bool,
-    /// As in [`Comparison`].
+    /// These are as in [`Comparison`].
+    pub brief_trials: Option<u32>,
     pub gaps: Vec<String>,
     pub warnings: Vec<String>,
 }
@@ -72,6 +73,7 @@ impl Policy {
         maps: &mut MapPairs,
     ) -> Result<Comparison> {
         let mut common = Comparison {
+            brief_trials: self.brief_trials,
             gaps: self.gaps.clone(),
             warnings: self.warnings.clone(),
             removed: maps.removed.clone(),

@@ -6,7 +6,10 @@ use anyhow::{Context, Result};
 
 use super::check::Policy;
 use super::pairing::Sides;
-use super::selection::Selection;
+use super::selection::{Selection, key};
+use crate::load;
+use crate::mesh::edit::Touched;
+use crate::run::focus::BRIEF_TRIALS;
 use crate::run::job::Job;
 use crate::run::pipeline::{Completed, NothingWalked};
 use crate::store::run::Run;
@@ -18,10 +21,26 @@ impl Selection {
         self.base.found.maps.is_empty() && self.head.found.maps.is_empty()
     }
 
+    /// Has both sides walk in full only what an edit of a mesh can have touched. A mesh that cannot
+    /// be read is left for the walk to report.
+    pub fn narrow(&mut self) {
+        for name in self.remeshed.iter().filter(|_| self.head.plan.reuses_trials) {
+            let mesh = |job: &Job| {
+                load::load_nav(job.found.maps.iter().find(|map| key(map) == *name)?).ok()
+            };
+            if let Some((old, new)) = mesh(&self.base).zip(mesh(&self.head)) {
+                self.head.focus.narrow(name, Touched::between(&old.mesh, &new.mesh));
+            }
+        }
+        self.base.focus = self.head.focus.clone();
+    }
+
     /// Tells a policy what the change is, and what of it is not walked.
     pub fn inform(&self, policy: &mut Policy) {
         policy.waivers.retain(|waiver| !self.unchanged.iter().any(|map| waiver.is_for(map)));
         policy.allows_found_models = self.has_changed_models;
+        let is_brief = self.head.focus.is_narrowed() && self.head.plan.trials > BRIEF_TRIALS;
+        policy.brief_trials = is_brief.then_some(BRIEF_TRIALS);
         policy.gaps.extend_from_slice(&self.unwalked.gaps);
         policy.warnings.extend_from_slice(&self.unwalked.warnings);
         for file in &self.unwalked.removed {

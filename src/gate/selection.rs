@@ -23,6 +23,8 @@ pub struct Selection {
     pub has_changed_models: bool,
     /// The names of the head's other maps.
     pub unchanged: Vec<String>,
+    /// The keys of the maps of which only the mesh has changed.
+    pub remeshed: BTreeSet<String>,
     pub unwalked: Unwalked,
 }
 
@@ -92,11 +94,27 @@ pub fn select(
         found.maps.retain(|map| chosen.contains(&key(map)));
         found.retain(|_| false);
     }
+    let has_old_level = |map: &&MapSource| {
+        let was = base.found.maps.iter().find(|other| key(other) == key(map));
+        let level = files_of(map, &history).into_iter().next();
+        was.is_some_and(|was| old.files_of(was).first() == level.as_ref())
+            && !has_changed(Vec::from_iter(level))
+    };
+    let remeshed = head.found.maps.iter().filter(has_old_level).map(key).collect();
     let (commit, has_changed_models) = (history.base.short_id().to_owned(), old.has_changed_models);
-    Ok(Selection { base, head, commit, selects_all, has_changed_models, unchanged, unwalked })
+    Ok(Selection {
+        base,
+        head,
+        commit,
+        selects_all,
+        has_changed_models,
+        unchanged,
+        remeshed,
+        unwalked,
+    })
 }
 
-fn key(map: &MapSource) -> String {
+pub(super) fn key(map: &MapSource) -> String {
     names::key(map.name())
 }
 

@@ -150,7 +150,8 @@ fn a_long_report_keeps_its_harm_and_says_what_was_cut() {
 
 #[test]
 fn the_size_holds_for_any_number_of_rule_sets() {
-    let sets: String = (0..30).map(|n| format!("[sets.s{n}]\nheadroom-duck.reach = {}\n", 40 + n)).collect();
+    let sets: String =
+        (0..30).map(|n| format!("[sets.s{n}]\nheadroom-duck.reach = {}\n", 40 + n)).collect();
     let names: Vec<String> = (0..30).map(|n| format!("s{n}")).collect();
     let folder = tempdir().unwrap();
     put(folder.path().join("w.toml"), format!("maps = ['.']\nrules = {names:?}\n{sets}"));
@@ -172,7 +173,7 @@ fn ladder_totals_blocked_areas_and_the_trials_in_which_a_rule_acted_are_given() 
     assert_says(&text, "Up ladders: 0 of 12 → 0 of 12. Down ladders: ");
     assert_says(&text, "| ladder-rework | – | 24 |");
     let text = squeezed(walked("duct_47", "small-block-test"), "small-block-test");
-    assert_says(&text, "| duct_47 | 1 → 0 | 3 | | |");
+    assert_says(&text, "| duct_47 | 2 → 0 | 2 3 | | |");
 }
 
 /// These files were written by the first release. They must never be regenerated.

@@ -1,5 +1,7 @@
 use std::fs;
 
+use linkwalk::unstable::Vec3;
+use linkwalk::unstable::formats::nav::{self, NavArea, NavFile};
 use tempfile::tempdir;
 
 use crate::edits::{self, CROUCH, EAST};
@@ -207,4 +209,36 @@ fn mistakes_are_named() {
     repo.git("clone --depth 1 --no-local . shallow");
     let ran = run(repo.path("shallow"), "premerge HEAD~1").exits(2);
     assert_says(&ran.stderr, "this clone is shallow");
+}
+
+#[test]
+fn walking_only_what_an_edit_can_have_touched_gives_the_same_verdicts() {
+    // Twelve areas in a row, with a pipe that Support cannot pass at each end.
+    let level = [-1000.0, 1000.0]
+        .iter()
+        .fold(Bsp::new(&[[[-1300.0, -64.0, -16.0], [1300.0, 64.0, 0.0]]]), |level, &x| {
+            level.prop(Prop::at("models/pipe.mdl", [x, 0.0, 57.0]))
+        });
+    let area = |id: u32| {
+        let west = id as f32 * 200.0 - 1400.0;
+        let near =
+            |other: u32| Vec::from_iter(Some(other).filter(|other| (1..=12).contains(other)));
+        let (north_west, south_east) =
+            (Vec3::new(west, -32.0, 0.0), Vec3::new(west + 200.0, 32.0, 0.0));
+        let links = [Vec::new(), near(id + 1), Vec::new(), near(id - 1)];
+        NavArea { id, north_west, south_east, links, ..Default::default() }
+    };
+    let mut mesh = NavFile { areas: (1..=12).map(area).collect(), ..Default::default() };
+    let repo = Repo::empty();
+    repo.put("maps/row.bsp", level.bytes());
+    repo.put("maps/row.nav", nav::write(&mesh));
+    pipe().put(repo.path("models/pipe"));
+    repo.commit();
+    edits::cut(&mut mesh, 4, 5);
+    repo.put("maps/row.nav", nav::write(&mesh));
+    let check = |flags: &str| {
+        repo.premerge(&format!("main --routes 0 --class support --game . {flags}")).exits(1).stdout
+    };
+    assert_says(&check(""), "got only 3");
+    assert_eq!(check("--format csv"), check("--format csv --no-reuse"));
 }

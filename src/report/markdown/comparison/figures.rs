@@ -72,7 +72,7 @@ pub fn coverage(comparison: &Comparison) -> String {
     };
     let trials = amount(comparison.trials, "trial");
     let list = |kinds: Kinds| kinds.names().collect::<Vec<_>>().join(", ");
-    let links = match comparison.kinds.filter(|kinds| !kinds.is_all()) {
+    let mut links = match comparison.kinds.filter(|kinds| !kinds.is_all()) {
         None => format!("Links of every kind were walked, with {trials} each."),
         Some(kinds) => format!(
             "Kinds walked, with {trials} a link: {}. Kinds not walked: {}; \
@@ -81,6 +81,9 @@ pub fn coverage(comparison: &Comparison) -> String {
             list(kinds.complement())
         ),
     };
+    links.extend(
+        comparison.brief_trials.map(|n| format!(" Those far from a mesh's edit got only {n}.")),
+    );
     match comparison.routes {
         [0, 0] => format!("{links} No routes were walked.\n"),
         routes => format!(
