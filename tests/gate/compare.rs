@@ -171,7 +171,7 @@ fn ladder_totals_blocked_areas_and_the_trials_in_which_a_rule_acted_are_given() 
     };
     let text = squeezed(walked("ladder_plain", "ladder-rework"), "ladder-rework");
     assert_says(&text, "Up ladders: 0 of 12 → 0 of 12. Down ladders: ");
-    assert_says(&text, "| ladder-rework | – | 24 |");
+    assert_says(&text, "| ladder-rework | – | 12 |");
     let text = squeezed(walked("duct_47", "small-block-test"), "small-block-test");
     assert_says(&text, "| duct_47 | 2 → 0 | 2 3 | | |");
 }

@@ -50,7 +50,7 @@ fn a_link_matches_one_of_another_kind_and_the_flag_is_told() {
 #[test]
 fn a_split_keeps_every_link_and_every_place() {
     let diff = of_edit("duct_62", |mesh| {
-        let at = edits::area(mesh, 1).north_west.x + 32.0;
+        let at = edits::area(mesh, 1).north_west.x + 64.0;
         *mesh =
             edit::apply(mesh, &[edit::MeshEdit::Split { area: AreaId(1), axis: 0, at }]).unwrap();
     });
@@ -104,6 +104,7 @@ fn lost_visibility_is_told_and_fails_the_check() {
         let all =
             mesh.areas.iter().map(|area| Visible { id: area.id, value: 1 }).collect::<Vec<_>>();
         mesh.areas.iter_mut().for_each(|area| area.visible = all.iter().copied().collect());
+        mesh.analysed = true;
     });
     edits::edit(
         folder.path().join("old.nav"),
