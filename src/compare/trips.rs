@@ -148,7 +148,8 @@ impl Judge<'_> {
         if !is_worse || !self.routes.is_touched([old.first(), new.first()]) {
             return None;
         }
-        let position = trouble(new.first()).unwrap_or_else(|| self.parting(trips));
+        let position = trouble(new.first(), self.routes.links.pair.head.mesh)
+            .unwrap_or_else(|| self.parting(trips));
         let mut change = self.harm(new, old.clean_seconds(), position);
         if !self.is_explained(trips) {
             change.effect = Effect::Unsure;
@@ -217,8 +218,9 @@ impl Judge<'_> {
         let is_at_an_edit =
             self.troubled_areas(route).iter().any(|&a| self.routes.edited.has(HEAD, a));
         let is_sure = has_moved && (trips > 1 || route.planned.is_empty());
-        (is_sure || (is_at_an_edit && trips > 1))
-            .then(|| self.harm(trip, None, trouble(route).unwrap_or(end)))
+        (is_sure || (is_at_an_edit && trips > 1)).then(|| {
+            self.harm(trip, None, trouble(route, self.routes.links.pair.head.mesh).unwrap_or(end))
+        })
     }
 
     fn harm(&self, trip: &Trip, base_seconds: Option<f32>, position: Vec3) -> Change {
@@ -235,10 +237,11 @@ impl Judge<'_> {
     }
 }
 
-/// Where a route came to a bad end or first stuck, if it set out at all.
-fn trouble(route: &RouteRecord) -> Option<Vec3> {
+/// Where a route came to a bad end or first stuck, if it set out at all and is still near the mesh there.
+fn trouble(route: &RouteRecord, mesh: &Mesh) -> Option<Vec3> {
     let end = (!route.outcome.has_arrived() && !route.planned.is_empty()).then_some(route.end);
-    end.or(route.stuck.first().map(|&(position, _)| position))
+    let mut places = end.into_iter().chain(route.stuck.iter().map(|&(position, _)| position));
+    places.find(|&place| mesh.area_within(place, LANDMARK_RANGE).is_some())
 }
 
 /// In units, from the start to the goal by the middles of the links' portals.

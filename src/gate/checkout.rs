@@ -21,6 +21,11 @@ pub struct Checkout<'a> {
     pub has_changed_models: bool,
 }
 
+/// What a map is known by, in any letter case.
+pub fn key(map: &MapSource) -> String {
+    names::key(map.name())
+}
+
 /// The key of the map that a .bsp, a .nav or a scene belongs to.
 pub fn map_of(path: &Path) -> Option<String> {
     names::map_file(path).filter(|_| !names::is_hidden(path)).map(|(_, name)| names::key(&name))
@@ -43,8 +48,7 @@ impl Checkout<'_> {
     pub fn lay_out(&self, is_wanted: impl Fn(&str) -> bool, head: &[MapSource]) -> Result<()> {
         let mut files: BTreeSet<PathBuf> = self.history.base_names();
         files.extend(self.history.repository.ignored()?);
-        files
-            .extend(head.iter().flat_map(MapSource::paths).filter_map(|p| self.history.name_of(p)));
+        files.extend(head.iter().flat_map(|map| self.history.files_of(map)));
         files.retain(|name| {
             map_of(name).is_some_and(|map| is_wanted(&map))
                 || (is_model(name) && self.has_changed_models)

@@ -96,7 +96,10 @@ impl Repository {
         // `git diff` would refresh the index. This lists files that were only touched, too.
         let mut changed =
             self.paths(["diff-index", "--name-only", "--no-renames", "-z", &base.id, "--"])?;
-        changed.extend(self.paths(["ls-files", "--others", "--exclude-standard", "-z"])?);
+        // What `mend` has written is no part of a change until it is put in place or added.
+        let untracked = self.paths(["ls-files", "--others", "--exclude-standard", "-z"])?;
+        let is_own = |name: &&PathBuf| !untracked.contains(&name.with_file_name("mends.csv"));
+        changed.extend(untracked.iter().filter(is_own).cloned());
         // Git does not look at a file that is marked assume-unchanged or skip-worktree.
         let tagged = self.list(["ls-files", "-v", "-z"])?;
         let unwatched = tagged.iter().filter(|line| !line.starts_with(WATCHED_TAG));

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::git::{Changes, Repository, Revision};
-use crate::load;
+use crate::load::{self, MapSource};
 
 /// A longer chain is taken to be a circle, which leads nowhere.
 const MOST_LINKS_FOLLOWED: usize = 16;
@@ -59,6 +59,11 @@ impl History {
             Some(inside.components().chain(plain.strip_prefix(folder).ok()?.components()).collect())
         };
         plain.ancestors().collect::<Vec<_>>().into_iter().rev().find_map(from)
+    }
+
+    /// The names of the files of a map in the working tree, the .bsp or scene first.
+    pub fn files_of(&self, map: &MapSource) -> Vec<PathBuf> {
+        map.paths().into_iter().filter_map(|path| self.name_of(path)).collect()
     }
 
     /// The name of the file that a name leads to in the working tree, if that is in the repository.

@@ -12,6 +12,7 @@ pub mod pairing;
 mod premerge;
 mod request;
 pub mod selection;
+mod unwalked;
 pub mod waiver_file;
 
 use crate::mesh::Kinds;

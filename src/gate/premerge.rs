@@ -5,8 +5,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::check::Policy;
+use super::checkout::key;
 use super::pairing::Sides;
-use super::selection::{Selection, key};
+use super::selection::Selection;
 use crate::load;
 use crate::mesh::edit::Touched;
 use crate::run::focus::BRIEF_TRIALS;

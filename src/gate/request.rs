@@ -10,7 +10,7 @@ use super::history::History;
 use crate::load::{self, Discovery};
 use crate::run::job::{Defaults, Inputs, Job, Options};
 use crate::run::walk_file::WalkFile;
-use crate::walk::Roster;
+use crate::walk::Plan;
 
 const USUAL_TRIALS: u32 = 24;
 const WALKS_FOLDER: &str = "walks";
@@ -87,9 +87,8 @@ impl<'a> Request<'a> {
         }
     }
 
-    /// The rule sets that the walk file had, if it has changed and could be read then. Its other
-    /// settings must be the head's on both sides, or they could not be compared.
-    pub fn old_roster(&self, old: &Checkout) -> Result<Option<Roster>> {
+    /// What the walk file asked for at the base, if it has changed and could be read then.
+    pub fn old_plan(&self, old: &Checkout) -> Result<Option<Plan>> {
         let Some(name) = self.walk_file.as_ref().filter(|name| old.history.has_changed(name))
         else {
             return Ok(None);
@@ -97,7 +96,7 @@ impl<'a> Request<'a> {
         let job = Inputs::read(&[old.restore(name)?]).and_then(|inputs| {
             Job::of_maps(Discovery::default(), &inputs, self.options, defaults())
         });
-        Ok(job.ok().map(|job| job.plan.roster))
+        Ok(job.ok().map(|job| job.plan))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::compare::{self, Lint, Side, fingerprint};
 use crate::formats::nav::{NavArea, NavFile, NavLadder};
 use crate::formats::{in_range, version};
 use crate::geometry::{Bounds, Vec3};
-use crate::load::{self, Landmark};
+use crate::load::{self, Features, Landmark};
 use crate::mesh::{Area, AreaId, AreaIndex, Direction, Ladder, LadderIndex, Link, Mesh};
 use crate::pool::Pool;
 use crate::walk::Walker;
@@ -119,7 +119,7 @@ impl MeshRecord {
             surroundings: if has_routes { fingerprint::of_areas(level, mesh) } else { Vec::new() },
             areas: mesh.areas().iter().map(|area| StoredArea::new(mesh, area)).collect(),
             ladders: mesh.ladders().iter().map(|ladder| StoredLadder::new(mesh, ladder)).collect(),
-            spawns: level.features.spawns_in_use().map(landmark).collect(),
+            spawns: level.features.spawns.iter().map(landmark).collect(),
             objectives: level.features.objectives.iter().map(landmark).collect(),
             refused: refused_by_name(walker, pool),
             blocked: roster.indices().map(blocked).collect(),
@@ -161,8 +161,11 @@ impl MeshRecord {
             mesh: Mesh::new(&file)?,
             world: u64::from_str_radix(&self.world, 16).context("its world is not hexadecimal")?,
             surroundings: self.surroundings,
-            spawns: each(self.spawns, landmark)?,
-            objectives: each(self.objectives, landmark)?,
+            features: Features {
+                spawns: each(self.spawns, landmark)?,
+                objectives: each(self.objectives, landmark)?,
+                ..Features::default()
+            },
             checks: self.checks.map(|names| names.iter().flat_map(|name| name.parse()).collect()),
             faults: Option::<Result<_>>::transpose(self.faults.map(known))?,
             refused: self.refused,
@@ -176,8 +179,8 @@ pub struct StoredMap {
     pub mesh: Mesh,
     world: u64,
     surroundings: Vec<u32>,
-    spawns: Vec<Landmark>,
-    objectives: Vec<Landmark>,
+    /// Only the spawns and the objectives.
+    features: Features,
     checks: Option<Vec<Check>>,
     faults: Option<Vec<Fault>>,
     refused: Refused,
@@ -201,8 +204,8 @@ impl StoredMap {
         Ok(Side {
             world: self.world,
             surroundings: &self.surroundings,
-            spawns: self.spawns.iter().collect(),
-            objectives: &self.objectives,
+            spawns: self.features.spawns_in_use().collect(),
+            objectives: &self.features.objectives,
             lint: self
                 .faults
                 .as_deref()

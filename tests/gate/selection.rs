@@ -155,3 +155,25 @@ fn an_old_mesh_that_git_lfs_has_not_fetched_is_no_damaged_one() {
     repo.copy("duct_62.nav", DUCT_MESH);
     assert_says(&repo.premerge("main").exits(2).stderr, "install Git LFS");
 }
+
+#[test]
+fn a_change_cannot_weaken_its_own_check() {
+    let repo = Repo::empty();
+    repo.put("maps/duct.scene.toml", built_in("duct_62"));
+    repo.put("walks/premerge.toml", "maps = ['../maps']\nroutes = 0");
+    repo.commit();
+    repo.put("maps/duct.scene.toml", built_in("duct_52"));
+    repo.put(
+        "walks/premerge.toml",
+        "maps = ['../maps']\nroutes = 0\nclasses = 'recon'\nkinds = 'drop'",
+    );
+    assert!(repo.harms().iter().any(|harm| harm.starts_with("2>3,support,crossed,")));
+}
+
+#[test]
+fn what_mend_has_written_is_no_change_yet() {
+    let repo = Repo::new();
+    repo.put("out/mended/mends.csv", "");
+    repo.put("out/mended/hall.scene.toml", HALL);
+    assert_says(&repo.premerge("main").exits(0).stdout, "no map changed");
+}

@@ -32,9 +32,12 @@ pub fn csv(comparisons: &[Comparison]) -> Vec<u8> {
 fn write_rows(rows: &mut Rows, comparison: &Comparison) {
     for (map, change) in Effect::ALL.into_iter().flat_map(|effect| comparison.changes(effect)) {
         let (what, subject, [base, head]) = wording::cells(change);
-        rows.text(map).text(&subject).optional(change.class).value(change.effect.name());
+        // It goes to a terminal as often as to a file, so no control character is kept.
+        let [map, subject, rules, detail] =
+            [map, &subject, &comparison.rules, &wording::detail(change)].map(escape::line);
+        rows.text(&map).text(&subject).optional(change.class).value(change.effect.name());
         rows.value(base).value(head).point(change.position);
-        rows.value(what).text(&comparison.rules).text(&wording::detail(change)).end_row();
+        rows.value(what).text(&rules).text(&detail).end_row();
     }
 }
 
