@@ -98,8 +98,8 @@ fn an_added_map_is_watched_from_its_first_night_unless_it_has_an_error() {
     put(&added, HALL);
     assert_says(&run(&folder, "nightly").exits(0).stderr, "added is new, and is watched");
     assert_says(&run(&folder, "nightly").exits(0).stdout, "on 3 maps. No change.");
-    put(&added, with(HALL, "64] }", "64], flags = ['crouch'] }"));
-    assert_says(&run(&folder, "nightly").exits(1).stdout, "route to");
+    put(&added, with(HALL, "2<>3", "3>2"));
+    assert_says(&run(&folder, "nightly").exits(1).stdout, "the way in was 2>3");
 }
 
 #[cfg(target_os = "linux")]

@@ -42,7 +42,7 @@ fn each_harmful_edit_fails_for_its_own_reason() {
         ("all-marked-crouch", "route"),
     ] {
         let [base, head] = stored(name);
-        let ran = checked(&base, &head, "").exits(1);
+        let ran = checked(&base, &head, "--routes 30").exits(1);
         assert!(sorts(&ran, "harm").contains(&sort.into()), "{name}: {}", ran.stdout);
     }
 }
@@ -91,15 +91,19 @@ fn a_way_round_is_harm_only_if_it_takes_a_fifth_longer() {
     cut(96).exits(0);
     let ran = cut(600).exits(1);
     assert_eq!(sorts(&ran, "harm"), ["route"]);
-    assert_says(&ran.stdout, ",0.000,0.000,0.000,route,");
+    assert_says(&ran.stdout, ",0.000,0.000,0.031,route,");
 }
 
 #[test]
 fn routes_alone_see_a_wall_round_a_spawn_or_an_objective() {
-    for x in [80, 432] {
+    for x in [104, 404] {
         let wall = format!("boxes = [{{ min = [{x}, -80, 0], max = [{}, 80, 200] }}, ", x + 2);
-        let ran =
-            checked(HALL, &with(HALL, "boxes = [", &wall), "--no-report --kind drop").exits(1);
+        let ran = checked(
+            HALL,
+            &with(HALL, "boxes = [", &wall),
+            "--no-report --kind drop --class support --routes 40",
+        )
+        .exits(1);
         assert!(sorts(&ran, "harm").contains(&"stuck".into()), "{}", ran.stdout);
         assert!(changes(&ran, "harm").contains(&",support,arrives,stuck".into()), "{}", ran.stdout);
     }

@@ -8,7 +8,6 @@ use crate::edits::{self, CROUCH, EAST};
 use crate::forge::{Bsp, CORRIDOR_MESH, Model, Prop, corridor, pipe};
 use crate::repo::{DUCT_MAP, DUCT_MESH, HALL_SCENE, Repo};
 use crate::scenes::{HALL, ROOF, assert_says, built_in, run, with};
-use crate::support::{read, repo};
 
 impl Repo {
     /// Commits a map with a pipe high above a corridor. The model is in `models`.
@@ -159,7 +158,7 @@ fn models_fetched_into_the_working_tree_are_no_part_of_the_change() {
 
 #[test]
 fn a_changed_walk_file_selects_every_map_and_sets_its_old_rules_against_its_new() {
-    let (maps, file) = (Repo::new(), read(repo("walks/premerge.toml")));
+    let (maps, file) = (Repo::new(), "maps = ['../maps']\nroutes = 0\n".to_owned());
     maps.put("maps/duct.scene.toml", built_in("duct_47"));
     maps.put("maps/ledge.scene.toml", built_in("ledge"));
     maps.put("walks/premerge.toml", &file);
@@ -186,7 +185,10 @@ fn a_map_whose_mesh_is_a_link_to_a_changed_one_is_walked_too() {
 fn waivers_of_maps_that_did_not_change_are_not_reported() {
     let repo = Repo::new();
     repo.put(HALL_SCENE, with(HALL, r#""2<>3", "#, ""));
-    repo.put("w.csv", "hall,all,256,0,0,closed for works\nroof,all,0,0,0,old\nrof,all,0,0,0,typo");
+    repo.put(
+        "w.csv",
+        "hall,all,256,0,0,closed\nroof,all,0,0,0,old\nrof,all,0,0,0,typo\nhall,mesh,480,0,0,closed",
+    );
     let ran = repo.premerge("main --waivers w.csv").exits(0);
     assert!(ran.stdout.contains("line 3: rof") && !ran.stdout.contains("line 2"), "{ran:?}");
 }

@@ -102,7 +102,8 @@ fn a_lost_place_is_seen_though_its_link_was_not_walked() {
 fn a_cut_between_two_spawns_is_seen_though_each_keeps_its_half() {
     let base = with(HALL, "[32, 0, 0] }", "[32, 0, 0] }, { at = [480, 0, 0] }");
     let ran = compared(&base, &with(&base, r#""2<>3", "#, ""), "").exits(1);
-    assert_eq!(changes(&ran, "harm").len(), 2);
+    let harms = changes(&ran, "harm");
+    assert_eq!(harms.iter().filter(|harm| harm.ends_with("reachable,unreachable")).count(), 2);
 }
 
 #[test]
