@@ -5,8 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::iter::Sum;
 use std::ops::{Add, Range};
 
+use super::trips::MadeTrips;
 use crate::audit::map_audit::MapAudit;
-use crate::bot::{Refusal, Terrain};
+use crate::bot::{Refusal, Rules, Terrain};
 use crate::load::Map;
 use crate::mesh::{Link, LinkId, Mesh};
 use crate::movement::Class;
@@ -123,11 +124,18 @@ pub(super) struct Bench<'a> {
     pub walker: Walker<'a>,
     pub tracer: &'a Tracer<'a>,
     pub scores: RefCell<Scores>,
+    pub trips: RefCell<MadeTrips>,
 }
 
 impl<'a> Bench<'a> {
     pub fn new(terms: &'a Terms, terrain: &'a Terrain, tracer: &'a Tracer, known: Scores) -> Self {
-        Self { terms, walker: Walker::new(terrain, terms.plan), tracer, scores: known.into() }
+        Self {
+            terms,
+            walker: Walker::new(terrain, terms.plan),
+            tracer,
+            scores: known.into(),
+            trips: RefCell::default(),
+        }
     }
 
     pub fn map(&self) -> &'a Map {
@@ -149,7 +157,8 @@ impl<'a> Bench<'a> {
                 return Score::default();
             }
             let attempt = Attempt::new(self.walker.terrain, self.tracer, link);
-            let outcomes = self.outcomes(attempt, tester, batch, || UntilStuck);
+            let outcomes =
+                self.outcomes(attempt, (tester.class, self.rules(tester)), batch, || UntilStuck);
             outcomes.map(|outcome| Score { trials: 1, failing: (!outcome.is_clean()).into() }).sum()
         };
         *self.scores.borrow_mut().entry((link.id, tester, batch)).or_insert_with(walk)
@@ -174,19 +183,32 @@ impl<'a> Bench<'a> {
     pub fn is_passable(&self, link: &Link, tester: Tester) -> bool {
         let usual = self.score(link, tester, Batch::Usual);
         let attempt = Attempt::new(self.walker.terrain, self.tracer, link);
-        let arrives =
-            |batch| self.outcomes(attempt, tester, batch, || ()).any(Outcome::has_arrived);
+        let arrives = |batch| {
+            self.outcomes(attempt, (tester.class, self.rules(tester)), batch, || ())
+                .any(Outcome::has_arrived)
+        };
         usual.failing < usual.trials.max(1) || arrives(Batch::Usual) || arrives(Batch::Proof)
+    }
+
+    /// Whether a bot that never stands up crosses in the usual trials.
+    pub fn is_crossed_ducked(&self, link: &Link, tester: Tester) -> bool {
+        let attempt = Attempt::new(self.walker.terrain, self.tracer, link);
+        let ducked = (tester.class, self.rules(tester).kept_ducked());
+        self.outcomes(attempt, ducked, Batch::Usual, || UntilStuck).all(Outcome::is_clean)
+    }
+
+    fn rules(&self, tester: Tester) -> Rules<'a> {
+        self.terms.plan.roster.rules(tester.set)
     }
 
     fn outcomes<W: Watcher>(
         &self,
         attempt: Attempt,
-        Tester { class, set }: Tester,
+        (class, rules): (Class, Rules),
         batch: Batch,
         watcher: fn() -> W,
     ) -> impl Iterator<Item = Outcome> {
-        let (seed, rules) = (self.terms.seed(batch), self.terms.plan.roster.rules(set));
+        let seed = self.terms.seed(batch);
         batch.numbers().filter_map(move |number| {
             let start = attempt.starts(rules, &[class], number, seed)[0]?;
             Some(

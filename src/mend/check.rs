@@ -99,7 +99,8 @@ impl Walked<'_> {
     }
 
     fn side(&self, set: SetIndex, pool: &Pool) -> Side<'_> {
-        Side::of_walk(self.walker, set, &self.results.links, Some(self.faults), pool)
+        let side = Side::of_walk(self.walker, set, &self.results.links, Some(self.faults), pool);
+        side.with_routes(set, &self.results.routes)
     }
 
     fn spoilt_in(&self, mended: &Walked) -> Vec<Harm> {

@@ -46,9 +46,18 @@ struct Entry {
     task: Task,
     is_waiting: bool,
     searches: u32,
-    /// The original's areas that its last search claimed.
-    claim: BTreeSet<AreaId>,
+    /// The original's areas that its last search could have changed.
+    core: BTreeSet<AreaId>,
     left: Option<Left>,
+}
+
+/// A task's phase, and how often it has been searched.
+type Turn = (u8, u32);
+
+impl Entry {
+    fn turn(&self) -> Option<Turn> {
+        self.is_waiting.then(|| (self.task.phase(), self.searches))
+    }
 }
 
 /// The edits of one search.
@@ -92,13 +101,8 @@ impl<'a> Mender<'a> {
             }
         }
         tasks.sort_by_key(Task::phase);
-        let entry = |task| Entry {
-            task,
-            is_waiting: true,
-            searches: 0,
-            claim: BTreeSet::new(),
-            left: None,
-        };
+        let entry =
+            |task| Entry { task, is_waiting: true, searches: 0, core: BTreeSet::new(), left: None };
         Self {
             map,
             terms,
@@ -117,19 +121,19 @@ impl<'a> Mender<'a> {
 
     /// Searches until no task waits. `on_task` is called after each task's first search.
     pub fn work(&mut self, pool: &Pool, on_task: impl Fn() + Sync) -> Result<()> {
-        while let Some(first) = self.entries.iter().find(|entry| entry.is_waiting) {
-            self.round(first.task.phase(), pool, &on_task)?;
+        while let Some(turn) = self.entries.iter().filter_map(Entry::turn).min() {
+            self.round(turn, pool, &on_task)?;
         }
         Ok(())
     }
 
-    fn round(&mut self, phase: u8, pool: &Pool, on_task: &(impl Fn() + Sync)) -> Result<()> {
+    fn round(&mut self, turn: Turn, pool: &Pool, on_task: &(impl Fn() + Sync)) -> Result<()> {
         let map = self.map.with_nav(self.editor.nav().clone())?;
         let terrain = Terrain::new(&map);
         let walker = Walker::new(&terrain, self.terms.plan);
         let lineage = self.lineage.clone();
         let ways = Ways::new(&walker, self.map, &lineage, &self.unsound);
-        let (chosen, next_id) = (self.lying_apart(phase, &ways), self.editor.next_id());
+        let (chosen, next_id) = (self.lying_apart(turn, &ways), self.editor.next_id());
         let found = pool.map(
             &chosen,
             || walker.tracer(),
@@ -165,11 +169,11 @@ impl<'a> Mender<'a> {
         Ok(())
     }
 
-    /// The waiting tasks of a phase, less each that could change what an earlier one depends on.
-    fn lying_apart(&self, phase: u8, ways: &Ways) -> Vec<(usize, Patch)> {
+    /// The tasks whose turn it is, less each that could change what an earlier one depends on.
+    fn lying_apart(&self, turn: Turn, ways: &Ways) -> Vec<(usize, Patch)> {
         let (mut claimed, mut chosen) = (HashSet::new(), Vec::new());
         for (index, entry) in self.entries.iter().enumerate() {
-            if entry.is_waiting && entry.task.phase() == phase {
+            if entry.turn() == Some(turn) {
                 let patch = Patch::around(&entry.task, ways);
                 if patch.core.iter().all(|area| !claimed.contains(area)) {
                     claimed.extend(patch.claim.iter().copied());
@@ -189,10 +193,11 @@ impl<'a> Mender<'a> {
         [core, claim]: [BTreeSet<AreaId>; 2],
     ) -> Result<()> {
         let entry = &mut self.entries[index];
-        (entry.is_waiting, entry.searches, entry.claim) =
-            (false, entry.searches + 1, claim.clone());
+        (entry.is_waiting, entry.searches, entry.core) = (false, entry.searches + 1, core.clone());
+        // A site that needs nothing because an earlier edit cured it is not left.
+        let is_unshown = found.figures[0].failing > 0 || entry.task.is_on_routes();
         entry.left = match found.is_done {
-            true if found.steps.is_empty() && entry.task.is_on_routes() => Some(Left::OnlyRoutes),
+            true if found.steps.is_empty() && is_unshown => Some(Left::Unshown),
             true => None,
             false => Some(Left::Unmended(found.tried)),
         };
@@ -210,10 +215,13 @@ impl<'a> Mender<'a> {
             step.edits.iter_mut().for_each(|edit| *edit = edit.renumbered(new));
             (step.first_id, step.lineage) = (new(step.first_id), step.lineage.renumbered(new));
         }
+        let edits = steps.iter().flat_map(|step| &step.edits);
+        let edited: BTreeSet<AreaId> =
+            edits.flat_map(MeshEdit::areas).map(|id| self.lineage.area(id)).collect();
         for (other, entry) in self.entries.iter_mut().enumerate() {
             let may_gain = matches!(entry.left, Some(Left::Unmended(_))) && other != index;
             entry.is_waiting |=
-                may_gain && entry.searches < MOST_SEARCHES && !entry.claim.is_disjoint(&core);
+                may_gain && entry.searches < MOST_SEARCHES && !entry.core.is_disjoint(&edited);
         }
         self.make(Mend { entry: index, steps, core, claim })
     }
@@ -264,7 +272,7 @@ impl<'a> Mender<'a> {
         }
         // A site that needed no edit of its own may have owed that to one that is gone.
         for entry in self.entries.iter_mut().filter(|entry| entry.left.is_none()) {
-            entry.is_waiting |= !entry.claim.is_disjoint(&undone);
+            entry.is_waiting |= !entry.core.is_disjoint(&undone);
         }
         Ok(())
     }

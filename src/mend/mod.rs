@@ -159,8 +159,8 @@ pub enum Left {
     InDoubt,
     /// Only a class that does not play the map fails there.
     NotPlayed,
-    /// No link fails there, and short routes past the place do not stick as whole ones did.
-    OnlyRoutes,
+    /// Too few trials, or short routes past the place, fail there for an edit to be proved.
+    Unshown,
     /// No edit stood. The list is empty if there was none to try.
     Unmended(Vec<Tried>),
     /// Its edit was proved by itself, and did harm in the whole mesh.

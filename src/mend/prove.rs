@@ -204,21 +204,23 @@ impl Proof<'_> {
 
     /// A link that is still there must really be crossed, and not merely refused or without a start.
     fn is_cured(&self, link: &Link, family: &Family, trouble: &Trouble, batch: Batch) -> bool {
-        let is_better = |is_cut: bool| {
-            let now = trouble.score(self.after, &family.heirs, batch);
-            (is_cut || now.trials > 0) && now.failing * CURED_TO <= now.trials && {
-                let was = trouble.score(self.before, &[link], batch);
-                now.failing * CURED_TO <= was.failing
-                    && (!is_cut || was.failing * WORTH_CUTTING >= was.trials)
-            }
-        };
         // Climbing is never quite sure, so a ladder may keep a failure even in the usual trials.
         let is_walked = |&tester: &Tester| {
             let usual = self.now(family, tester, Batch::Usual);
             usual.is_crossed() || (link.id.ladder.is_some() && usual.failing < usual.trials)
         };
         let is_cut = family.heirs.is_empty();
-        (is_cut || trouble.testers.iter().all(is_walked)) && is_better(is_cut)
+        let was = trouble.score(self.before, &[link], batch);
+        let mut now = Score::default();
+        let stays_low = |part| {
+            now = now + part;
+            now.failing * CURED_TO <= was.failing
+        };
+        trouble.parts(self.after, &family.heirs, batch).all(stays_low)
+            && match is_cut {
+                true => was.failing * WORTH_CUTTING >= was.trials,
+                false => now.trials > 0 && trouble.testers.iter().all(is_walked),
+            }
     }
 
     /// No class loses a link that it crossed, and none fails where it did not.

@@ -17,6 +17,9 @@ use crate::mesh::edit::Editor;
 use crate::mesh::{AreaId, AreaIndex, Link, LinkId, Way};
 use crate::world::Tracer;
 
+/// With fewer failing trials than this on a link, any edit may seem to cure it by luck.
+const LEAST_FAILING: u32 = 3;
+
 /// What the search made of a task. Its ids are the whole mesh's, and those of its new areas.
 pub(super) struct Found {
     pub steps: Vec<Step>,
@@ -123,8 +126,10 @@ impl<'a> Stage<'a> {
             Goal::Cure(ref troubles) => {
                 let failing = troubles.iter().flat_map(|trouble| {
                     let fails = |link: &&Link| {
-                        let fails = |batch| trouble.score(&self.bench, &[link], batch).failing > 0;
-                        fails(Batch::Choice) && fails(Batch::Proof)
+                        trouble.score(&self.bench, &[link], Batch::Proof).failing >= LEAST_FAILING
+                            && trouble
+                                .parts(&self.bench, &[link], Batch::Choice)
+                                .any(|part| part.failing > 0)
                     };
                     self.heirs(trouble.link.id).filter(fails).map(move |&link| (link, trouble))
                 });

@@ -31,10 +31,21 @@ pub(super) struct Trouble {
 impl Trouble {
     /// The usual trials and another batch, on the links that have come of its own.
     pub fn score(&self, bench: &Bench, heirs: &[&Link], batch: Batch) -> Score {
-        if self.trips.is_empty() {
-            return heirs.iter().map(|link| bench.total(link, &self.testers, batch)).sum();
-        }
-        self.trips.iter().map(|trip| trip.score(bench, batch, batch.numbers())).sum()
+        self.parts(bench, heirs, batch).sum()
+    }
+
+    /// The same a few trials at a time, for a caller who may not need them all.
+    pub fn parts(
+        &self,
+        bench: &Bench,
+        heirs: &[&Link],
+        batch: Batch,
+    ) -> impl Iterator<Item = Score> {
+        let trials = [Batch::Usual, batch].into_iter().flat_map(move |batch| {
+            let by = move |&tester| heirs.iter().map(move |link| bench.score(link, tester, batch));
+            self.testers.iter().flat_map(by)
+        });
+        trials.chain(self.trips.iter().map(move |trip| trip.score(bench, batch, batch.numbers())))
     }
 }
 
@@ -87,7 +98,7 @@ impl Task {
         if !site.classes().iter().any(|class| terms.playing.contains(class)) {
             return Err(Left::NotPlayed);
         } else if troubles.is_empty() {
-            troubles.push(Self::trouble_on_routes(site, terms, walker).ok_or(Left::OnlyRoutes)?);
+            troubles.push(Self::trouble_on_routes(site, terms, walker).ok_or(Left::Unshown)?);
         }
         let (subject, position) = (Subject::Site(site.number), site.position());
         Ok(Self { subject, position, goal: Goal::Cure(troubles) })

@@ -1,6 +1,8 @@
 //! Short routes across an edit. A trial starts at rest beside its link, but a bot on its way comes
 //! at speed, cuts corners and goes through the middle of areas.
 
+use std::collections::HashMap;
+
 use super::bench::{Batch, Bench, Score, Tester, UntilStuck};
 use crate::audit::sites::Holdup;
 use crate::bot::{RouteType, SOLID, THINK_INTERVAL};
@@ -21,6 +23,9 @@ const JITTER: f32 = 8.0;
 const MOST_ENDS: usize = 3;
 /// The game's clock at 100 s, in ticks.
 const CLOCK: u32 = 6667;
+
+/// The trips that were made on one version of a patch, by the bits of their ends and their number.
+pub(super) type MadeTrips = HashMap<([[u32; 3]; 2], Tester, Batch, u32), Score>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Trip {
@@ -75,7 +80,7 @@ impl Trip {
     pub fn score(&self, bench: &Bench, batch: Batch, numbers: impl Iterator<Item = u32>) -> Score {
         let Self { tester, start, goal, toward } = *self;
         let ground = Ground { walker: &bench.walker, tracer: bench.tracer, tester };
-        let make = |number: u32| {
+        let walk = |number: u32| {
             let mut random = Random::new(&[bench.terms.seed(batch), number.into()]);
             let moved = start + Vec3::new(random.spread(JITTER), random.spread(JITTER), 0.0);
             let spec = RouteSpec {
@@ -96,7 +101,13 @@ impl Trip {
                 outcome => Score { trials: 1, failing: (!outcome.is_clean()).into() },
             }
         };
-        numbers.map(make).sum()
+        let ends = [start, goal].map(|end| end.to_array().map(f32::to_bits));
+        let mut made = bench.trips.borrow_mut();
+        numbers
+            .map(|number| {
+                *made.entry((ends, tester, batch, number)).or_insert_with(|| walk(number))
+            })
+            .sum()
     }
 }
 

@@ -122,21 +122,29 @@ pub enum MeshEdit {
 }
 
 impl MeshEdit {
-    /// The same edit with each area that it names passed through a function.
+    /// The areas that it names.
+    pub fn areas(&self) -> Vec<AreaId> {
+        let mut edit = *self;
+        edit.areas_mut().into_iter().map(|area| *area).collect()
+    }
+
+    /// The same edit with each of those passed through a function.
     pub fn renumbered(mut self, new: impl Fn(AreaId) -> AreaId) -> Self {
-        match &mut self {
-            Self::Cut { from, to } | Self::Connect { from, to, .. } => {
-                (*from, *to) = (new(*from), new(*to));
-            }
+        self.areas_mut().into_iter().for_each(|area| *area = new(*area));
+        self
+    }
+
+    fn areas_mut(&mut self) -> Vec<&mut AreaId> {
+        match self {
+            Self::Cut { from, to } | Self::Connect { from, to, .. } => vec![from, to],
             Self::Mark { area, .. }
             | Self::Split { area, .. }
             | Self::Delete(area)
             | Self::Reshape { area, .. }
             | Self::Attach { area: Some(area), .. }
-            | Self::Bar { area, .. } => *area = new(*area),
-            _ => {}
+            | Self::Bar { area, .. } => vec![area],
+            _ => Vec::new(),
         }
-        self
     }
 }
 

@@ -55,6 +55,13 @@ enum Laned {
 
 impl Proposer<'_> {
     pub(super) fn crouches(self, link: &Link, trouble: &Trouble) -> Vec<Result<Draft>> {
+        if trouble
+            .testers
+            .first()
+            .is_some_and(|&tester| !self.bench.is_crossed_ducked(link, tester))
+        {
+            return Vec::new();
+        }
         let is_near = trouble.spot.distance(link.point) <= EDIT_RANGE;
         let heart = Bounds::between(trouble.spot, if is_near { link.point } else { trouble.spot });
         let with_neighbours = |run_up| [(run_up, false), (run_up, true)];
@@ -244,8 +251,14 @@ impl Proposer<'_> {
             let portal = portal(&draft.shape(from)?, &draft.shape(to)?, side);
             let is_too_wide =
                 (lane.start() - portal.start()).max(portal.end() - lane.end()) >= least_rest;
-            let from =
-                if is_too_wide { draft.carve(from, along, lane, least_rest)?.0 } else { from };
+            // With a lane on one side only, bots turn toward their goal before they are through.
+            let mut fit = |area| match is_too_wide {
+                true => {
+                    draft.carve(area, along, lane.clone(), least_rest).map(|(inside, _)| inside)
+                }
+                false => Ok(area),
+            };
+            let (from, to) = (fit(from)?, fit(to)?);
             let back = is_two_way.then_some(MeshEdit::Connect {
                 from: to,
                 to: from,
@@ -253,8 +266,9 @@ impl Proposer<'_> {
             });
             draft.with([MeshEdit::Connect { from, to, side }].into_iter().chain(back))
         };
+        // How much wider than the opening the lane is on each side, and the least that is split off.
         let fits = [
-            (HULL_HALF_WIDTH, HULL_HALF_WIDTH),
+            (0.0, 2.0 * HULL_HALF_WIDTH),
             (0.0, LEAST_BESIDE_LANE),
             (-HULL_HALF_WIDTH / 2.0, LEAST_BESIDE_LANE),
         ];

@@ -184,7 +184,7 @@ fn left(map: &MendedMap) -> String {
                 unplayed.push(name);
                 continue;
             }
-            Some(Left::OnlyRoutes) => {
+            Some(Left::Unshown) => {
                 elusive.push(name);
                 continue;
             }
@@ -218,7 +218,7 @@ fn left(map: &MendedMap) -> String {
     mention(unplayed, "Left alone because no class that plays the map fails there");
     mention(
         elusive,
-        "Left alone because no link fails there, and short routes past the place do not stick",
+        "Left alone because trials and short routes fail there too seldom to prove an edit",
     );
     if parts.is_empty() { String::new() } else { format!("\n### Left\n\n{}", parts.join("\n")) }
 }
