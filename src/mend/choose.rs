@@ -87,7 +87,7 @@ impl<'a> Mender<'a> {
             passed_over.push(Outcome { subject, position, steps: Vec::new(), left: Some(left) });
         }
         // A mesh with a dangling reference crashes the game, so none is ever written.
-        let faults = audit.faults.iter().filter_map(|fault| Task::of_fault(fault, &terms));
+        let faults = audit.faults.iter().filter_map(|fault| Task::of_fault(fault, &terms, map));
         let (dangling, others): (Vec<_>, Vec<_>) =
             faults.partition(|task| matches!(task.goal, Goal::DropDangling));
         tasks.extend(dangling.into_iter().take(1));

@@ -7,6 +7,7 @@ use crate::audit::causes::{Evidence, Measurement};
 use crate::audit::lint::{self, Facts, Fault};
 use crate::audit::sites::Site;
 use crate::geometry::Vec3;
+use crate::load::Map;
 use crate::mesh::{AreaId, Direction, LadderId, Link, LinkId, Mesh};
 use crate::movement::Class;
 use crate::walk::Walker;
@@ -118,13 +119,17 @@ impl Task {
     }
 
     /// None for a fault that no edit here removes.
-    pub fn of_fault(fault: &Fault, terms: &Terms) -> Option<Self> {
+    pub fn of_fault(fault: &Fault, terms: &Terms, map: &Map) -> Option<Self> {
         let is_for_all = || {
             let classes = fault.classes();
             classes.is_empty() || terms.playing.iter().all(|class| classes.contains(class))
         };
         let goal = match (&fault.facts, &fault.subject) {
             (Facts::Dangling(_), _) => Goal::DropDangling,
+            // With no spawn and no link out, nothing tells a trap from the floor that the map is played on.
+            (Facts::Trap { way_out: None, .. }, _) if map.level.features.spawns.is_empty() => {
+                return None;
+            }
             (Facts::Trap { areas, ways_in, .. }, _) if is_for_all() => {
                 Goal::Seal { areas: areas.clone(), ways_in: ways_in.clone(), is_trap: true }
             }

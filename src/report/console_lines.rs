@@ -109,7 +109,7 @@ impl Script {
             MeshEdit::MoveLadder { .. } => {}
             MeshEdit::Attach { ladder, slot, area } => self.attach(ladder, slot, area)?,
             MeshEdit::Bar { area, ladder } => {
-                self.on_ladder(area, ladder, "part", "nav_disconnect")?;
+                self.on_ladder(area, ladder, "disconnect", "nav_disconnect")?;
                 let holds = |slot: &Slot| self.ladder(ladder).is_ok_and(|l| slot.of(l) == area.0);
                 if let Some(slot) = Slot::ALL.into_iter().find(holds) {
                     self.fill(ladder, slot, area)?;
@@ -125,7 +125,11 @@ impl Script {
     }
 
     fn name(&self, area: AreaId) -> String {
-        if area < self.first_new { format!("area {area}") } else { "a new part".to_owned() }
+        if area < self.first_new {
+            format!("area {area}")
+        } else {
+            "the new area aimed at".to_owned()
+        }
     }
 
     fn area(&self, id: AreaId) -> Result<&NavArea> {
@@ -160,7 +164,7 @@ impl Script {
             true => [from, to].map(|id| format!("nav_add_to_selected_set_by_id {id}")).join("; "),
             false => self.mark_and_aim(from.min(to), from.max(to))?,
         };
-        let purpose = format!("part {} and {}, both ways", self.name(from), self.name(to));
+        let purpose = format!("disconnect {} and {}, both ways", self.name(from), self.name(to));
         self.push(purpose, format!("{choose}; nav_disconnect"));
         if keeps_way_back && self.area(to)?.links.iter().any(|side| side.contains(&from.0)) {
             self.connect(to, from, "put the way back again: link")?;
@@ -194,7 +198,7 @@ impl Script {
     fn attach(&mut self, ladder: LadderId, slot: Slot, area: Option<AreaId>) -> Result<()> {
         let old = AreaId(slot.of(self.ladder(ladder)?));
         if old.0 != 0 {
-            self.on_ladder(old, ladder, "part", "nav_disconnect")?;
+            self.on_ladder(old, ladder, "disconnect", "nav_disconnect")?;
         }
         let Some(area) = area else { return Ok(()) };
         self.fill(ladder, slot, area)?;

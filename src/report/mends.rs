@@ -91,7 +91,7 @@ impl SiteAdvice {
         if trial.steps.len() > told.len() {
             told.push(format!("and {} more", words::count(trial.steps.len() - told.len(), "edit")));
         }
-        let mut what = format!("{}. On a fresh seed {}.", told.join("; "), figures(trial.figures));
+        let mut what = format!("{}. On a fresh seed, {}.", told.join("; "), figures(trial.figures));
         if lines.is_none() {
             what += " Leave it to linkwalk mend, since the game's editor is unfit for it.";
         } else if edits.iter().any(|edit| matches!(edit, MeshEdit::MoveLadder { .. })) {

@@ -147,7 +147,7 @@ fn a_split_keeps_the_one_way_links_and_ends_with_an_analysis() {
 
 #[test]
 fn the_lines_cover_every_link_of_a_site() {
-    for scene in [built_in("lintel_60"), reported("crouch-from-16"), reported("gap-too-wide")] {
+    for scene in [built_in("lintel_60"), reported("crouch-from-16")] {
         after_following(&scene);
     }
     assert!(

@@ -94,7 +94,7 @@ fn a_map_that_cannot_be_read_is_exit_2_and_the_others_are_mended() {
 
 #[test]
 fn a_site_in_doubt_is_mended_only_by_its_number_in_the_audit() {
-    let door = "{ min = [-40, -64, 0], max = [-36, 64, 100], kind = 'open-door' }";
+    let door = "{ min = [-60, -64, 0], max = [60, 64, 50], kind = 'open-door' }";
     let folder = folder_with(&with_box(&built_in("lintel_60"), door));
     run(&folder, "mend a.scene.toml --rules stock").exits(0);
     assert!(table(&folder, "out/mended/mends.csv").is_empty());
