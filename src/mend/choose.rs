@@ -286,7 +286,12 @@ impl<'a> Mender<'a> {
             left,
         };
         let mut outcomes: Vec<Outcome> = self.entries.into_iter().map(outcome).collect();
-        self.mends.into_iter().for_each(|mend| outcomes[mend.entry].steps.extend(mend.steps));
+        for Mend { entry, steps, .. } in self.mends {
+            outcomes[entry].steps.extend(steps.into_iter().map(|step| Step {
+                lineage: self.lineage.of(step.edits.iter().flat_map(MeshEdit::areas)),
+                ..step
+            }));
+        }
         outcomes.extend(self.passed_over);
         outcomes.sort_by_key(|outcome| outcome.subject);
         outcomes

@@ -33,6 +33,11 @@ impl Lineage {
         later.0.iter().for_each(|(&child, &parent)| self.add(child, parent));
     }
 
+    /// What it says of some areas alone.
+    pub fn of(&self, areas: impl Iterator<Item = AreaId>) -> Self {
+        Self(areas.map(|area| (area, self.area(area))).collect())
+    }
+
     pub fn renumbered(&self, new: impl Fn(AreaId) -> AreaId) -> Self {
         Self(self.0.iter().map(|(&child, &parent)| (new(child), new(parent))).collect())
     }

@@ -131,7 +131,7 @@ pub struct Step {
 }
 
 impl Step {
-    /// The area that one of its new areas was split from or added to. Any other is its own origin.
+    /// The area of the original mesh that one which it names was split from, or is.
     pub fn origin(&self, area: AreaId) -> AreaId {
         self.lineage.area(area)
     }

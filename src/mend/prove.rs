@@ -21,6 +21,9 @@ const CURED_TO: u32 = 5;
 /// A link is worth cutting when one in so many of its trials fails.
 const WORTH_CUTTING: u32 = 4;
 
+/// Bots fail now and then on any ladder, so a class may have so many more failing trials on one.
+const LADDER_LUCK: u32 = 2;
+
 /// A candidate that stands.
 pub(super) struct Proved {
     pub draft: Draft,
@@ -242,9 +245,13 @@ impl Proof<'_> {
             }
             let is_worse = if plays && family.is_edited {
                 let fresh_was = self.was(family, tester, Batch::Proof).failing;
-                let luck = u32::from(was.failing + fresh_was > 0 || link.ladder.is_some());
-                now.failing > was.failing
-                    || self.now(family, tester, Batch::Proof).failing > fresh_was + luck
+                let fresh_now = || self.now(family, tester, Batch::Proof).failing;
+                if link.ladder.is_some() {
+                    now.failing + fresh_now() > was.failing + fresh_was + LADDER_LUCK
+                } else {
+                    let luck = u32::from(was.failing + fresh_was > 0);
+                    now.failing > was.failing || fresh_now() > fresh_was + luck
+                }
             } else {
                 // A link beside the edit that already failed now and then may do so in another trial.
                 let is_as_flaky = was.failing > 0 && (!plays || now.failing < now.trials);

@@ -74,8 +74,8 @@ impl Search<'_> {
             drop(stage);
             let Some(Proved { draft, map, scores: known, rewiring }) = next else { break };
             let step = Step::plain(draft.remedy, self.task.position, found.editor.next_id());
-            found.steps.push(Step { edits: draft.edits, lineage: draft.lineage.clone(), ..step });
             lineage.extend(&draft.lineage);
+            found.steps.push(Step { edits: draft.edits, lineage: lineage.clone(), ..step });
             found.rewiring.extend(&rewiring);
             (found.map, found.editor, scores) = (map, draft.editor, known);
         }

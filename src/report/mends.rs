@@ -125,14 +125,14 @@ pub fn step(step: &Step) -> String {
     let link = |from, to| LinkId { from: step.origin(from), to: step.origin(to), ladder: None };
     let part = |area: AreaId| match step.origin(area) {
         whole if whole == area => format!("area {area}"),
-        whole => format!("a strip of area {whole}"),
+        whole => format!("a part of area {whole}"),
     };
     let mended = some_of(&step.links, MOST_NAMED);
     let cuts = || {
         named(&|edit| match edit {
             MeshEdit::Cut { from, to } => Some(link(from, to).to_string()),
             MeshEdit::Bar { area, ladder } => {
-                Some(format!("the way onto ladder {ladder} from area {area}"))
+                Some(format!("the way onto ladder {ladder} from {}", part(area)))
             }
             MeshEdit::Attach { ladder, slot, .. } => {
                 Some(format!("the {} area of ladder {ladder}", slot.name()))
@@ -171,9 +171,9 @@ pub fn step(step: &Step) -> String {
                 MeshEdit::MoveLadder { ladder, by } => {
                     Some(format!("move ladder {ladder} by {} {} 0", size(by.x), size(by.y)))
                 }
-                MeshEdit::Reshape { area, .. } => Some(format!("fit area {area} to the rim")),
+                MeshEdit::Reshape { area, .. } => Some(format!("extend {} to the rim", part(area))),
                 MeshEdit::Attach { ladder, slot, area: Some(area) } => {
-                    Some(format!("make area {area} the {} area of ladder {ladder}", slot.name()))
+                    Some(format!("make {} the {} area of ladder {ladder}", part(area), slot.name()))
                 }
                 _ => None,
             })

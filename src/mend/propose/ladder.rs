@@ -24,6 +24,7 @@ const SWEEP_MARGIN: f32 = 1.0 / 32.0;
 const MOVES_OUT: [f32; 2] = [4.0, 8.0];
 const RIM_STEP: f32 = 2.0;
 const MOST_RIM_STEPS: u8 = 40;
+const STEPS_SHORT_OF_RIM: [usize; 3] = [0, 1, 2];
 /// An area can serve an end of a ladder from this far above or below it.
 const END_HEIGHT: f32 = 72.0;
 const MOST_AREAS_TRIED: usize = 3;
@@ -32,7 +33,8 @@ const EXITS: [Slot; 3] = [Slot::Forward, Slot::Left, Slot::Right];
 impl Proposer<'_> {
     pub(super) fn refits(self, ladder: LadderIndex) -> Vec<Result<Draft>> {
         let ladder = &self.bench.mesh()[ladder];
-        let mut drafts = vec![self.flipped(ladder), self.fitted_to_rim(ladder)];
+        let mut drafts = vec![self.flipped(ladder)];
+        drafts.extend(STEPS_SHORT_OF_RIM.map(|short| self.fitted_to_rim(ladder, short)));
         if !self.bench.map().is_scene() {
             let out = MOVES_OUT.map(|distance| ladder.facing.vector() * distance);
             let onto_face = self.way_to_face(ladder, ladder.facing).filter(|by| by.length() >= 1.0);
@@ -77,8 +79,8 @@ impl Proposer<'_> {
         Ok(draft)
     }
 
-    /// Each top area grows toward the ladder for as long as there is floor.
-    fn fitted_to_rim(self, ladder: &Ladder) -> Result<Draft> {
+    /// Each top area grows toward the ladder for as long as there is floor, less some steps.
+    fn fitted_to_rim(self, ladder: &Ladder, steps_short: usize) -> Result<Draft> {
         let (mesh, mut draft) = (self.bench.mesh(), self.draft(Remedy::FitRim));
         let climber = ladder.top + ladder.facing.vector() * HULL_HALF_WIDTH;
         for area in ladder.top_areas().map(|area| &mesh[area]) {
@@ -100,7 +102,7 @@ impl Proposer<'_> {
                 just_short(step) < (climber - edge).dot(side.vector())
                     && is_bare_floor(edge + side.vector() * just_short(step))
             });
-            let gain = side.vector() * steps.count() as f32 * RIM_STEP;
+            let gain = side.vector() * steps.count().saturating_sub(steps_short) as f32 * RIM_STEP;
             let on_edge = |corner: Vec3| corner[side.axis()] == area.edge(side);
             let corners =
                 area.corners().map(|corner| if on_edge(corner) { corner + gain } else { corner });

@@ -189,6 +189,7 @@ fn left(map: &MendedMap) -> String {
                 continue;
             }
             Some(Left::Unmended(tried)) if steps.is_empty() => mends::in_vain(tried),
+            Some(Left::Unmended(tried)) if tried.is_empty() => "mended in part".to_owned(),
             Some(Left::Unmended(tried)) => format!("mended in part; {}", mends::in_vain(tried)),
             Some(Left::RolledBack(why)) => format!("its edit was taken back, since {}", harm(why)),
         };
