@@ -52,8 +52,13 @@ fn causes_name_what_stopped_the_bot() {
         .exits(0);
         key(&rows(&read(folder.path().join("run/links.csv")))[0], &["cause", "blocker"])
     };
-    let grating = "ladder-stall,brush 360 (de_chateau/{fence2)";
-    assert_eq!(why("de_invasion", "648-L3-92", "juggernaut", "all"), grating);
+    // This ladder faces in under a grating, and is climbed cleanly once it is flipped.
+    let grating = ",brush 360 (de_chateau/{fence2)";
+    assert_eq!(
+        why("de_invasion", "648-L3-92", "juggernaut", "all"),
+        format!("ladder-mount{grating}")
+    );
+    assert!(why("de_invasion", "648-L3-92", "support", "all").ends_with(grating));
     assert_eq!(why("de_invasion", "153-L2-110", "support", "stock"), "ladder-mount,");
     assert!(why("bam4", "3426-3584", "juggernaut", "stock").starts_with("not-ducking,"));
 }

@@ -75,7 +75,10 @@ impl Shaft<'_> {
         let is_overhead = |hold: &Hold| {
             hold.is_on_ladder && hold.normal.z < 0.0 && hold.feet.z < far_end - NEAR_END
         };
-        let is_stopped_under = |hold: &Hold| is_overhead(hold) && highest.z < far_end - NEAR_END;
+        // A bot that stalls slides off, and may get higher later by another side.
+        let is_longest = |hold: &Hold| summary.hold().is_some_and(|it| it.solid == hold.solid);
+        let is_stopped_under =
+            |hold: &Hold| is_overhead(hold) && (highest.z < far_end - NEAR_END || is_longest(hold));
         let stalled = |spot: Vec3, blocker| {
             Some(failed.at(Evidence::Stalled { climbed: spot.z - summary.start.z }, spot, blocker))
         };

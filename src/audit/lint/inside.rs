@@ -9,7 +9,7 @@ use crate::audit::causes::TrialSummary;
 use crate::bot::{Beliefs, Bot, Crossing, Events, Probes, Refusal, SOLID};
 use crate::geometry::{Bounds, Flat, Vec3};
 use crate::mesh::regions::by_position;
-use crate::mesh::{Area, AreaIndex, Kinds, Link, Way};
+use crate::mesh::{Area, AreaIndex, Link, Way};
 use crate::movement::{Class, HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
 use crate::pool::Pool;
 use crate::walk::{Attempt, Watcher};
@@ -297,7 +297,7 @@ impl<'a> Inside<'a> {
             && !solid.traits.contains(Traits::DOOR)
             && level.features.moving.iter().any(is_moving);
         let far_floor = self.survey.mesh[line.way_out.to].height_at(hold.feet);
-        let is_the_ledge = line.way_out.kinds.contains(Kinds::CLIMB)
+        let is_the_ledge = far_floor - hold.feet.z > STEP_HEIGHT
             && (solid.bounds().max.z - far_floor).abs() <= STEP_HEIGHT;
         let is_held = !is_the_ledge
             && end.flat_distance(hold.feet) <= HELD_RANGE
