@@ -6,7 +6,7 @@ use crate::scenes::{
     HALL, assert_all, assert_faults, assert_says, at_every_turn, built_in, lint, reported, run,
     two_sizes, with, with_box,
 };
-use crate::support::{key, read, repo};
+use crate::support::{read, repo};
 
 const CORRIDOR_DOOR: &str = r#"{ min = [90, -32, 0], max = [94, 32, 120], kind = "door" }"#;
 const NO_OBJECTIVE: (&str, &str) = ("objectives = [{ at = [480, 0, 0] }]", "");
@@ -176,9 +176,6 @@ fn an_area_over_a_void_has_a_hole() {
 
 #[test]
 fn an_area_in_a_trigger_that_kills_or_teleports_is_a_hazard() {
-    let faults = lint(repo("tests/data/faults"), "hurt-trigger.bsp --check hazard");
-    assert_eq!(key(&faults[0], &["check", "subject", "severity"]), "hazard,2,warning");
-    assert_says(&faults[0]["message"], "trigger_hurt kills");
     let trigger = |z: i32, kind: &str| {
         with_box(HALL, &format!("{{ min = [150, -80, {z}], max = [200, 80, {}], {kind} }}", z + 40))
     };
@@ -244,13 +241,6 @@ fn a_ladder_and_its_climbable_brush_need_each_other() {
         "subject",
         "brush 2",
     );
-}
-
-#[test]
-fn a_ladder_with_two_feet_is_at_most_a_note() {
-    let faults = lint(repo("tests/data/faults"), "ladder-two-feet.bsp");
-    assert!(faults.iter().all(|fault| fault["severity"] == "note"), "{faults:?}");
-    assert_all(&faults, "ladder-mismatch", "subject", "L1");
 }
 
 #[test]

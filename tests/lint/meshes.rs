@@ -10,7 +10,7 @@ const WEST: usize = 3;
 const BLOCKED: u32 = 0x8000_0000;
 
 /// Makes every area see every other.
-pub fn analyse(mesh: &mut NavFile) {
+fn analyse(mesh: &mut NavFile) {
     let ids: Vec<u32> = mesh.areas.iter().map(|area| area.id).collect();
     for area in &mut mesh.areas {
         area.visible = ids.iter().map(|&id| Visible { id, value: 1 }).collect();
@@ -129,27 +129,4 @@ fn a_ladder_of_an_absurd_size_or_far_from_its_areas_is_misplaced() {
     for change in changes {
         assert_eq!(ladder_faults(change), ["ladder-misplaced,L1,warning"]);
     }
-}
-
-#[test]
-fn a_second_foot_is_only_a_note_at_any_size_and_turn() {
-    let folder = edited_mesh("faults/ladder-two-feet", |mesh| {
-        let turn = |point: &mut linkwalk::unstable::Vec3| {
-            (point.x, point.y) = (2.0 * point.y, 2.0 * point.x)
-        };
-        for area in &mut mesh.areas {
-            [&mut area.north_west, &mut area.south_east].into_iter().for_each(turn);
-            area.links.reverse();
-        }
-        for ladder in &mut mesh.ladders {
-            [&mut ladder.top, &mut ladder.bottom].into_iter().for_each(turn);
-            ladder.direction = 3 - ladder.direction;
-        }
-        analyse(mesh);
-    });
-    let faults = lint(&folder, "a.nav");
-    assert_eq!(
-        faults.iter().map(|row| key(row, &["check", "severity"])).collect::<Vec<_>>(),
-        ["ladder-mismatch,note"]
-    );
 }

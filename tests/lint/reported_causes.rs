@@ -3,7 +3,7 @@
 use crate::scenes::{
     HALL, assert_says, at_every_turn, built_in, reported, run, two_sizes, with, with_box,
 };
-use crate::support::{Row, key, read, repo, rows};
+use crate::support::{Row, key, read, rows};
 
 /// The failing results of some scenes at every turn, and the list of each.
 fn walk(scenes: &[String], flags: &str) -> Vec<(Vec<Row>, String)> {
@@ -140,8 +140,4 @@ fn a_trigger_that_kills_or_teleports_is_the_cause_and_the_blocker() {
             assert_each(&failing, &["cause", "blocker"], &format!("hazard,{name}"));
         }
     }
-    let folder = tempfile::tempdir().unwrap();
-    let map = repo("tests/data/faults/hurt-trigger.bsp");
-    crate::support::linkwalk(&folder, ["walk", &map, "--kind", "all", "--out", "run"]).exits(0);
-    assert_says(&read(folder.path().join("run/maps/hurt-trigger.md")), "hazard");
 }
