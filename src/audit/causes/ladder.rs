@@ -72,9 +72,8 @@ impl Shaft<'_> {
             return self.face_fault().or_else(|| self.barred()).or_else(|| self.never_caught());
         };
         let far_end = self.rungs.top.z.min(failed.crossing.goal.z);
-        let is_overhead = |hold: &Hold| {
-            hold.is_on_ladder && hold.normal.z < 0.0 && hold.feet.z < far_end - NEAR_END
-        };
+        let is_overhead =
+            |hold: &Hold| hold.is_over_a_climber() && hold.feet.z < far_end - NEAR_END;
         // A bot that stalls slides off, and may get higher later by another side.
         let is_longest = |hold: &Hold| summary.hold().is_some_and(|it| it.solid == hold.solid);
         let is_stopped_under =

@@ -111,17 +111,19 @@ impl TrialSummary {
     }
 
     fn note(&mut self, bot: &Bot, bump: Bump) {
-        let known = self.holds.iter().position(|hold| hold.solid == bump.solid);
         let hold = Hold {
             solid: bump.solid,
             normal: bump.normal,
             feet: bot.feet(),
             stance: bot.player.stance(),
             is_on_ladder: bot.player.ladder.is_some(),
-            ticks: known.map_or(0, |index| self.holds[index].ticks) + 1,
+            ticks: 1,
         };
-        match known {
-            Some(index) => self.holds[index] = hold,
+        let is_same = |known: &&mut Hold| {
+            known.solid == hold.solid && known.is_over_a_climber() == hold.is_over_a_climber()
+        };
+        match self.holds.iter_mut().find(is_same) {
+            Some(known) => *known = Hold { ticks: known.ticks + 1, ..hold },
             None => self.holds.push(hold),
         }
     }
@@ -133,6 +135,11 @@ impl TrialSummary {
 }
 
 impl Hold {
+    /// Such a hold is kept apart from others at its solid, which a climber may meet again at the top.
+    pub fn is_over_a_climber(&self) -> bool {
+        self.is_on_ladder && self.normal.z < 0.0
+    }
+
     pub fn is_upright_on_foot(&self) -> bool {
         self.stance == Stance::Standing && !self.is_on_ladder
     }
