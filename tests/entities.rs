@@ -153,7 +153,7 @@ fn a_useable_ladder_is_never_a_silent_failure() {
     };
     let (link, warnings) = at(0);
     assert_eq!(link, "failed,,unmodelled-ladder");
-    assert!(warnings.contains("func_useableladder is not modelled"), "{warnings}");
+    assert!(warnings.contains("a ladder there is not modelled"), "{warnings}");
     assert_eq!(at(200), ("failed,,full".to_owned(), String::new()));
 }
 

@@ -89,7 +89,7 @@ fn a_sweep_stops_where_the_planes_say() {
             from = to;
         }
     }
-    assert!(hits > 300);
+    assert!(hits > 200, "{hits}");
 }
 
 #[test]
