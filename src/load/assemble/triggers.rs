@@ -5,7 +5,6 @@ use anyhow::Result;
 use super::entity::{Entities, Entity};
 use super::filters::{self, Passes, Subject};
 use super::logic::State;
-use crate::formats::in_range;
 use crate::load::{Effect, Hurt, Teleport};
 
 // Bits of a trigger's `spawnflags`.
@@ -17,6 +16,8 @@ const NOT_FOR_BOTS: i64 = 0x1000;
 const PUSHES_ONCE: i64 = 0x80;
 /// The speed of a push that gives none, in units a second.
 const USUAL_PUSH: f32 = 100.0;
+/// A faster push, in units a second, is taken as this. It crosses any map in a moment.
+const FASTEST_PUSH: f32 = 1.0e6;
 /// The `damagemodel` whose damage doubles with each hit.
 const DOUBLING: i64 = 1;
 
@@ -58,7 +59,8 @@ pub(super) fn effect(entities: &Entities, trigger: &Entity) -> Result<Option<Eff
         "trigger_push" => {
             let speed =
                 if trigger.number("speed") == 0.0 { USUAL_PUSH } else { trigger.number("speed") };
-            Some(Effect::Push(in_range(trigger.direction("pushdir")? * speed)?))
+            let speed = speed.clamp(-FASTEST_PUSH, FASTEST_PUSH);
+            Some(Effect::Push(trigger.direction("pushdir")? * speed))
         }
         _ => None,
     })
