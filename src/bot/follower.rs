@@ -170,17 +170,24 @@ impl Bot<'_> {
             return reached;
         }
         let feet = self.feet();
-        let shortcuts = self.path.nodes[reached..].windows(2).take_while(|pair| {
+        let nodes = &self.path.nodes[reached..];
+        let is_in_reach = |pair: &&[Node]| {
             self.player.on_ground
                 && pair.iter().all(|node| node.kind == NodeKind::Ground)
                 && pair[0].position.distance(feet) < LOOK_AHEAD
                 && pair[1].position.z <= feet.z + STEP_HEIGHT
-                && self.probes.is_safe_line(feet, pair[1].position)
+        };
+        let is_open = |pair: &&[Node]| {
+            self.probes.is_safe_line(feet, pair[1].position)
                 && !self
                     .hooks
                     .any(Hook::HoldsLookAhead, |rule| rule.holds_look_ahead(self, &pair[0]))
-        });
-        reached + shortcuts.count()
+        };
+        // The target moves on by one in any case, so nothing is swept unless it could go further.
+        match nodes.windows(2).take_while(is_in_reach).count() {
+            0 | 1 => reached,
+            most => reached + nodes.windows(2).take(most).take_while(is_open).count(),
+        }
     }
 
     /// Whether the target is out of reach overhead, with no way on from under it.

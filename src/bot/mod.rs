@@ -296,11 +296,15 @@ impl<'a> Bot<'a> {
 
     /// An action that ends makes the bot plan again, and it travels from the next think.
     fn act(&mut self) {
-        let next = match std::mem::replace(&mut self.action, Action::Travel) {
-            Action::Travel => {
-                self.travel();
-                self.notice_ladder().or_else(|| self.notice_breakable()).or(Some(Action::Travel))
+        if matches!(self.action, Action::Travel) {
+            self.travel();
+            if let Some(action) = self.notice_ladder().or_else(|| self.notice_breakable()) {
+                self.action = action;
             }
+            return;
+        }
+        let next = match std::mem::replace(&mut self.action, Action::Travel) {
+            Action::Travel => return,
             Action::Approach(approach) => approach.update(self),
             Action::Climb(mut climb) => climb.update(self).then_some(Action::Climb(climb)),
             Action::Attack(mut attack) => attack.update(self).then_some(Action::Attack(attack)),

@@ -28,7 +28,7 @@ impl Whereabouts {
 }
 
 impl Bot<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn refresh_area(&mut self) {
         let (feet, Whereabouts { area, refreshed_at }) = (self.feet(), self.whereabouts);
         if feet.distance_squared(refreshed_at) <= REFRESH_DISTANCE * REFRESH_DISTANCE {
@@ -61,6 +61,7 @@ impl<'a> Locator<'a> {
     }
 
     /// The same, or else the area that the bot was in. That saves seeking ground to no purpose.
+    #[inline(never)]
     fn area_after(&self, last: AreaIndex, feet: Vec3) -> AreaIndex {
         let beside =
             || self.area_beside(feet).filter(|&area| area != last && self.has_ground(feet));
