@@ -11,7 +11,7 @@ mod lint;
 mod mend;
 mod models;
 mod nightly;
-pub(crate) mod options;
+mod options;
 mod premerge;
 mod progress;
 mod replay;

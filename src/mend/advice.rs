@@ -16,7 +16,7 @@ use crate::audit::map_audit::MapAudit;
 use crate::audit::sites::Site;
 use crate::formats::nav::NavFile;
 use crate::mesh::edit::Editor;
-use crate::movement::{Class, Stance};
+use crate::movement::{Class, STEP_HEIGHT, Stance};
 use crate::pool::Pool;
 
 /// What came of trying to mend one site alone, on the mesh as it is.
@@ -67,7 +67,7 @@ pub fn likely_remedy(site: &Site) -> Option<Remedy> {
         | Evidence::Gap { .. }
         | Evidence::Hazard(_) => Remedy::Cut,
         Evidence::FacesAway => Remedy::FlipLadder,
-        Evidence::OffRim { .. } => Remedy::FitRim,
+        Evidence::OffRim { .. } | Evidence::FellPast | Evidence::ClimbedBack => Remedy::FitRim,
         Evidence::NoFace | Evidence::NeverCaught { .. } => Remedy::MoveLadder,
         Evidence::WayBarred
         | Evidence::ShaftCovered
@@ -103,6 +103,7 @@ pub fn map_change(site: &Site) -> Option<MapChange> {
     let tallest = site.classes().iter().map(ducked).fold(0.0, f32::max);
     Some(match site.witness().diagnosis.measurement().evidence {
         Evidence::Low { .. } => MapChange::RaiseCeiling { over: tallest },
+        Evidence::LowOverStep { .. } => MapChange::RaiseCeiling { over: tallest + STEP_HEIGHT },
         Evidence::Narrow { .. } => MapChange::Widen,
         Evidence::Breakable => MapChange::MoveBreakable,
         Evidence::Door => MapChange::OpenByTouch,

@@ -13,6 +13,8 @@ use crate::walk::{LinkResult, MapResults, SetIndex, Verdict, Walker, journeys};
 
 /// With fewer routes for each class, a rise in stuck events is mostly luck, and only the gate judges it.
 const LEAST_ROUTES: u32 = 100;
+/// One unlucky route can give this many stuck events, so a map with no more has not got worse.
+const FEW_EVENTS: usize = 10;
 // Distances, in units.
 /// Stuck events are counted in cubes of this side, to find where they rose.
 const STUCK_CELL: f32 = 128.0;
@@ -57,7 +59,8 @@ pub struct Totals {
 impl Harm {
     /// The lower, the likelier a step is to blame. Far from every edit, suspect those that reroute bots.
     pub(super) fn remoteness(&self, step: &Step) -> f32 {
-        let distance = step.position.distance(self.position);
+        let distances = step.places.iter().map(|place| place.distance(self.position));
+        let distance = distances.fold(step.position.distance(self.position), f32::min);
         let reroutes = !matches!(step.remedy, Remedy::Crouch | Remedy::MoveLadder | Remedy::FitRim);
         if reroutes || distance <= LOCAL_EFFECT { distance } else { distance * LOCAL_EFFECT }
     }
@@ -129,7 +132,8 @@ impl Walked<'_> {
             rises.entry(cell).or_insert((0, position)).0 += change;
         }
         let &(_, position) = rises.values().max_by_key(|(rise, _)| rise)?;
-        let has_risen = rises.values().map(|(rise, _)| rise).sum::<i32>() > 0;
+        let [before, after] = [self, mended].map(|walked| walked.stuck(set).count());
+        let has_risen = after > before.max(FEW_EVENTS);
         has_risen.then_some(Harm { position, kind: HarmKind::MoreStuck })
     }
 }

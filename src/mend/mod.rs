@@ -128,6 +128,8 @@ pub struct Step {
     /// The id of the first area that it makes, if it makes any.
     pub first_id: AreaId,
     lineage: Lineage,
+    /// Where the links lie that it changes.
+    places: Vec<Vec3>,
 }
 
 impl Step {
@@ -138,8 +140,8 @@ impl Step {
 
     /// One that has no edits or figures yet.
     fn plain(remedy: Remedy, position: Vec3, first_id: AreaId) -> Self {
-        let (links, figures, edits, lineage) = Default::default();
-        Self { remedy, position, links, figures, edits, first_id, lineage }
+        let (links, figures, edits, lineage, places) = Default::default();
+        Self { remedy, position, links, figures, edits, first_id, lineage, places }
     }
 }
 

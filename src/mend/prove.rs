@@ -11,7 +11,7 @@ use super::reach::{Need, Rewiring, View, Ways};
 use super::task::{Aim, Trouble};
 use super::trips::Trip;
 use crate::bot::{Refusal, Terrain};
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, Vec3};
 use crate::load::Map;
 use crate::mesh::edit::{MeshEdit, Touched};
 use crate::mesh::{AreaIndex, Link, LinkId, Way};
@@ -21,6 +21,8 @@ const CURED_TO: u32 = 5;
 /// A link is worth cutting when one in so many of its trials fails.
 const WORTH_CUTTING: u32 = 4;
 
+/// Of the trips across a new link, one in so many may stick: some turn sharply round its sides.
+const NEW_LINK_STICKS: u32 = 10;
 /// Bots fail now and then on any ladder, so a class may have so many more failing trials on one.
 const LADDER_LUCK: u32 = 2;
 
@@ -30,6 +32,8 @@ pub(super) struct Proved {
     pub map: Map,
     pub scores: Scores,
     pub rewiring: Rewiring,
+    /// Where the links lie that it changes.
+    pub places: Vec<Vec3>,
 }
 
 /// The whole mesh, and what the task's earlier edits have done to it.
@@ -67,12 +71,17 @@ pub(super) fn prove(
     let rewiring = proof.check_reach(&families, beyond)?;
     proof.check_trips(&families)?;
 
+    let edited = families.iter().filter(|family| family.is_edited);
+    let places = edited
+        .flat_map(|f| f.parent.iter().chain(f.heirs.iter().copied()))
+        .map(|l| l.point)
+        .collect();
     let mut scores = before.scores.borrow().clone();
     scores.retain(|(id, ..), _| families.iter().all(|family| family.id != *id));
     scores.extend(after.scores.take());
     drop((families, after));
     drop(terrain);
-    Ok(Proved { draft, map, scores, rewiring })
+    Ok(Proved { draft, map, scores, rewiring, places })
 }
 
 /// Tries a candidate on the seed for choosing. Where it has made several links of one, those that
@@ -275,7 +284,7 @@ impl Proof<'_> {
                 .any(|l| self.after.refusal(l, tester) == Some(Refusal::BlockedArea))
     }
 
-    /// No more bots stick on their way across a link that stays, and none across a new one.
+    /// No more bots stick on their way across a link that stays, and few across a new one.
     fn check_trips(&self, families: &[Family]) -> Result<(), Objection> {
         let kept = |id: LinkId| families.iter().find(|f| f.id == id)?.heirs.first().copied();
         let failing = |trips: &[Trip], bench: &Bench| -> u32 {
@@ -289,8 +298,12 @@ impl Proof<'_> {
                 let now = failing(&trips, self.after);
                 now == 0 || now <= failing(&trips, self.before)
             }
-            Aim::Join { from, to, .. } => kept(LinkId { from, to, ladder: None })
-                .is_some_and(|link| failing(&Trip::across(self.after, link), self.after) == 0),
+            Aim::Join { from, to, .. } => {
+                kept(LinkId { from, to, ladder: None }).is_some_and(|link| {
+                    let trips = Trip::across(self.after, link);
+                    failing(&trips, self.after) * NEW_LINK_STICKS <= trips.len() as u32
+                })
+            }
             _ => true,
         };
         if stands { Ok(()) } else { Err(Objection::Sticks) }

@@ -72,10 +72,10 @@ impl Search<'_> {
             let mut aims = aims.into_iter().filter(|(key, _)| attempted.insert(*key));
             let next = aims.find_map(|(_, aim)| stage.best(&aim, &found.editor, &mut found.tried));
             drop(stage);
-            let Some(Proved { draft, map, scores: known, rewiring }) = next else { break };
+            let Some(Proved { draft, map, scores: known, rewiring, places }) = next else { break };
             let step = Step::plain(draft.remedy, self.task.position, found.editor.next_id());
             lineage.extend(&draft.lineage);
-            found.steps.push(Step { edits: draft.edits, lineage: lineage.clone(), ..step });
+            found.steps.push(Step { edits: draft.edits, lineage: lineage.clone(), places, ..step });
             found.rewiring.extend(&rewiring);
             (found.map, found.editor, scores) = (map, draft.editor, known);
         }

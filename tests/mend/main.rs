@@ -26,7 +26,7 @@ use tempfile::TempDir;
 const LEDGE: &str = include_str!("../data/scenes/pit.scene.toml");
 
 //   1 ──┐  the way up is 90 high and the mesh takes it for 40
-//       └── 2      3 is a ramp beside them
+//       └── 2      the way round is by 5, the ramp 3, 4 and 6
 const CLIFF_WITH_RAMP: &str = r#"
 boxes = [
   { min = [-160, -80, -16], max = [400, 260, 0] },

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::Proposer;
 use crate::audit::causes::Evidence;
@@ -244,36 +244,26 @@ impl Proposer<'_> {
         let along = side.edge_axis();
         let (low, high) =
             (opening[0][along].min(opening[1][along]), opening[0][along].max(opening[1][along]));
-        let join = |margin: f32, least_rest: f32, is_two_way: bool| {
+        let join = |width: Option<f32>, is_two_way: bool| {
             let mut draft = self.draft(Remedy::Link);
-            let margin = margin.max((LANE_WIDTHS.start() - (high - low)) / 2.0);
-            let lane = low - margin..=high + margin;
             let portal = portal(&draft.shape(from)?, &draft.shape(to)?, side);
-            let is_too_wide =
-                (lane.start() - portal.start()).max(portal.end() - lane.end()) >= least_rest;
+            let excess = (low - portal.start()).max(portal.end() - high);
+            ensure!(width.is_some() || excess <= 2.0 * HULL_HALF_WIDTH, "the portal is too wide");
             // With a lane on one side only, bots turn toward their goal before they are through.
-            let mut fit = |area| match is_too_wide {
-                true => {
-                    draft.carve(area, along, lane.clone(), least_rest).map(|(inside, _)| inside)
-                }
-                false => Ok(area),
+            let mut fit = |area| {
+                let Some(width) = width else { return Ok(area) };
+                let lane = (low + high - width) / 2.0..=(low + high + width) / 2.0;
+                draft.carve(area, along, lane, LEAST_BESIDE_LANE).map(|(inside, _)| inside)
             };
             let (from, to) = (fit(from)?, fit(to)?);
-            let back = is_two_way.then_some(MeshEdit::Connect {
-                from: to,
-                to: from,
-                side: side.opposite(),
-            });
-            draft.with([MeshEdit::Connect { from, to, side }].into_iter().chain(back))
+            let back = MeshEdit::Connect { from: to, to: from, side: side.opposite() };
+            let links = [MeshEdit::Connect { from, to, side }, back];
+            draft.with(links.into_iter().take(1 + usize::from(is_two_way)))
         };
-        // How much wider than the opening the lane is on each side, and the least that is split off.
-        let fits = [
-            (0.0, 2.0 * HULL_HALF_WIDTH),
-            (0.0, LEAST_BESIDE_LANE),
-            (-HULL_HALF_WIDTH / 2.0, LEAST_BESIDE_LANE),
-        ];
-        let each_fit = |is_two_way| fits.map(|(margin, rest)| join(margin, rest, is_two_way));
-        [true, false].into_iter().flat_map(each_fit).collect()
+        // A narrow lane keeps bots furthest from the opening's sides.
+        let widths = [None, Some(*LANE_WIDTHS.start()), Some(*LANE_WIDTHS.end())];
+        let each_width = |is_two_way| widths.map(|width| join(width, is_two_way));
+        [true, false].into_iter().flat_map(each_width).collect()
     }
 }
 
