@@ -106,8 +106,8 @@ pub fn run(request: &Request) -> Result<Replayed> {
         return replay_keys(&text).with_context(named);
     }
     let table = Table::parse(&text, "class").with_context(named)?;
-    let first = table.rows().next();
-    if first.is_some_and(|row| row.optional("route").is_some() && row.optional("link").is_none()) {
+    let has = |column| table.rows().any(|row| row.optional(column).is_some());
+    if !has("link") && (has("route") || has("route_type")) {
         replay_rows::<RecordedRoute>(&table, request)
     } else {
         replay_rows::<RecordedTrial>(&table, request)
