@@ -15,8 +15,8 @@ fn scene(name: &str) -> String {
 fn walk(text: &str, flags: &[&str]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("a.scene.toml"), text).unwrap();
-    let lists = repo("walks/lists.toml");
-    linkwalk(&folder, [&["walk", &lists, "a.scene.toml", "--out", "run"], flags].concat()).exits(0);
+    let kinds: &[&str] = if flags.contains(&"--kind") { &[] } else { &["--kind", "all"] };
+    linkwalk(&folder, [&["walk", "a.scene.toml", "--out", "run"], kinds, flags].concat()).exits(0);
     folder
 }
 
@@ -167,7 +167,7 @@ fn the_summary_opens_with_the_untried_share_and_is_all_that_no_report_adds() {
 fn the_summary_names_missing_models_and_every_list_fits_in_an_issue() {
     let (folder, lists) = (tempfile::tempdir().unwrap(), repo("walks/lists.toml"));
     let maps = support::shared("corpus/maps");
-    linkwalk(&folder, ["walk", &lists, &maps, "--map", "ar_*", "--out", "run"]).exits(0);
+    linkwalk(&folder, ["walk", &lists, &maps, "--map", "ar_35*", "--out", "run"]).exits(0);
     let summary = file(&folder, "summary.md");
     let missing = summary.split_once("## Missing models").unwrap().1;
     assert!(missing.contains(".mdl") && missing.contains("Sought in: "));

@@ -278,6 +278,7 @@ fn a_few_sites_hold_most_of_the_loss_and_stay_on_top_under_another_seed_and_afte
         };
         let top: Vec<_> = sites.iter().filter(|site| number(site, "site") <= 5.0).collect();
         let stayed = top.iter().filter(stays).count();
+        eprintln!("{stayed} of {} stay; leading {leading:?}, holding {shares:?}", top.len());
         assert!(stayed * 10 >= top.len() * 7, "{stayed} of {}", top.len());
     }
 }

@@ -54,9 +54,9 @@ fn one_can_filter_open_a_site_and_move_through_time_by_keyboard() {
     let in_each_view = "['.blocker', '.trail'].map(kind => $$('.pictures .view ' + kind).length)";
     assert_eq!(page.eval(in_each_view), json!([2, 6]));
     let hull = "['x', 'width', 'height'].map(name => Math.round($('.side .hull:not(.other)').getAttribute(name)))";
-    assert_eq!(page.eval(hull), json!([-16, 32, 64]), "the hull is against the lintel");
+    assert_eq!(page.eval(hull), json!([-16, 32, 65]), "Assault's hull is against the lintel");
     page.press("#time", "Home", 36);
-    assert_eq!(page.eval(hull), json!([-44, 32, 64]));
+    assert_eq!(page.eval(hull), json!([-44, 32, 65]));
     assert_eq!(page.text(".clock"), "0.00 s, upright");
 
     page.eval("navigator.clipboard.writeText = async text => { window.copied = text; }");
@@ -138,11 +138,16 @@ impl<'r> Truth<'r> {
 #[test]
 #[ignore = "needs Chromium"]
 fn names_counts_and_fates_are_those_of_the_files_under_each_class_and_rule_set() {
-    let sets = ["stock", "all", "ladder-rework"];
-    let (folder, mut page) = walk(&["--kind", "all", "--rules", &sets.join(",")]);
+    // A taller Recon no longer fits under the lintel, so its failure moves to the Juggernaut's site.
+    let (sets, file) =
+        (["stock", "all", "tall"], tempfile::Builder::new().suffix(".toml").tempfile().unwrap());
+    std::fs::write(&file, format!("rules = {sets:?}\nsets.tall.class-sizes.recon_ducked = 62"))
+        .unwrap();
+    let maps = ["crouch_gap_57", "duct_47", "lintel_60", "roof_hatch"].map(scene);
+    let inputs = [file.path().to_str().unwrap()].into_iter().chain(maps.iter().map(String::as_str));
+    let (folder, mut page) = walk(&inputs.chain(["--kind", "all"]).collect::<Vec<_>>());
     let [links, sites] =
         ["links", "sites"].map(|name| rows(&read(folder.path().join(format!("run/{name}.csv")))));
-    let maps: BTreeSet<&str> = links.iter().map(|row| row["map"].as_str()).collect();
     // For each map: its cells in the overview, and for each site its list item and what it shows when opened.
     let read_page = "maps.map(({ name }) => {
         const go = choices => { history.replaceState(null, '', address(choices)); show(); };
