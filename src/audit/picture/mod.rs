@@ -146,9 +146,10 @@ impl Picture {
             Source::Route(..) => Vec::new(),
         };
         let ends: Vec<Vec3> = ends.into_iter().map(|end| frame.point(end)).collect();
-        let hit = measured
-            .blocker
-            .map(|solid| frame.point(world.solid(solid).bounds().nearest(measured.spot)));
+        // A bot may stand before an obstacle without ever touching it.
+        let blocker = measured.blocker.or(measured.measured);
+        let hit =
+            blocker.map(|solid| frame.point(world.solid(solid).bounds().nearest(measured.spot)));
         let trail = paths.iter().flat_map(|path| &path.samples).map(|sample| sample.feet);
         let window = window(
             trail.chain(ends.iter().copied()),
@@ -156,7 +157,7 @@ impl Picture {
             standing,
         );
 
-        let cutter = Cutter { world, frame, window, blocker: measured.blocker };
+        let cutter = Cutter { world, frame, window, blocker };
         let lane = HULL_HALF_WIDTH - INSET;
         let (floor, body) = ((-STEP_HEIGHT, STEP_HEIGHT), (STEP_HEIGHT + INSET, WAIST_HEIGHT));
         let areas =

@@ -112,15 +112,14 @@ fn approach(
 }
 
 impl Path {
-    /// When the bot is at `spot`: the first stuck event there, or else its nearest approach.
+    /// When the bot is at `spot`: the first stuck event there, or else the last moment there.
     pub(super) fn moment_at(&self, spot: Vec3) -> Sample {
         /// A sample this much further off than the nearest, in units, is as good.
         const SLACK: f32 = 2.0;
         let off = |sample: &Sample| sample.feet.distance(spot);
         let least = self.samples.iter().map(off).fold(f32::MAX, f32::min);
-        let there = self.samples.iter().filter(|sample| off(sample) <= least + SLACK);
-        let best =
-            there.min_by_key(|s| (!s.is_stuck, if s.is_stuck { 0 } else { off(s).to_bits() }));
+        let mut there = self.samples.iter().filter(|sample| off(sample) <= least + SLACK);
+        let best = there.clone().find(|sample| sample.is_stuck).or(there.next_back());
         *best.unwrap_or(&self.samples[0])
     }
 }

@@ -193,7 +193,7 @@ fn severity(results: &[&LinkResult], holdups: &[&Holdup], is_busy: bool) -> Seve
     let is_dead_end = if holdups.len() >= TELLING_HOLDUPS || results.is_empty() {
         ended as f32 >= STOPPED_SHARE * holdups.len() as f32
     } else {
-        counts().any(|counts| counts.arrived == 0)
+        ended == holdups.len() && counts().any(|counts| counts.arrived == 0)
     };
     match (is_common, is_dead_end) {
         (false, _) => Severity::Rare,

@@ -70,6 +70,7 @@ function entryOf(view, showPlan) {
   const fact = (name, content, kind) => content && [html('dt', {}, name), html('dd', { class: kind }, content)];
   const fates = chosen.has('rules') ? [] : view.accounts?.filter(other => other.fate) ?? [];
   const isFiltered = view.list === 'site' && entry.examples[0] !== example;
+  const consoleLine = line => command(line.purpose, line.text);
   const advice = mend => fact(mend.who, [sentence(mend.what), ' ', badge(mend.is_proved ? 'proved' : 'untried')]);
   return [
     html('div', { class: 'row' },
@@ -91,7 +92,8 @@ function entryOf(view, showPlan) {
         isFiltered && entry.mends.length > 0 && fact('', html('small', { class: 'soft' }, 'The advice is for the whole site, whatever the filters.'))),
       html('div', {},
         entry.mendCommand && command('in a shell: write the mended mesh', entry.mendCommand),
-        [...example.lines, ...entry.lines].map(line => command(line.purpose, line.text)),
+        example.lines.map(consoleLine),
+        entry.lines.length > 0 && html('details', {}, html('summary', {}, `Make the edit by hand: ${count(entry.lines.length, 'console line')}`), entry.lines.map(consoleLine)),
         example.explain && command('in a shell: what the bot does, think by think', example.explain),
         html('small', { class: 'soft' }, 'In the game, first type ', html('code', {}, 'sv_cheats 1; nav_edit 1')))),
     entry.change && changeOf(entry.change, entry.position),
