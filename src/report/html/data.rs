@@ -19,8 +19,8 @@ use crate::walk::{LinkResult, SetIndex, Verdict};
 
 /// So many entries of each of a map's three lists are kept. The page says when there are more.
 const MOST_ENTRIES: usize = 1000;
-/// Time lost is summed over cubes of this size, in units.
-const LOSS_CUBE: f32 = 64.0;
+/// Time lost is summed over cubes of this size, in units, and shown at each one's first hold-up.
+pub const LOSS_CUBE: f32 = 64.0;
 
 pub fn map(audit: &MapAudit, entries: &Entries, drawings: &Drawings) -> Value {
     let map = audit.walker.terrain.map;
@@ -129,17 +129,15 @@ fn traffic(audit: &MapAudit, (set, class): (SetIndex, Class), totals: &RouteTota
             *steps.entry((pair[0].min(pair[1]), pair[0].max(pair[1]))).or_default() += 1;
         }
     }
-    let mut losses: BTreeMap<_, f32> = BTreeMap::new();
+    let mut losses: BTreeMap<_, (f32, Vec3)> = BTreeMap::new();
     let holdups = audit.sites.iter().flat_map(|site| &site.holdups);
     for holdup in holdups.filter(|one| one.route.set == set && one.route.spec.class == class) {
         let cube = (holdup.position() / LOSS_CUBE).round().as_ivec3().to_array();
-        *losses.entry(cube).or_default() += holdup.lost_seconds();
+        losses.entry(cube).or_insert((0.0, holdup.position())).0 += holdup.lost_seconds();
     }
     let flows =
         steps.into_iter().map(|((a, b), routes)| (routes, [mesh[a].centre(), mesh[b].centre()]));
-    let losses = losses.into_iter().map(|(cube, seconds)| {
-        (seconds.ceil() as u32, Vec3::from(cube.map(|steps| steps as f32 * LOSS_CUBE)))
-    });
+    let losses = losses.into_values().map(|(seconds, position)| (seconds.ceil() as u32, position));
     json!({
         "set": set.get(),
         "class": class.name(),

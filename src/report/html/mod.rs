@@ -78,6 +78,7 @@ pub fn render(plan: &Plan, manifest: &Manifest, chapters: Vec<Chapter>) -> Vec<u
         plan.classes.iter().map(|class| json!({ "name": class.name(), "title": class.title() }));
     let run = json!({
         "name": manifest.settings.name,
+        "lossCube": data::LOSS_CUBE,
         "sharedFields": SHARED_FIELDS,
         "trials": plan.trials,
         "sets": plan.roster.indices().map(|set| &plan.roster.set(set).name).collect::<Vec<_>>(),

@@ -24,7 +24,7 @@ class Traffic {
     const rows = trafficOf(this.map);
     const merged = (items, key, amount) => [...Map.groupBy(items, key).values()].map(same => ({ ...same[0], [amount]: sum(same, item => item[amount]) }));
     this.flows = merged(rows.flatMap(row => unpackFlows(row.flows)), ({ from, to }) => [String(from), String(to)].sort().join(), 'routes');
-    this.losses = merged(rows.flatMap(row => unpackSpots(row.losses)), ({ position }) => String(position), 'weight');
+    this.losses = merged(rows.flatMap(row => unpackSpots(row.losses)), ({ position }) => String(position.map(value => Math.round(value / run.lossCube))), 'weight');
     const who = chosen.has('class') ? ` of ${classTitle(chosen.get('class'))}` : '';
     const rules = run.sets.length > 1 ? ` under ${run.sets[chosenSet() ?? 0]}` : '';
     this.caption.textContent = `${count(sum(rows, row => row.routes), 'route')}${who}${rules}`;
