@@ -1,7 +1,9 @@
 //! The part of a mesh that an edit changes, before and after.
 
+use std::collections::BTreeSet;
+
 use crate::geometry::{Bounds, Flat, Vec3};
-use crate::mesh::{Area, AreaFlags, AreaId, Link, Mesh, Way};
+use crate::mesh::{Area, AreaFlags, AreaId, Link, LinkId, Mesh, Way};
 
 // Distances, in units.
 /// The view reaches at least so far from the site, and at most so far, to take in changed links.
@@ -50,6 +52,18 @@ impl MeshChange {
     }
 }
 
+/// The links that lead from or to an area, if the mesh has it.
+fn link_names(mesh: &Mesh, id: AreaId) -> BTreeSet<LinkId> {
+    let links = |area: &Area| {
+        mesh.links_from(area)
+            .iter()
+            .chain(mesh.links_into(area.index))
+            .map(|link| link.id)
+            .collect()
+    };
+    mesh.area_by_id(id).map(links).unwrap_or_default()
+}
+
 impl Patch {
     fn of(mesh: &Mesh, other: &Mesh, site: Vec3) -> Self {
         let is_changed = |area: &Area| {
@@ -60,7 +74,7 @@ impl Patch {
         let is_shown = |area: &&Area| {
             (area.nearest(site).z - site.z).abs() <= STOREY
                 || is_changed(area)
-                || mesh.links_from(area).iter().chain(mesh.links_into(area.index)).any(is_new)
+                || link_names(mesh, area.id) != link_names(other, area.id)
         };
         let mut areas: Vec<&Area> = mesh.areas_near(site, MOST_REACH).filter(is_shown).collect();
         areas.sort_by(|a, b| a.centre().z.total_cmp(&b.centre().z).then(a.index.cmp(&b.index)));
