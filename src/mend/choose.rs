@@ -11,10 +11,10 @@ use super::bench::{Terms, Tester};
 use super::check::Harm;
 use super::draft::Lineage;
 use super::patch::Patch;
-use super::reach::{Rewiring, View, Ways};
+use super::reach::{Rewiring, View, WAY_ROUND_RANGE, Ways};
 use super::search::{Found, Search};
 use super::task::{Goal, Task};
-use super::{Left, Outcome, Remedy, Step, Subject};
+use super::{Left, Objection, Outcome, Remedy, Step, Subject};
 use crate::audit::map_audit::MapAudit;
 use crate::bot::Terrain;
 use crate::formats::nav::NavFile;
@@ -219,9 +219,12 @@ impl<'a> Mender<'a> {
         let edited: BTreeSet<AreaId> =
             edits.flat_map(MeshEdit::areas).map(|id| self.lineage.area(id)).collect();
         for (other, entry) in self.entries.iter_mut().enumerate() {
-            let may_gain = matches!(entry.left, Some(Left::Unmended(_))) && other != index;
-            entry.is_waiting |=
-                may_gain && entry.searches < MOST_SEARCHES && !entry.core.is_disjoint(&edited);
+            let Some(Left::Unmended(tried)) = &entry.left else { continue };
+            let may_have_way_round = !found.rewiring.opened.is_empty()
+                && entry.task.position.distance(steps[0].position) <= WAY_ROUND_RANGE
+                && tried.iter().any(|tried| matches!(tried.objection, Objection::CutsOff { .. }));
+            let may_gain = may_have_way_round || !entry.core.is_disjoint(&edited);
+            entry.is_waiting |= may_gain && other != index && entry.searches < MOST_SEARCHES;
         }
         self.make(Mend { entry: index, steps, core, claim })
     }

@@ -122,7 +122,7 @@ pub struct Step {
     pub position: Vec3,
     /// The site's links that it mends, by the original mesh's ids.
     pub links: Vec<LinkId>,
-    /// Their trials before and after it, on a fresh seed.
+    /// Their trials before and after it, on a fresh seed. For a fault, those of the links that it adds.
     pub figures: [Score; 2],
     pub edits: Vec<MeshEdit>,
     /// The id of the first area that it makes, if it makes any.

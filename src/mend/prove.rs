@@ -34,6 +34,8 @@ pub(super) struct Proved {
     pub rewiring: Rewiring,
     /// Where the links lie that it changes.
     pub places: Vec<Vec3>,
+    /// The trials of the links that it adds.
+    pub added: Score,
 }
 
 /// The whole mesh, and what the task's earlier edits have done to it.
@@ -76,12 +78,15 @@ pub(super) fn prove(
         .flat_map(|f| f.parent.iter().chain(f.heirs.iter().copied()))
         .map(|l| l.point)
         .collect();
+    let players: Vec<Tester> = before.terms.players().collect();
+    let new = families.iter().filter(|family| family.parent.is_none() && !family.is_seam());
+    let added = new.flat_map(|f| &f.heirs).map(|l| after.total(l, &players, Batch::Proof)).sum();
     let mut scores = before.scores.borrow().clone();
     scores.retain(|(id, ..), _| families.iter().all(|family| family.id != *id));
     scores.extend(after.scores.take());
     drop((families, after));
     drop(terrain);
-    Ok(Proved { draft, map, scores, rewiring, places })
+    Ok(Proved { draft, map, scores, rewiring, places, added })
 }
 
 /// Tries a candidate on the seed for choosing. Where it has made several links of one, those that

@@ -11,7 +11,7 @@ use crate::walk::{LinkResult, Walker};
 use crate::world::Tracer;
 
 /// A way round a link that bots do get across must stay within this of it, in units.
-const WAY_ROUND_RANGE: f32 = 1024.0;
+pub(super) const WAY_ROUND_RANGE: f32 = 1024.0;
 /// A part of the mesh with more areas than this is no mere pocket.
 const LARGEST_POCKET: usize = 256;
 

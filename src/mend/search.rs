@@ -72,8 +72,13 @@ impl Search<'_> {
             let mut aims = aims.into_iter().filter(|(key, _)| attempted.insert(*key));
             let next = aims.find_map(|(_, aim)| stage.best(&aim, &found.editor, &mut found.tried));
             drop(stage);
-            let Some(Proved { draft, map, scores: known, rewiring, places }) = next else { break };
-            let step = Step::plain(draft.remedy, self.task.position, found.editor.next_id());
+            let Some(Proved { draft, map, scores: known, rewiring, places, added }) = next else {
+                break;
+            };
+            let mut step = Step::plain(draft.remedy, self.task.position, found.editor.next_id());
+            if self.troubles().is_empty() {
+                step.figures[1] = added;
+            }
             lineage.extend(&draft.lineage);
             found.steps.push(Step { edits: draft.edits, lineage: lineage.clone(), places, ..step });
             found.rewiring.extend(&rewiring);

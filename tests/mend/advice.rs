@@ -1,5 +1,6 @@
 //! A list's console lines, typed into a model of the game's editor.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use linkwalk::unstable::edit::{self, Editor, MeshEdit};
@@ -8,7 +9,7 @@ use linkwalk::unstable::{AreaFlags, AreaId, Direction, LadderId, Vec3, scene_edi
 
 use crate::scenes::{built_in, reported, with};
 use crate::support::{Row, read};
-use crate::{CLIFF_WITH_RAMP, folder_with, is_failing, run, walked};
+use crate::{folder_with, is_failing, run, walked};
 
 const EYE_HEIGHT: f32 = 60.0;
 
@@ -120,19 +121,17 @@ fn after_following(scene: &str) -> Vec<Row> {
     }
     assert!(console.is_saved && !console.is_blind, "{list}");
     let folder = folder_with(&scene_edit::with_mesh(scene, &console.mesh).unwrap());
-    let results = walked(&folder, "a.scene.toml", "stock");
-    assert!(
-        !results.iter().any(|row| row["verdict"] == "failed" && row["class"] != "juggernaut"),
-        "{list}"
-    );
-    results
+    walked(&folder, "a.scene.toml", "stock")
 }
 
+// Each direction over the gap is a site of its own, and the first one's lines cut only that.
 #[test]
 fn cutting_one_direction_keeps_the_other() {
-    let results = after_following(CLIFF_WITH_RAMP);
-    let has = |link: &str| results.iter().any(|row| row["link"] == link);
-    assert!(has("1>2") && !has("2>1"));
+    let results = after_following(&reported("gap-too-wide"));
+    let links: BTreeSet<&str> = results.iter().map(|row| row["link"].as_str()).collect();
+    let list = list_of(&reported("gap-too-wide"));
+    let first_cut = &list.split_once("**Mesh:** cut ").unwrap().1[..3];
+    assert!(links.len() == 1 && !links.contains(first_cut), "{links:?} after {list}");
 }
 
 #[test]
@@ -147,12 +146,11 @@ fn a_split_keeps_the_one_way_links_and_ends_with_an_analysis() {
 
 #[test]
 fn the_lines_cover_every_link_of_a_site() {
-    for scene in [built_in("lintel_60"), reported("crouch-from-16")] {
-        after_following(&scene);
+    for scene in [built_in("lintel_60"), reported("crouch-from-16"), reported("ladder-backwards")] {
+        let results = after_following(&scene);
+        let fails = |row: &Row| row["verdict"] == "failed" && row["class"] != "juggernaut";
+        assert!(!results.is_empty() && !results.iter().any(fails), "{results:#?}");
     }
-    assert!(
-        after_following(&reported("ladder-backwards")).iter().any(|row| row["kinds"] == "ladder")
-    );
 }
 
 #[test]

@@ -129,8 +129,12 @@ fn a_cut_takes_one_direction_and_needs_a_way_round() {
         assert!(has("1>2") && !has("2>1"));
     }
     // Without the ramp the cut would leave bots at the foot with no plan at all.
-    let report =
-        assert_left_alone(&[with(CLIFF_WITH_RAMP, &[(r#""3<>5", "#, "")])], "--rules stock");
+    let no_ramp = [
+        (r#"{ min = [0, 100, 0], max = [240, 260, 90], rises = "west" },"#, ""),
+        ("{ id = 3, min = [0, 120], max = [240, 240], z = [90, 0, 0, 90] },", ""),
+        (r#""4<>3", "3<>5", "#, ""),
+    ];
+    let report = assert_left_alone(&[with(CLIFF_WITH_RAMP, &no_ramp)], "--rules stock");
     assert!(report.contains("no way round 2>1"), "{report}");
 }
 
