@@ -14,6 +14,8 @@ use crate::walk::{RouteOutcome, RouteSpec};
 const NEARBY: f32 = SAME_PLACE * 1.5;
 /// A start or a goal that differs by more than this, in units, has moved.
 const END_SLACK: f32 = 8.0;
+/// So many routes that come to an end at an edit, where none failed before, are no matter of luck.
+const LEAST_STOPPED: usize = 3;
 
 /// What a walk found of one route. Areas are those of its side's mesh.
 #[derive(Clone, Debug)]
@@ -36,6 +38,8 @@ pub struct StuckRise {
     /// The routes that stick more there, and those that stick less.
     pub worse: usize,
     pub better: usize,
+    /// Those that stick for good in an edited area there, where nothing failed before.
+    stopped: usize,
 }
 
 /// How many stuck events, of every class, the base and the head have at one place.
@@ -114,8 +118,9 @@ impl<'a> Routes<'a> {
             .collect();
         let worst = places.iter().max_by_key(|(_, rise)| rise.worse).map(|&(centre, _)| centre);
         let (chance, tests) = (self.links.pair.terms.chance, places.len() + 1);
-        let is_sure =
-            |(_, rise): &(Vec3, StuckRise)| chance.is_a_sure_rise(rise.worse, rise.better, tests);
+        let is_sure = |(_, rise): &(Vec3, StuckRise)| {
+            rise.stopped >= LEAST_STOPPED || chance.is_a_sure_rise(rise.worse, rise.better, tests)
+        };
         let mut rises: Vec<_> = places.into_iter().filter(is_sure).collect();
         if rises.is_empty() {
             rises.extend(worst.map(|centre| (centre, rise_on_the_map(&touched))).filter(is_sure));
@@ -145,20 +150,26 @@ impl<'a> Routes<'a> {
                 .into_iter()
                 .filter(move |r| !other.contains(r))
         };
+        let is_at_an_edit = |&(at, area): &(Vec3, AreaIndex)| {
+            at.distance(centre) <= SAME_PLACE && self.edited.has(HEAD, area)
+        };
         // Mending one place sends bots on to the next, which is no harm if they are no worse off.
         let is_worse = |&route: &usize| {
             let [old, new] = pairs[route];
-            let is_at_an_edit = |&(at, area): &(Vec3, AreaIndex)| {
-                at.distance(centre) <= SAME_PLACE && self.edited.has(HEAD, area)
-            };
             trend(pairs[route]).is_gt()
                 || (!is_known && (old.outcome.has_arrived() || new.stuck.iter().any(is_at_an_edit)))
+        };
+        let is_stopped = |&route: &usize| {
+            let [_, new] = pairs[route];
+            let is_news = !is_known && self.links.pair.terms.is_same_bot;
+            is_news && !new.outcome.has_arrived() && new.stuck.last().is_some_and(is_at_an_edit)
         };
         StuckRise {
             is_whole_map: false,
             events: events.each_ref().map(|side| side.locator.near(centre, SAME_PLACE).count()),
             worse: only_on(HEAD).filter(is_worse).count(),
             better: only_on(BASE).count(),
+            stopped: only_on(HEAD).filter(is_stopped).count(),
         }
     }
 }
@@ -176,6 +187,7 @@ fn rise_on_the_map(pairs: &[RoutePair]) -> StuckRise {
         events: [BASE, HEAD].map(|side| pairs.iter().map(|pair| pair[side].stuck.len()).sum()),
         worse: pairs.iter().filter(|&&pair| trend(pair).is_gt()).count(),
         better: pairs.iter().filter(|&&pair| trend(pair).is_lt()).count(),
+        stopped: 0,
     }
 }
 
