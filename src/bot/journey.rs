@@ -12,8 +12,6 @@ use crate::geometry::Vec3;
 use crate::mesh::{Area, AreaIndex, Link};
 use crate::words;
 
-/// What an area's penalty grows by, in units of distance.
-const PENALTY: f32 = 1000.0;
 /// The default route's random factor changes this often, in seconds.
 const FACTOR_PERIOD: f32 = 10.0;
 
@@ -110,10 +108,9 @@ impl<'a> Journey<'a> {
     pub fn plan(&mut self, probes: &Probes, from: AreaIndex, seconds: f32) -> bool {
         let mesh = probes.terrain.mesh;
         let surcharges = (self.route_type == RouteType::Default).then(|| Surcharges {
-            dice: self.entity.wrapping_mul((seconds / FACTOR_PERIOD) as u32 + 1),
+            entity_times_period: self.entity.wrapping_mul((seconds / FACTOR_PERIOD) as u32 + 1),
             reserved: &self.areas,
             penalised: &self.penalised,
-            penalty: PENALTY,
         });
         let is_the_end = |area: &Area| match self.goal_area {
             Some(goal_area) => area.index == goal_area,

@@ -22,7 +22,9 @@ const LADDER_COST_FACTOR: f32 = 3.0;
 const CLIMB_COST_FACTOR: f32 = 100_000.0;
 /// The default route's random factor runs from 1 to 1 plus twice this.
 const RANDOM_FACTOR_SWING: f32 = 50.0;
+// In units of distance.
 const RESERVATION_COST: f32 = 10_000.0;
+const PENALTY: f32 = 1000.0;
 /// The bits of a cost that has not been worked out. They are no number's.
 const UNKNOWN_COST: u32 = u32::MAX;
 
@@ -63,12 +65,11 @@ impl fmt::Display for Refusal {
 
 /// What the default route type adds to the cost of entering an area.
 pub(super) struct Surcharges<'a> {
-    /// The entity index times the period of the clock.
-    pub dice: u32,
+    /// With the area's id, it sets the random factor.
+    pub entity_times_period: u32,
     pub reserved: &'a [AreaIndex],
-    /// An area is here once for each time that it costs `penalty`.
+    /// An area is here once for each penalty.
     pub penalised: &'a [AreaIndex],
-    pub penalty: f32,
 }
 
 /// The memory that one search works in.
@@ -157,16 +158,18 @@ impl<'a> Planner<'a> {
         let mesh = self.terrain.mesh;
         let mut space = self.idle.lock().ok().and_then(|mut idle| idle.pop()).unwrap_or_default();
         space.surcharges.resize(mesh.areas().len(), [0.0; 2]);
-        if let Some(Surcharges { reserved, penalised, penalty, .. }) = surcharges {
+        if let Some(Surcharges { reserved, penalised, .. }) = surcharges {
             reserved.iter().for_each(|area| space.surcharges[area.get()][0] = RESERVATION_COST);
-            penalised.iter().for_each(|area| space.surcharges[area.get()][1] += penalty);
+            penalised.iter().for_each(|area| space.surcharges[area.get()][1] += PENALTY);
         }
         let costs = self.costs[probes.class as usize]
             .get_or_init(|| mesh.all_links().iter().map(|_| UNKNOWN_COST.into()).collect());
         let cost = |link: &Link| {
             let cost = self.known_cost(probes, link, &costs[link.index.get()])?;
-            let Some(Surcharges { dice, .. }) = surcharges else { return Some(cost) };
-            let wave = libm::cosf(dice.wrapping_mul(link.id.to.0) as f32);
+            let Some(Surcharges { entity_times_period, .. }) = surcharges else {
+                return Some(cost);
+            };
+            let wave = libm::cosf(entity_times_period.wrapping_mul(link.id.to.0) as f32);
             let [reservation, penalty] = space.surcharges[link.to.get()];
             Some(cost * (1.0 + RANDOM_FACTOR_SWING * (1.0 + wave)) + reservation + penalty)
         };
