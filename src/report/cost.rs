@@ -150,7 +150,7 @@ pub fn figure(number: f32) -> String {
 pub fn folded(reason: Folded) -> &'static str {
     match reason {
         Folded::ClassAbsent => "its class does not play this map",
-        Folded::OffRoutes => "no route meets it",
+        Folded::OffRoutes => "no route runs into it",
         Folded::Rare => "bots seldom fail there",
         Folded::InDoubt => "it is in doubt and few routes meet it",
         Folded::Minor => "others cost more",

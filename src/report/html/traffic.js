@@ -3,6 +3,8 @@
 // In pixels.
 const WIDEST_FLOW = 4;
 const LARGEST_SPOT = 26;
+// A place must lose this many seconds for each route to be drawn that large, even if none loses more.
+const LARGE_LOSS = 0.5;
 
 class Traffic {
   constructor(map, onChange) {
@@ -25,15 +27,16 @@ class Traffic {
     const merged = (items, key, amount) => [...Map.groupBy(items, key).values()].map(same => ({ ...same[0], [amount]: sum(same, item => item[amount]) }));
     this.flows = merged(rows.flatMap(row => unpackFlows(row.flows)), ({ from, to }) => [String(from), String(to)].sort().join(), 'routes');
     this.losses = merged(rows.flatMap(row => unpackSpots(row.losses)), ({ position }) => String(position.map(value => Math.round(value / run.lossCube))), 'weight');
+    this.routes = sum(rows, row => row.routes);
     const who = chosen.has('class') ? ` of ${classTitle(chosen.get('class'))}` : '';
     const rules = run.sets.length > 1 ? ` under ${run.sets[chosenSet() ?? 0]}` : '';
-    this.caption.textContent = `${count(sum(rows, row => row.routes), 'route')}${who}${rules}`;
+    this.caption.textContent = `${count(this.routes, 'route')}${who}${rules}`;
   }
 
   draw(pen, colour, plan) {
     // Each item with its share of the largest, on a scale by which areas compare.
     const each = (layer, amount, position, paint) => {
-      const most = this[layer].reduce((best, item) => Math.max(best, item[amount]), 1);
+      const most = this[layer].reduce((best, item) => Math.max(best, item[amount]), layer === 'losses' ? LARGE_LOSS * this.routes : 1);
       for (const item of this.layers[layer].box.checked ? this[layer] : []) {
         if (!plan.isInStorey(item[position])) continue;
         pen.beginPath();
