@@ -8,7 +8,7 @@ use super::links::Links;
 use super::matching::{PIECE_SLACK, View};
 use super::origins::{LinkOrigins, Origin, WHOLE};
 use crate::mesh::regions::floor_size;
-use crate::mesh::{Area, AreaIndex, Direction, Link, Mesh};
+use crate::mesh::{Area, AreaIndex, Direction, Ladder, Link, Mesh};
 
 #[derive(Clone)]
 pub(super) struct EditedAreas {
@@ -107,7 +107,7 @@ fn make_up(whole: &Area, pieces: &[&Area]) -> bool {
 /// True too when the link is by no ladder.
 fn has_same_ladder((old, was): (&Mesh, &Link), (new, link): (&Mesh, &Link)) -> bool {
     was.way.ladder().zip(link.way.ladder()).is_none_or(|(was, is)| {
-        let facts = |ladder: &crate::mesh::Ladder| {
+        let facts = |ladder: &Ladder| {
             (ladder.facing, ladder.width, ladder.length, ladder.top_behind.is_some())
         };
         facts(&old[was]) == facts(&new[is])

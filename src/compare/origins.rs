@@ -136,6 +136,8 @@ impl<'a> Pieces<'a> {
 fn demote_partial_splits(origins: &mut [Origin], backward: View) {
     let forward = backward.reversed();
     let width = |view: View, link| f64::from(portal(view.mesh(), link).size().flat_length());
+    // A nudge can take a little off each end.
+    let nudges = f64::from(2.0 * PIECE_SLACK);
     let mut kept = vec![0.0; forward.links().len()];
     for (origin, link) in origins.iter().zip(backward.links()) {
         if let Origin::Split(old) = *origin {
@@ -144,7 +146,7 @@ fn demote_partial_splits(origins: &mut [Origin], backward: View) {
     }
     for origin in origins {
         if let Origin::Split(old) = *origin
-            && kept[old.get()] < width(forward, &forward.mesh()[old]) * WHOLE
+            && kept[old.get()] + nudges < width(forward, &forward.mesh()[old]) * WHOLE
         {
             *origin = Origin::Redrawn(old);
         }

@@ -27,7 +27,7 @@ pub struct Comparison {
     pub kinds: Option<Kinds>,
     /// For each link: the base's and the head's.
     pub trials: [u32; 2],
-    /// What links got in their place where an edit of a mesh could not have touched them.
+    /// If links that an edit of a mesh cannot have touched got fewer trials, their number.
     pub brief_trials: Option<u32>,
     /// For each map and class: the base's and the head's.
     pub routes: [u32; 2],

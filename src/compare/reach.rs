@@ -156,7 +156,7 @@ impl<'a> Reach<'a> {
     }
 }
 
-/// The steps from one region to another, in an order in which no step leads to an earlier one's start.
+/// The steps between regions, ordered so that every step into a region comes before any out of it.
 struct Flow<'a> {
     regions: &'a Regions,
     steps: Vec<(usize, usize)>,

@@ -181,10 +181,14 @@ impl Repository {
     }
 }
 
-/// Git gives a name's own bytes, which on Windows are always UTF-8.
+/// Git gives a name's own bytes.
+#[cfg(unix)]
 fn path(bytes: &[u8]) -> PathBuf {
-    #[cfg(unix)]
-    return <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
-    #[cfg(not(unix))]
-    return String::from_utf8_lossy(bytes).into_owned().into();
+    <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into()
+}
+
+/// On Windows, git gives every name in UTF-8.
+#[cfg(not(unix))]
+fn path(bytes: &[u8]) -> PathBuf {
+    String::from_utf8_lossy(bytes).into_owned().into()
 }

@@ -84,17 +84,17 @@ fn the_check_passes_three_real_edits_and_fails_two_of_them_undone() {
 #[ignore = "needs the reference data"]
 fn an_empty_mesh_another_maps_mesh_and_erased_visibility_are_harm() {
     let (repo, real) = (Repo::empty(), |name: &str| shared(&format!("corpus/maps/{name}")));
-    for file in ["fy_mario_quick.bsp", "fy_mario_quick.nav"] {
+    for file in ["ar_lego_arena.bsp", "ar_lego_arena.nav"] {
         repo.put(file, fs::read(real(file)).unwrap());
     }
     repo.commit();
     let faults = |from: &str, change: fn(&mut NavFile)| {
-        edits::edit(real(from), repo.path("fy_mario_quick.nav"), change);
+        edits::edit(real(from), repo.path("ar_lego_arena.nav"), change);
         repo.harms().join(" ")
     };
-    assert_says(&faults("fy_mario_quick.nav", |mesh| mesh.areas.clear()), "wrong-mesh");
+    assert_says(&faults("ar_lego_arena.nav", |mesh| mesh.areas.clear()), "wrong-mesh");
     assert_says(&faults("cs_mansion.nav", |_| {}), "wrong-mesh");
-    assert_says(&faults("fy_mario_quick.nav", edits::erase_visibility), "no-visibility");
+    assert_says(&faults("ar_lego_arena.nav", edits::erase_visibility), "no-visibility");
 }
 
 #[test]
