@@ -42,6 +42,7 @@ pub struct Headline {
     /// A clause: what a site costs, or what an error is.
     pub brief: String,
     pub has_proved_edit: bool,
+    pub is_sure: bool,
     /// What compares sites of different maps: logged events, then the bits of the seconds lost.
     #[serde(skip)]
     weight: (usize, u32),
@@ -62,6 +63,7 @@ impl Overview {
             severity: entry.marked_severity(),
             brief: brief.to_owned(),
             has_proved_edit: !entry.mend_command.is_empty(),
+            is_sure: entry.examples[0].doubts.is_empty(),
             weight,
         };
         let error = |entry: &Entry| headline(entry, &entry.examples[0].finding, (0, 0));

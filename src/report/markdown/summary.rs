@@ -51,6 +51,8 @@ struct Page<'a> {
     leading: usize,
     /// The leading sites for which an edit of the mesh was proved.
     proved: usize,
+    /// Those of them that are in doubt.
+    proved_in_doubt: usize,
     logged: Option<Share>,
     sets: Vec<UnderSet<'a>>,
     worst: Option<String>,
@@ -126,6 +128,7 @@ impl Summary<'_> {
             sites: overviews.iter().map(|map| map.sites).sum(),
             leading: leading().count(),
             proved: leading().filter(|site| site.has_proved_edit).count(),
+            proved_in_doubt: leading().filter(|site| site.has_proved_edit && !site.is_sure).count(),
             logged: logged.map(|(at_sites, events)| Share::new(at_sites, events)),
             sets: self.plan.roster.indices().map(|set| self.under(set)).collect(),
             worst: unless_empty(self.worst_table()),
