@@ -124,6 +124,11 @@ fn evidence(measurement: &Measurement, blocker: &str, level: &Level) -> String {
         Evidence::LandedElsewhere { above, aside } => {
             format!("{who} comes down {} the area{}", offset(above, aside), with(", on"))
         }
+        Evidence::OffLevel { under } => format!(
+            "{who} has left its path's level, and circles {} {} the point that it is making for",
+            under.abs().round(),
+            if under > 0.0 { "under" } else { "over" }
+        ),
         Evidence::Nothing => {
             format!("no measurement shows why {who} fails{}", with("; it pushes at"))
         }

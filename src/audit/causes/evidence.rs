@@ -163,6 +163,10 @@ pub enum Evidence {
         above: f32,
         aside: f32,
     },
+    /// It milled about this far under the node that it was making for, or over it. Why is not known.
+    OffLevel {
+        under: f32,
+    },
     Nothing,
 }
 
@@ -202,7 +206,7 @@ impl Evidence {
             Self::NoFloor | Self::Fall { .. } | Self::LandedElsewhere { .. } => {
                 Cause::MissedLanding
             }
-            Self::Nothing => Cause::Unknown,
+            Self::OffLevel { .. } | Self::Nothing => Cause::Unknown,
         }
     }
 }

@@ -67,7 +67,8 @@ impl<'a> FailedTrial<'a> {
             .or_else(|| self.clean_without_entity())
             .or_else(|| self.clean_if_ducked())
             .or_else(by_way)
-            .or_else(|| self.went_under_it());
+            .or_else(|| self.went_under_it())
+            .or_else(|| self.off_level());
         let found = found.unwrap_or_else(|| match self.summary.hold() {
             Some(hold) => self.at_hold(Evidence::Nothing, hold),
             None => self.at(Evidence::Nothing, self.summary.end, None),
@@ -153,6 +154,15 @@ impl<'a> FailedTrial<'a> {
         let lower = self.crossing.from.height_at(spot).min(self.crossing.to.height_at(spot));
         let above = (spot.z < lower - STEP_HEIGHT).then(|| self.cannot_land()).flatten();
         above.or(Some(self.at(Evidence::Hazard(index), spot, None)))
+    }
+
+    /// A bot on a route that has strayed to another level goes round and round its next node.
+    fn off_level(&self) -> Option<Measurement> {
+        let (target, rest) =
+            (self.summary.target.filter(|_| self.spec.is_none())?, self.summary.rest);
+        let under = target.z - rest.z;
+        (under.abs() > STEP_HEIGHT && target.flat_distance(rest) <= NEARBY)
+            .then(|| self.at(Evidence::OffLevel { under }, rest, None))
     }
 
     /// A second trial without the doors and breakables that held the bot.

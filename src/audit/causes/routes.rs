@@ -1,7 +1,7 @@
 //! Why a bot on a route was stuck or died. The route is run again, and its last stretch is examined
 //! as if it were a trial of the link in hand.
 
-use super::evidence::Diagnosis;
+use super::evidence::{Diagnosis, Evidence};
 use super::failed_trial::FailedTrial;
 use super::sizes::Sizes;
 use super::trial_summary::TrialSummary;
@@ -74,7 +74,12 @@ pub fn diagnose(walker: &Walker, tracer: &Tracer, route: &RouteResult, tick: u32
         has_a_trial_arrived: false,
         summary: &summary,
     };
-    let measurement = failed.conclude();
+    let mut measurement = failed.conclude();
+    // A bot that got free and arrived shows a way that the search is too confined to find.
+    let was_held = measurement.evidence == Evidence::Nothing && measurement.blocker.is_some();
+    if was_held && route.outcome.has_arrived() {
+        measurement.evidence = Evidence::Corner;
+    }
     let area = summary.area_at(measurement.spot);
     Diagnosis { measurement, area, mended_by: Vec::new(), refused_by: Vec::new() }
 }

@@ -52,6 +52,8 @@ pub struct TrialSummary {
     pub highest_rung: Option<Vec3>,
     /// Whether it had been on a ladder by the time that it was at `lowest`.
     pub climbed_to_lowest: bool,
+    /// The node that it was making for at its last think before it was stuck.
+    pub target: Option<Vec3>,
     /// The top of the drop on the bot's first path.
     pub drop_node: Option<Vec3>,
     pub was_dismounting: bool,
@@ -75,6 +77,7 @@ impl TrialSummary {
             lowest: start,
             highest: start,
             trail: Vec::new(),
+            target: None,
             drop_node: None,
             flight: Vec::new(),
             highest_rung: None,
@@ -162,6 +165,9 @@ impl Watcher for TrialSummary {
         }
         self.trail.push((bot.feet(), bot.area()));
         self.events |= bot.events;
+        if !self.events.contains(Events::STUCK) {
+            self.target = bot.target().and_then(|index| Some(bot.nodes().get(index)?.position));
+        }
         self.was_dismounting |= bot.activity() == Activity::Dismounting;
     }
 
