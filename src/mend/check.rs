@@ -1,23 +1,23 @@
 //! The last check: the whole mended mesh against the original, by the gate's policy and more.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use super::{Remedy, Step};
 use crate::audit::lint::Fault;
 use crate::compare::{self, Change, Side};
-use crate::geometry::Vec3;
+use crate::geometry::{Bounds, Vec3};
 use crate::mesh::LinkId;
 use crate::movement::Class;
 use crate::pool::Pool;
-use crate::walk::{LinkResult, MapResults, SetIndex, Verdict, Walker, journeys};
+use crate::walk::{LinkResult, MapResults, RouteResult, SetIndex, Verdict, Walker, journeys};
 
 /// With fewer routes for each class, a rise in stuck events is mostly luck, and only the gate judges it.
 const LEAST_ROUTES: u32 = 100;
 /// One unlucky route can give this many stuck events, so a map with no more has not got worse.
 const FEW_EVENTS: usize = 10;
 // Distances, in units.
-/// Stuck events are counted in cubes of this side, to find where they rose.
-const STUCK_CELL: f32 = 128.0;
+/// A route that comes this near the links of an edit has met it.
+const MEETS_EDIT: f32 = 64.0;
 /// An edit that only changes how bots move can do no harm further off than this.
 const LOCAL_EFFECT: f32 = 256.0;
 
@@ -36,14 +36,23 @@ pub struct Harm {
 
 #[derive(Clone)]
 pub enum HarmKind {
-    Gate(Change),
+    Gate(Box<Change>),
     /// The class crossed the link in every trial, and does not now. The gate would allow for luck.
     Spoilt {
         link: LinkId,
         class: Class,
     },
-    /// There are more stuck events on the map's routes, and most of all here.
-    MoreStuck,
+    /// There are more stuck events on the map's routes. The position is on the worst of them.
+    MoreStuck(Vec<ChangedRoute>),
+}
+
+/// A route that sticks more or less often on the mended mesh.
+#[derive(Clone)]
+pub struct ChangedRoute {
+    rise: i32,
+    /// Where its bot went, on either mesh.
+    trails: Vec<Vec3>,
+    last_stuck: Vec3,
 }
 
 /// For the classes that play the map, under one rule set.
@@ -59,6 +68,17 @@ pub struct Totals {
 impl Harm {
     /// The lower, the likelier a step is to blame. Far from every edit, suspect those that reroute bots.
     pub(super) fn remoteness(&self, step: &Step) -> f32 {
+        if let (HarmKind::MoreStuck(routes), Some(bounds)) =
+            (&self.kind, Bounds::around(step.places.clone()))
+        {
+            // Bots that an edit sends another way can stick anywhere, so go by the routes that meet it.
+            let meets = |&point: &Vec3| bounds.nearest(point).distance(point) <= MEETS_EDIT;
+            let meeting = routes.iter().filter(|route| route.trails.iter().any(meets));
+            let rise: i32 = meeting.map(|route| route.rise).sum();
+            if rise > 0 {
+                return -(rise as f32);
+            }
+        }
         let distances = step.places.iter().map(|place| place.distance(self.position));
         let distance = distances.fold(step.position.distance(self.position), f32::min);
         let reroutes = !matches!(step.remedy, Remedy::Crouch | Remedy::MoveLadder | Remedy::FitRim);
@@ -79,8 +99,8 @@ impl Walked<'_> {
         Totals {
             failing_trials: failing().map(|r| r.counts().trials - r.counts().clean).sum(),
             failing_links: failing().map(|result| result.link.id).collect::<HashSet<_>>().len(),
-            routes: self.results.routes.iter().filter(|route| route.set == set).count(),
-            stuck_events: self.stuck(set).count(),
+            routes: self.routes(set).count(),
+            stuck_events: self.routes(set).map(|route| route.stuck.len()).sum(),
         }
     }
 
@@ -91,8 +111,10 @@ impl Walked<'_> {
         for set in plan.roster.indices() {
             let changes =
                 compare::harms(&self.side(set, pool), &mended.side(set, pool), &plan.classes);
-            let harm =
-                |change: Change| Harm { position: change.position, kind: HarmKind::Gate(change) };
+            let harm = |change: Change| Harm {
+                position: change.position,
+                kind: HarmKind::Gate(change.into()),
+            };
             harms.extend(changes.into_iter().map(harm));
         }
         if harms.is_empty() && plan.routes >= LEAST_ROUTES {
@@ -119,21 +141,29 @@ impl Walked<'_> {
         spoilt.map(harm).collect()
     }
 
-    fn stuck(&self, set: SetIndex) -> impl Iterator<Item = Vec3> {
-        let routes = self.results.routes.iter().filter(move |route| route.set == set);
-        routes.flat_map(|route| &route.stuck).map(|event| event.position)
+    fn routes(&self, set: SetIndex) -> impl Iterator<Item = &RouteResult> {
+        self.results.routes.iter().filter(move |route| route.set == set)
     }
 
     fn more_stuck_in(&self, mended: &Walked, set: SetIndex) -> Option<Harm> {
-        let mut rises: BTreeMap<[i32; 3], (i32, Vec3)> = BTreeMap::new();
-        let events = mended.stuck(set).map(|at| (at, 1)).chain(self.stuck(set).map(|at| (at, -1)));
-        for (position, change) in events {
-            let cell = (position / STUCK_CELL).floor().as_ivec3().to_array();
-            rises.entry(cell).or_insert((0, position)).0 += change;
+        let key = |route: &RouteResult| (route.spec.class, route.spec.number);
+        let originals: HashMap<_, _> = self.routes(set).map(|route| (key(route), route)).collect();
+        let (mut changed, mut events) = (Vec::new(), 0);
+        for after in mended.routes(set) {
+            // A route that had no plan could not stick, so it is no worse for having one.
+            let before = originals.get(&key(after)).filter(|before| !before.planned.is_empty());
+            let Some(before) = before else { continue };
+            events += after.stuck.len();
+            let rise = after.stuck.len() as i32 - before.stuck.len() as i32;
+            if rise != 0 {
+                let trails = [&before.trail[..], &after.trail[..]].concat();
+                let last_stuck = after.stuck.last().map_or(after.end, |event| event.position);
+                changed.push(ChangedRoute { rise, trails, last_stuck });
+            }
         }
-        let &(_, position) = rises.values().max_by_key(|(rise, _)| rise)?;
-        let [before, after] = [self, mended].map(|walked| walked.stuck(set).count());
-        let has_risen = after > before.max(FEW_EVENTS);
-        has_risen.then_some(Harm { position, kind: HarmKind::MoreStuck })
+        let position = changed.iter().max_by_key(|route| route.rise)?.last_stuck;
+        let has_risen =
+            events > FEW_EVENTS && changed.iter().map(|route| route.rise).sum::<i32>() > 0;
+        has_risen.then_some(Harm { position, kind: HarmKind::MoreStuck(changed) })
     }
 }

@@ -92,12 +92,12 @@ impl<'a> Mender<'a> {
             faults.partition(|task| matches!(task.goal, Goal::DropDangling));
         tasks.extend(dangling.into_iter().take(1));
         for task in others.into_iter().filter(|_| sites.is_empty()) {
-            if task.is_in_doubt(audit.walker) {
-                let Task { subject, position, .. } = task;
-                let left = Some(Left::InDoubt);
-                passed_over.push(Outcome { subject, position, steps: Vec::new(), left });
-            } else {
-                tasks.push(task);
+            match task.reason_to_leave(audit.walker) {
+                None => tasks.push(task),
+                left => {
+                    let Task { subject, position, .. } = task;
+                    passed_over.push(Outcome { subject, position, steps: Vec::new(), left });
+                }
             }
         }
         tasks.sort_by_key(Task::phase);
@@ -244,17 +244,20 @@ impl<'a> Mender<'a> {
         (!self.mends.is_empty()).then(|| self.editor.clone().finish())
     }
 
-    /// Takes back the `count` mends nearest to each harm, for good. Those that were proved on top
+    /// Takes back the `count` mends most to blame for each harm, for good. Those that were proved on top
     /// of them go too, and their tasks wait again.
     pub fn roll_back(&mut self, harms: &[Harm], count: usize) -> Result<()> {
         let mut blamed: Vec<Option<&Harm>> = vec![None; self.mends.len()];
         for harm in harms {
-            let mut suspects: Vec<(usize, &Mend)> = self.mends.iter().enumerate().collect();
-            suspects.retain(|(_, mend)| mend.steps[0].remedy != Remedy::DropDangling);
             let remoteness = |mend: &Mend| {
                 mend.steps.iter().map(|step| harm.remoteness(step)).fold(f32::INFINITY, f32::min)
             };
-            suspects.sort_by(|a, b| remoteness(a.1).total_cmp(&remoteness(b.1)));
+            let suspects = self.mends.iter().enumerate();
+            let suspects =
+                suspects.filter(|(_, mend)| mend.steps[0].remedy != Remedy::DropDangling);
+            let mut suspects: Vec<(usize, f32)> =
+                suspects.map(|(turn, mend)| (turn, remoteness(mend))).collect();
+            suspects.sort_by(|a, b| a.1.total_cmp(&b.1));
             suspects.iter().take(count).for_each(|&(turn, _)| _ = blamed[turn].get_or_insert(harm));
         }
         (self.editor, self.lineage) =
@@ -263,8 +266,7 @@ impl<'a> Mender<'a> {
         for (mend, harm) in std::mem::take(&mut self.mends).into_iter().zip(blamed) {
             let entry = &mut self.entries[mend.entry];
             if let Some(harm) = harm {
-                (entry.is_waiting, entry.left) =
-                    (false, Some(Left::RolledBack(harm.clone().into())));
+                (entry.is_waiting, entry.left) = (false, Some(Left::RolledBack(harm.clone())));
             } else if mend.claim.is_disjoint(&undone) {
                 self.make(mend)?;
                 continue;

@@ -163,8 +163,10 @@ pub enum Left {
     NotPlayed,
     /// Too few trials, or short routes past the place, fail there for an edit to be proved.
     Unshown,
+    /// The trap is too much of the map to shut bots out of.
+    LargeTrap,
     /// No edit stood. The list is empty if there was none to try.
     Unmended(Vec<Tried>),
     /// Its edit was proved by itself, and did harm in the whole mesh.
-    RolledBack(Box<Harm>),
+    RolledBack(Harm),
 }

@@ -14,6 +14,8 @@ use crate::walk::Walker;
 
 /// So many of a site's held-up routes are walked again.
 const MOST_TRIPS: usize = 4;
+/// A trap of more areas than this is a part of the map, which needs a way out and not shutting.
+const LARGEST_PIT: usize = 16;
 
 /// One failing link of a site, or the link that held-up routes were taking. Its ids are the original mesh's.
 pub(super) struct Trouble {
@@ -162,14 +164,19 @@ impl Task {
         }
     }
 
-    /// For a fault: whether something is missing from the geometry where it would be mended.
-    pub fn is_in_doubt(&self, walker: &Walker) -> bool {
+    /// Why a fault is not to be mended, if there is a reason.
+    pub fn reason_to_leave(&self, walker: &Walker) -> Option<Left> {
         let mesh = walker.terrain.mesh;
         let (_, mut places) = self.scope(mesh);
-        if let Goal::Seal { areas, .. } = &self.goal {
+        if let Goal::Seal { areas, is_trap, .. } = &self.goal {
+            if *is_trap && areas.len() > LARGEST_PIT {
+                return Some(Left::LargeTrap);
+            }
             places.extend(areas.iter().filter_map(|&id| Some(mesh.area_by_id(id)?.centre())));
         }
-        places.iter().any(|&place| !walker.doubts_along(&[place; 2], Class::Support).is_full())
+        let is_doubtful =
+            |&place: &Vec3| !walker.doubts_along(&[place; 2], Class::Support).is_full();
+        places.iter().any(is_doubtful).then_some(Left::InDoubt)
     }
 
     /// The areas of the original mesh that it is about, and the places round which it may edit.

@@ -75,7 +75,10 @@ pub fn mend(request: &Request, progress: &dyn Progress) -> Result<Completed> {
     };
     pool.stream(&job.found.maps, work, |output| match output {
         Ok(output) => request.add(output, &mut done, &mut files),
-        Err(error) => Ok(done.errors.push(format!("{error:#}"))),
+        Err(error) => {
+            done.errors.push(format!("{error:#}"));
+            Ok(())
+        }
     })?;
     if done.maps.is_empty() {
         return Ok(done);
@@ -314,7 +317,7 @@ impl Work<'_> {
                 return Ok(Some(bytes));
             }
             let Some(count) = rollbacks.next() else {
-                mended.verdict = Verdict::Withheld(harms.swap_remove(0).into());
+                mended.verdict = Verdict::Withheld(harms.swap_remove(0));
                 break;
             };
             mender.roll_back(&harms, count)?;

@@ -201,6 +201,13 @@ fn a_backwards_ladder_is_flipped() {
 }
 
 #[test]
+fn routes_that_had_no_plan_do_not_count_against_a_flip() {
+    let folder = folder_with(&reported("ladder-backwards-no-exit"));
+    run(&folder, "mend a.scene.toml --rules stock --routes 100 --out mended").exits(0);
+    assert_eq!(table(&folder, "mended/mends.csv")[0]["edit"], "flip-ladder");
+}
+
+#[test]
 fn top_areas_are_fitted_to_the_rim() {
     let scenes = two_sizes("ladder-hole-rim", &[("-56]", "-60]"), ("[-62, 52]", "[-62, 58]")]);
     for (edits, results) in mended(&scenes, "stock") {

@@ -32,7 +32,7 @@ pub enum Verdict {
         needs_analysis: bool,
     },
     /// The last mesh that was checked still did this harm.
-    Withheld(Box<Harm>),
+    Withheld(Harm),
 }
 
 impl MendedMap {
@@ -188,6 +188,9 @@ fn left(map: &MendedMap) -> String {
                 elusive.push(name);
                 continue;
             }
+            Some(Left::LargeTrap) => {
+                "it is too large to shut bots out of; give it a way out".to_owned()
+            }
             Some(Left::Unmended(tried)) if steps.is_empty() => mends::in_vain(tried),
             Some(Left::Unmended(tried)) if tried.is_empty() => "mended in part".to_owned(),
             Some(Left::Unmended(tried)) => format!("mended in part; {}", mends::in_vain(tried)),
@@ -231,8 +234,8 @@ fn harm(harm: &Harm) -> String {
             format!("the whole mesh failed the gate at {place} ({})", brief(change))
         }
         HarmKind::Spoilt { link, class } => format!("{} then failed on {link}", class.title()),
-        HarmKind::MoreStuck => {
-            format!("bots then stuck more often on routes, most of all at {place}")
+        HarmKind::MoreStuck(_) => {
+            format!("bots then stuck more often on routes, as at {place}")
         }
     }
 }
