@@ -180,7 +180,7 @@ fn an_opening_is_linked_both_ways() {
         assert_crossed(&results, |_| true);
         let is_through_wall = |row: &&Row| {
             let [x, y] = ["x", "y"].map(|axis| row[axis].parse::<f32>().unwrap().abs());
-            row["class"] == "recon" && x.min(y) == 8.0 && x.max(y) < 400.0
+            row["class"] == "recon" && (x == 8.0 || y == 8.0) && x.max(y) < 400.0
         };
         assert_eq!(results.iter().filter(is_through_wall).count(), 2);
     }
