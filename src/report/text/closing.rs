@@ -190,8 +190,10 @@ impl Closing<'_> {
         let sites = count(self.overviews.iter().map(|map| map.sites).sum(), "site");
         let mut text = format!("The worst of {sites}:\n");
         for site in &worst {
-            let proof =
-                if site.has_proved_edit { "; linkwalk mend has an edit for it" } else { "" };
+            let proof = match site.has_proved_edit {
+                true => format!("; mend --site {} has an edit", site.number),
+                false => String::new(),
+            };
             let line = format!(
                 "{} site {}, {} ({}) at {}: {}{proof}",
                 site.map, site.number, site.title, site.severity, site.position, site.brief

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Write};
 
 use super::{Narrator, Spot};
-use crate::bot::{Crossing, Events};
+use crate::bot::{Crossing, Events, RuleMask};
 use crate::geometry::Flat;
 use crate::movement::TICK;
 use crate::report::escape;
@@ -67,7 +67,7 @@ impl LinkExplanation<'_> {
     fn trial(&self, out: &mut impl Write, trial: &Trial, thinks: &[Think]) -> fmt::Result {
         let (start, goal) = (Spot(trial.start.feet), Spot(self.crossing.goal));
         writeln!(out, "\nTrial {}: {}. From {start} to {goal}.", trial.number, trial.outcome)?;
-        self.narrator.tell(out, thinks)?;
+        self.narrator.tell(out, thinks, RuleMask::NONE)?;
         writeln!(out, "{}", self.ending(trial, thinks))
     }
 

@@ -60,9 +60,10 @@ pub struct Narrator<'a> {
 }
 
 impl Narrator<'_> {
-    fn tell(&self, out: &mut impl Write, thinks: &[Think]) -> fmt::Result {
+    /// `acted` are the rules that had stepped in before the first of these thinks.
+    fn tell(&self, out: &mut impl Write, thinks: &[Think], mut acted: RuleMask) -> fmt::Result {
         writeln!(out, "{HEADING}")?;
-        let (mut told, mut acted, mut left_out) = (None::<&Think>, RuleMask::NONE, 0);
+        let (mut told, mut left_out) = (None::<&Think>, 0);
         for think in thinks {
             let notes = self.notes(think, told, acted);
             acted = think.acted;

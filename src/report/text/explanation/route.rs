@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
 use super::{Narrator, Spot};
+use crate::bot::RuleMask;
 use crate::movement::TICK;
 use crate::report::escape;
 use crate::walk::{RouteOutcome, RouteResult, RouteType, Think};
@@ -99,7 +100,8 @@ impl Display for RouteExplanation<'_> {
             let first = self.thinks.partition_point(|think| think.tick < *ticks.start());
             let end = self.thinks.partition_point(|think| think.tick <= *ticks.end());
             writeln!(f, "\nFrom {} to {}:", seconds(*ticks.start()), seconds(*ticks.end()))?;
-            self.narrator.tell(f, &self.thinks[first..end])?;
+            let acted = self.thinks[..first].last().map_or(RuleMask::NONE, |think| think.acted);
+            self.narrator.tell(f, &self.thinks[first..end], acted)?;
         }
         writeln!(f, "{}", self.ending())
     }
