@@ -115,11 +115,10 @@ impl<'a> Places<'a> {
     pub fn deleted(&self) -> Vec<Change> {
         let (mesh, forward) = (self.pair.base.mesh, self.pair.matching.forward());
         let reachable = || mesh.areas().iter().filter(|area| self.was_reached[area.index.get()]);
-        let kept = |area: &Area| match forward.area_twin(area.index) {
-            Some(_) => floor_size(area),
-            None => forward.overlaps(area).map(|(_, shared)| shared).sum(),
+        let kept = |area: &Area| forward.overlaps(area).map(|(_, shared)| shared).sum::<f64>();
+        let is_gone = |area: &&Area| {
+            forward.area_twin(area.index).is_none() && kept(area) < floor_size(area) * LEAST_KEPT
         };
-        let is_gone = |area: &&Area| kept(area) < floor_size(area) * LEAST_KEPT;
         let gone: Vec<&Area> = reachable().filter(is_gone).collect();
         let useful = gone.iter().filter(|area| !self.is_pitfall(area, None));
         let share = useful.map(|area| floor_size(area) - kept(area)).sum::<f64>()

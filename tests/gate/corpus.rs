@@ -11,7 +11,6 @@ use crate::forge::put;
 use crate::repo::Repo;
 use crate::scenes::{assert_says, changes, run};
 use crate::support::{Ran, files, linkwalk, rows, shared};
-use crate::town::Dice;
 use linkwalk::unstable::Vec3;
 use linkwalk::unstable::formats::nav::{NavArea, NavFile};
 
@@ -110,8 +109,7 @@ fn diff_finds_one_added_area_and_matches_links_across_a_regeneration() {
 fn renumbering_changes_nothing_and_splitting_loses_no_reach_on_any_map() {
     let bench = Bench::of_every_map();
     assert_eq!(rows(&bench.after(edits::renumber).exits(0).stdout), []);
-    let split =
-        rows(&bench.after(|mesh| edits::split_some(mesh, 50, &mut Dice(1))).exits(0).stdout);
+    let split = rows(&bench.after(|mesh| edits::halve_some(mesh, 50)).exits(0).stdout);
     assert!(!split.is_empty());
     assert_eq!(split.iter().find(|row| row["what"] == "reach"), None);
 }

@@ -75,6 +75,22 @@ pub fn shift_area(area: &mut NavArea, by: Vec3) {
     area.south_west_z += by.z;
 }
 
+/// Halves so many areas, scattered over the mesh, that are at least 50 units long.
+pub fn halve_some(mesh: &mut NavFile, count: usize) {
+    /// A prime, so that stepping by it visits every area once.
+    const STRIDE: usize = 7919;
+    let scattered = (0..mesh.areas.len()).map(|i| &mesh.areas[i * STRIDE % mesh.areas.len()]);
+    let halve = |area: &NavArea| {
+        let size = area.south_east - area.north_west;
+        let axis = usize::from(size.y > size.x);
+        let at = area.north_west[axis] + size[axis] / 2.0;
+        (size[axis] >= 50.0).then_some(MeshEdit::Split { area: AreaId(area.id), axis, at })
+    };
+    let edits: Vec<MeshEdit> = scattered.filter_map(halve).take(count).collect();
+    assert_eq!(edits.len(), count);
+    *mesh = edit::apply(mesh, &edits).unwrap();
+}
+
 /// Splits up to so many areas, each across its longer side, into pieces that are at least 25 units long.
 pub fn split_some(mesh: &mut NavFile, count: usize, dice: &mut Dice) {
     let size = |area: &NavArea| area.south_east - area.north_west;
