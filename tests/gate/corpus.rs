@@ -83,17 +83,18 @@ fn the_check_passes_three_real_edits_and_fails_two_of_them_undone() {
 #[ignore = "needs the reference data"]
 fn an_empty_mesh_another_maps_mesh_and_erased_visibility_are_harm() {
     let (repo, real) = (Repo::empty(), |name: &str| shared(&format!("corpus/maps/{name}")));
-    for file in ["ar_lego_arena.bsp", "ar_lego_arena.nav"] {
+    for file in ["cp_orange_x3.bsp", "cp_orange_x3.nav"] {
         repo.put(file, fs::read(real(file)).unwrap());
     }
     repo.commit();
     let faults = |from: &str, change: fn(&mut NavFile)| {
-        edits::edit(real(from), repo.path("ar_lego_arena.nav"), change);
-        repo.harms().join(" ")
+        edits::edit(real(from), repo.path("cp_orange_x3.nav"), change);
+        changes(&repo.premerge("main --trials 3 --routes 20 --format csv").exits(1), "harm")
+            .join(" ")
     };
-    assert_says(&faults("ar_lego_arena.nav", |mesh| mesh.areas.clear()), "wrong-mesh");
+    assert_says(&faults("cp_orange_x3.nav", |mesh| mesh.areas.clear()), "wrong-mesh");
     assert_says(&faults("cs_mansion.nav", |_| {}), "wrong-mesh");
-    assert_says(&faults("ar_lego_arena.nav", edits::erase_visibility), "no-visibility");
+    assert_says(&faults("cp_orange_x3.nav", edits::erase_visibility), "no-visibility");
 }
 
 #[test]
