@@ -8,6 +8,8 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::run::mend;
+
 const SYMBOLIC_LINK_MODE: &str = "120000";
 const SUBMODULE_MODE: &str = "160000";
 /// So many paths fit on any system's command line.
@@ -98,7 +100,7 @@ impl Repository {
             self.paths(["diff-index", "--name-only", "--no-renames", "-z", &base.id, "--"])?;
         // What `mend` has written is no part of a change until it is put in place or added.
         let untracked = self.paths(["ls-files", "--others", "--exclude-standard", "-z"])?;
-        let is_own = |name: &&PathBuf| !untracked.contains(&name.with_file_name("mends.csv"));
+        let is_own = |name: &&PathBuf| !untracked.contains(&name.with_file_name(mend::TABLE));
         changed.extend(untracked.iter().filter(is_own).cloned());
         // Git does not look at a file that is marked assume-unchanged or skip-worktree.
         let tagged = self.list(["ls-files", "-v", "-z"])?;

@@ -24,7 +24,7 @@ use crate::store::interrupt::Uninterrupted;
 use crate::walk::{Plan, Roster, Walker};
 
 pub const REPORT: &str = "mends.md";
-const TABLE: &str = "mends.csv";
+pub const TABLE: &str = "mends.csv";
 /// A map's steps of progress go in equal shares to the audit, the search and the first check.
 const STAGE_STEPS: u64 = STEPS_A_MAP / 3;
 /// For each check that a mended mesh fails, how many edits near each harm are taken back.
