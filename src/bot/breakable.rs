@@ -74,7 +74,8 @@ impl<'a> Bot<'a> {
     pub fn breakable_along(&self, sweep: PathSweep) -> Option<BodyId> {
         let hull = Hull::column(sweep.half_width, STEP_HEIGHT, self.probes.height(sweep.stance));
         let (tracer, mut from, mut left) = (self.probes.tracer, self.feet(), sweep.reach);
-        if !tracer.may_meet(hull.at(from).grown(Vec3::splat(left)), Traits::BREAKABLE) {
+        if !tracer.may_meet(hull.at(from).grown(Vec3::new(left, left, f32::MAX)), Traits::BREAKABLE)
+        {
             return None;
         }
         for node in self.nodes_ahead() {

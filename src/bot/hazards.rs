@@ -104,7 +104,7 @@ impl Bot<'_> {
     fn be_pushed(&mut self, push: Vec3) {
         let player = &mut self.player;
         if push == Vec3::ZERO {
-            player.velocity += std::mem::take(&mut player.push);
+            player.velocity += player.push.take().unwrap_or_default();
             return;
         }
         self.hazards.has_lifted |= push.z > 0.0;
@@ -117,7 +117,7 @@ impl Bot<'_> {
             );
             (player.feet, player.on_ground) = (lifted.end, false);
         }
-        player.push = if player.on_ground { push.flat() } else { push };
+        player.push = Some(if player.on_ground { push.flat() } else { push });
     }
 }
 

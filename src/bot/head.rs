@@ -19,13 +19,13 @@ const SIGHTED: f32 = 0.98;
 const EASE_OUT_FROM: f32 = 0.7;
 /// The share of a quarter turn of a sine by which the rate falls as the view comes on target.
 const EASE_OUT_DEPTH: f32 = 0.98;
-/// Just under the least share of the rate that this leaves.
-const LEAST_EASE_OUT: f32 = 0.03;
 /// The game's own, slightly short, quarter turn in radians.
 const QUARTER_TURN: f32 = 1.57;
 /// A point nearer than this to the last, in units, is the same point.
 const SAME_POINT: f32 = 1.0;
 const ANGLE_STEPS: f32 = 65536.0;
+/// More than rounding and the game's steps can take off a turn, in degrees.
+const TURN_ROUNDING: f32 = 0.02;
 /// How far a fall that hurts knocks the pitch, in degrees, and the spring that brings it back.
 const PUNCH: f32 = -2.0;
 const PUNCH_DAMPING: f32 = 9.0;
@@ -93,10 +93,13 @@ impl Head {
     pub fn turn(&mut self, eye: Vec3, now: Tick) {
         let punch = self.punch.map_or(0.0, |(angle, _)| angle);
         let (pitch, yaw) = (self.view.pitch() + punch, self.view.yaw());
-        let turned =
-            short_way(pitch - self.before.0).abs().at_least(short_way(yaw - self.before.1).abs());
-        self.steady_since =
-            if turned > STEADY_TURN { None } else { self.steady_since.or(Some(now)) };
+        let is_steady =
+            |turn: f32| turn.abs() <= STEADY_TURN || short_way(turn).abs() <= STEADY_TURN;
+        if is_steady(pitch - self.before.0) && is_steady(yaw - self.before.1) {
+            self.steady_since.get_or_insert(now);
+        } else {
+            self.steady_since = None;
+        }
         self.before = (pitch, yaw);
         if self.has_sighted && self.expires.has_passed(now) {
             return;
@@ -107,19 +110,23 @@ impl Head {
         // The rounding of the game's clock shows in the turn.
         let age = self.clock.at(now) - self.began;
         let mut rate = YAW_RATE * (age / EASE_IN_SECONDS).at_most(1.0);
-        let yaw_turn = Turn::new(yaw, yaw_of(toward));
-        let pitch_turn = if toward.z == 0.0 && pitch == 0.0 {
-            Turn::LEVEL
-        } else {
-            Turn::new(pitch, libm::atan2f(-toward.z, toward.flat_length()).to_degrees())
-        };
-        // A turn that is done in this tick at the slowest rate needs no sine.
-        let longest = yaw_turn.way.abs().at_least(2.0 * pitch_turn.way.abs());
-        if alignment > EASE_OUT_FROM && longest > rate * LEAST_EASE_OUT * TICK {
+        if alignment > EASE_OUT_FROM {
             let closeness = (alignment - EASE_OUT_FROM) / (1.0 - EASE_OUT_FROM);
             rate *= libm::sinf(QUARTER_TURN * (1.0 - EASE_OUT_DEPTH * closeness));
         }
-        let (pitch, yaw) = (pitch_turn.by(rate * 0.5 * TICK), yaw_turn.by(rate * TICK));
+        // A turn is longer than its sine. One that cannot end in this tick needs no arc tangent.
+        let (sine, most) = (self.view.right().truncate().dot(toward.truncate()), rate * TICK);
+        let yaw = if sine.abs().to_degrees() > most + TURN_ROUNDING {
+            short_way(stepped(yaw) - most.copysign(sine))
+        } else {
+            turned(yaw, yaw_of(toward), most)
+        };
+        let pitch = if toward.z == 0.0 && pitch == 0.0 {
+            0.0
+        } else {
+            let wanted = libm::atan2f(-toward.z, toward.flat_length()).to_degrees();
+            turned(pitch, wanted, rate * 0.5 * TICK)
+        };
         if (pitch, yaw) != self.before {
             self.view = View::new(pitch - punch, yaw);
         }
@@ -153,28 +160,12 @@ fn stepped(degrees: f32) -> f32 {
     f32::from((degrees * (ANGLE_STEPS / 360.0)) as i32 as u16) * (360.0 / ANGLE_STEPS)
 }
 
-/// From one angle to another, both cut to the game's steps.
-struct Turn {
-    from: f32,
-    to: f32,
-    /// The short way round, with its sign.
-    way: f32,
-}
-
-impl Turn {
-    const LEVEL: Self = Self { from: 0.0, to: 0.0, way: 0.0 };
-
-    /// The game holds the view from −180 to 180 and its aim from 0 to 360, so the two round differently.
-    fn new(angle: f32, wanted: f32) -> Self {
-        let wanted = if wanted < 0.0 { wanted + 360.0 } else { wanted };
-        let (from, to) = (stepped(angle), stepped(wanted));
-        Self { from, to, way: short_way(to - from) }
-    }
-
-    /// The angle after turning by at most so much.
-    fn by(self, most: f32) -> f32 {
-        short_way(if self.way.abs() > most { self.from + most.copysign(self.way) } else { self.to })
-    }
+/// An angle after turning by at most `most` toward another. The game holds the view from −180 to
+/// 180 and its aim from 0 to 360, so the two round differently.
+fn turned(angle: f32, wanted: f32, most: f32) -> f32 {
+    let (from, to) = (stepped(angle), stepped(if wanted < 0.0 { wanted + 360.0 } else { wanted }));
+    let way = short_way(to - from);
+    short_way(if way.abs() > most { from + most.copysign(way) } else { to })
 }
 
 impl Bot<'_> {

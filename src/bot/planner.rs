@@ -76,8 +76,26 @@ pub(super) struct Surcharges<'a> {
 #[derive(Default)]
 struct Workspace {
     search: Search,
-    /// By area, its reservation and its penalty. Both are zero between searches.
-    surcharges: Vec<[f32; 2]>,
+    /// By area.
+    tolls: Vec<Toll>,
+}
+
+/// What the default route type charges for entering one area.
+#[derive(Clone, Copy, Default)]
+struct Toll {
+    /// Both are zero between searches.
+    reservation: f32,
+    penalty: f32,
+    /// The latest angle of the random factor, in radians, and that factor. A large angle's cosine is slow.
+    factor: Option<(u32, f32)>,
+}
+
+impl Toll {
+    fn charge(&mut self, cost: f32, angle: u32) -> f32 {
+        self.factor.take_if(|(known, _)| *known != angle);
+        let work_out = || (angle, 1.0 + RANDOM_FACTOR_SWING * (1.0 + libm::cosf(angle as f32)));
+        cost * self.factor.get_or_insert_with(work_out).1 + self.reservation + self.penalty
+    }
 }
 
 /// The planner on one map under one rule set.
@@ -157,10 +175,10 @@ impl<'a> Planner<'a> {
     ) -> Option<Vec<Link>> {
         let mesh = self.terrain.mesh;
         let mut space = self.idle.lock().ok().and_then(|mut idle| idle.pop()).unwrap_or_default();
-        space.surcharges.resize(mesh.areas().len(), [0.0; 2]);
+        space.tolls.resize(mesh.areas().len(), Toll::default());
         if let Some(Surcharges { reserved, penalised, .. }) = surcharges {
-            reserved.iter().for_each(|area| space.surcharges[area.get()][0] = RESERVATION_COST);
-            penalised.iter().for_each(|area| space.surcharges[area.get()][1] += PENALTY);
+            reserved.iter().for_each(|area| space.tolls[area.get()].reservation = RESERVATION_COST);
+            penalised.iter().for_each(|area| space.tolls[area.get()].penalty += PENALTY);
         }
         let costs = self.costs[probes.class as usize]
             .get_or_init(|| mesh.all_links().iter().map(|_| UNKNOWN_COST.into()).collect());
@@ -169,9 +187,8 @@ impl<'a> Planner<'a> {
             let Some(Surcharges { entity_times_period, .. }) = surcharges else {
                 return Some(cost);
             };
-            let wave = libm::cosf(entity_times_period.wrapping_mul(link.id.to.0) as f32);
-            let [reservation, penalty] = space.surcharges[link.to.get()];
-            Some(cost * (1.0 + RANDOM_FACTOR_SWING * (1.0 + wave)) + reservation + penalty)
+            let angle = entity_times_period.wrapping_mul(link.id.to.0);
+            Some(space.tolls[link.to.get()].charge(cost, angle))
         };
         let estimate = |area: &Area| area.centre().distance(goal);
         let end = space.search.run(mesh, from, cost, estimate, |area, _| is_the_end(area));
@@ -183,7 +200,7 @@ impl<'a> Planner<'a> {
             reserved
                 .iter()
                 .chain(penalised)
-                .for_each(|area| space.surcharges[area.get()] = [0.0; 2]);
+                .for_each(|area| space.tolls[area.get()] = Toll::default());
         }
         if let Ok(mut idle) = self.idle.lock() {
             idle.push(space);

@@ -68,16 +68,15 @@ impl Search {
         self.begin(mesh);
         self.reach(start, None, 0.0, estimate(&mesh[start]));
         while let Some(area) = self.take() {
-            let Node { cost: so_far, way_in, .. } = self.nodes[area.get()];
+            let so_far = self.nodes[area.get()].cost;
             if stop(&mesh[area], so_far) {
                 return Some(area);
             }
-            let parent = way_in.map_or(area, |link| mesh[link].from);
             let least = so_far * LEAST_STEP_FACTOR + LEAST_STEP;
             for link in mesh.links_from(&mesh[area]) {
                 let known = self.cost_to(link.to);
                 let is_no_better = |new: f32| known.is_some_and(|known| known <= new);
-                if link.to == parent || is_no_better(least) {
+                if is_no_better(least) {
                     continue;
                 }
                 let Some(step) = cost(link) else { continue };

@@ -44,7 +44,7 @@ pub struct Player {
     pub class: Class,
     pub build: Build,
     /// What a trigger adds to its motion in the next tick, in units a second.
-    pub push: Vec3,
+    pub push: Option<Vec3>,
     /// The held weapon's factor on every speed, from 0.675 to 1.
     pub weapon_scale: f32,
     /// The middle of the hull's underside. Change it with [`Player::place`].
@@ -95,7 +95,7 @@ impl Player {
         Self {
             class,
             build: *build,
-            push: Vec3::ZERO,
+            push: None,
             weapon_scale,
             feet,
             velocity: Vec3::ZERO,

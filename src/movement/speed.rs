@@ -152,6 +152,9 @@ impl Move<'_> {
         let player = &mut *self.player;
         let recharge = player.build.aux_recharge;
         let stamina = &mut player.stamina;
+        if stamina.aux == FULL_AUX && !stamina.sprinting {
+            return;
+        }
         let per_second = match (player.class, stamina.sprinting) {
             (Class::Recon, true) => recharge / 2.0,
             (_, true) if player.velocity.flat() != Vec3::ZERO => -SPRINT_AUX_PER_SECOND,

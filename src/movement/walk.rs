@@ -96,32 +96,27 @@ impl Move<'_> {
     fn move_on_ground(&mut self) -> Stride {
         let player = &mut *self.player;
         player.velocity.z = 0.0;
-        let speed = player.velocity.length();
+        let speed = player.velocity.flat_length();
         if speed >= NEGLIGIBLE_SPEED {
             let loss = speed.at_least(STOP_SPEED) * (FRICTION * player.grip) * TICK;
             player.velocity *= (speed - loss).at_least(0.0) / speed;
         }
         let forward = self.command.forward;
         self.accelerate(if forward < 0.0 { forward * BACKWARD_FACTOR } else { forward }, f32::MAX);
-        let push = self.begin_push();
-        let stride = self.advance_on_ground();
-        self.end_push(push);
-        stride
+        self.pushed(Self::advance_on_ground)
     }
 
     /// A push is added to the velocity only for as long as the move takes.
     #[inline(always)]
-    fn begin_push(&mut self) -> Option<Vec3> {
-        let push = Some(self.player.push).filter(|&push| push != Vec3::ZERO)?;
-        self.player.velocity += push;
-        Some(push)
-    }
-
-    #[inline(always)]
-    fn end_push(&mut self, push: Option<Vec3>) {
-        if let Some(push) = push {
+    fn pushed<T>(&mut self, advance: impl FnOnce(&mut Self) -> T) -> T {
+        if let Some(push) = self.player.push {
+            self.player.velocity += push;
+        }
+        let result = advance(self);
+        if let Some(push) = self.player.push {
             self.player.velocity -= push;
         }
+        result
     }
 
     #[inline(always)]
@@ -160,26 +155,25 @@ impl Move<'_> {
             }
         }
         self.accelerate(self.command.forward, MOST_AIR_STEERING);
-        let push = self.begin_push();
-        self.slide();
-        self.end_push(push);
+        self.pushed(Self::slide);
     }
 
     /// Speeds up along the level wish, until going `ceiling` or the wished speed that way.
     #[inline(always)]
     fn accelerate(&mut self, forward: f32, ceiling: f32) {
         let view = &self.command.view;
-        let wish = view.level_forward() * forward + view.right() * self.command.side;
+        let wish =
+            view.level_forward().truncate() * forward + view.right().truncate() * self.command.side;
         let length = wish.length();
         if length == 0.0 {
             return;
         }
         let player = &mut *self.player;
         let (direction, speed) = (wish / length, length.at_most(player.speed_limit));
-        let lacking = speed.at_most(ceiling) - player.velocity.dot(direction);
+        let lacking = speed.at_most(ceiling) - player.velocity.truncate().dot(direction);
         if lacking > 0.0 {
-            player.velocity +=
-                direction * lacking.at_most(ACCELERATION * TICK * speed * player.grip);
+            let gain = direction * lacking.at_most(ACCELERATION * TICK * speed * player.grip);
+            player.velocity = (player.velocity.truncate() + gain).extend(player.velocity.z);
         }
     }
 

@@ -1,9 +1,10 @@
 //! Where a link's trials start and where they are bound.
 
+use std::cell::LazyCell;
 use std::sync::LazyLock;
 
 use super::Attempt;
-use crate::bot::{Crossing, Probes, Rules, SOLID, Start, THINK_INTERVAL, Terrain};
+use crate::bot::{Crossing, NODE_TOLERANCE, Probes, Rules, SOLID, Start, THINK_INTERVAL, Terrain};
 use crate::geometry::{Bounds, Flat, Vec3, yaw_of};
 use crate::mesh::{Area, Link, Way};
 use crate::movement::{Class, Stance};
@@ -58,6 +59,11 @@ impl Goal {
         let found =
             search(aim, area, 0.0).find(|&spot| resting_spot(&probes, area, spot).is_some());
         Self { point: rounded(area.level(found.unwrap_or(aim))), is_sliver: found.is_none() }
+    }
+
+    #[inline]
+    pub(super) fn is_sliver_near(&self, feet: Vec3) -> bool {
+        self.is_sliver && feet.flat_distance(self.point) < NODE_TOLERANCE
     }
 }
 
@@ -122,11 +128,11 @@ impl Attempt<'_> {
             if crossing.is_at_far_level(feet) && self.is_in_place(feet) {
                 continue;
             }
+            let yaw = LazyCell::new(|| self.yaw_from(crossing, feet));
             for (start, &class) in starts.iter_mut().zip(classes) {
                 let probes = rules.probes(self.terrain, self.tracer, class);
                 if start.is_none() && probes.fits(Stance::Ducked, feet) {
-                    *start =
-                        Some(Start::at(&probes, feet, self.yaw_from(crossing, feet), think_phase));
+                    *start = Some(Start::at(&probes, feet, *yaw, think_phase));
                 }
             }
             if starts.iter().all(Option::is_some) {

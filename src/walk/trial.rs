@@ -2,7 +2,7 @@
 
 use super::{Doubts, Goal, Outcome, Trial};
 use crate::bot::{Bot, Crossing, Events, Rules, Start, Terrain};
-use crate::geometry::{Flat, Vec3};
+use crate::geometry::Vec3;
 use crate::mesh::{Link, Way};
 use crate::movement::{Class, Player, STEP_HEIGHT, TICK, WaterLevel};
 use crate::random::Random;
@@ -12,8 +12,6 @@ const TIME_LIMIT_SECONDS: f64 = 10.0;
 /// A ladder adds a second to the limit for each so many units of its length.
 const LADDER_UNITS_A_SECOND: f64 = 100.0;
 // Distances, in units.
-/// The path follower's own tolerance.
-const NEAR_GOAL: f32 = 25.0;
 const DEEPEST_SWIM: f32 = 36.0;
 /// More than any class can jump back up.
 const FALL_DEPTH: f32 = 72.0;
@@ -117,17 +115,16 @@ impl<'a> Attempt<'a> {
     }
 
     /// Over the destination or, where that is a sliver, near the goal.
-    #[inline]
     pub fn is_in_place(&self, feet: Vec3) -> bool {
-        self.terrain.mesh[self.link.to].covers(feet)
-            || (self.goal.is_sliver && feet.flat_distance(self.goal.point) < NEAR_GOAL)
+        self.terrain.mesh[self.link.to].covers(feet) || self.goal.is_sliver_near(feet)
     }
 
     /// Swimmers never land, and a jump can clear a fence with an area on top.
     #[inline]
     fn has_crossed(&self, crossing: &Crossing, player: &Player) -> bool {
         let feet = player.feet;
-        if player.ladder.is_some() || !self.is_in_place(feet) {
+        if player.ladder.is_some() || !(crossing.to.covers(feet) || self.goal.is_sliver_near(feet))
+        {
             return false;
         }
         let above = feet.z - crossing.to.height_at(feet);

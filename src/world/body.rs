@@ -62,6 +62,11 @@ bitflags! {
     }
 }
 
+impl Traits {
+    /// What a bot looks out for as it goes. A map has few such bodies.
+    pub const LOOSE: Self = Self::BREAKABLE.union(Self::MOVABLE);
+}
+
 /// Which solids a sweep can hit: those with any of `contents` and none of `ignored`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Filter {

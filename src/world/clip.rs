@@ -260,9 +260,15 @@ pub(super) fn convex(solid: &Solid, blocks: &[PlaneBlock], course: &Course) -> C
     convex_contact(passage.entry_after(bounds.entry()), exit)
 }
 
-/// A moving box against a triangle, whose face is the first plane of `blocks`.
+/// A moving box against a triangle, whose face is the first plane of `blocks`. Something else stops
+/// the box at the share `stopped` of its course, or that is 1; a later contact may be left out.
 #[inline(always)]
-pub(super) fn triangle(solid: &Solid, blocks: &[PlaneBlock], course: &Course) -> Contact {
+pub(super) fn triangle(
+    solid: &Solid,
+    blocks: &[PlaneBlock],
+    course: &Course,
+    stopped: f32,
+) -> Contact {
     let Some((first, others)) = blocks.split_first() else { return Contact::Clear };
     let (gaps, front) = (Gaps::to_block(first, course), first.normal(0));
     if gaps.stays_outside() {
@@ -270,6 +276,9 @@ pub(super) fn triangle(solid: &Solid, blocks: &[PlaneBlock], course: &Course) ->
     }
     // The face loses a tie to every other plane, so it is weighed last.
     let (mut passage, entries) = (Passage::OPEN, gaps.touching_entries());
+    if stopped < 1.0 && entries.cmpge(Vec4::splat(stopped)).any() {
+        return Contact::Clear;
+    }
     passage.add(first, gaps, entries.with_x(f32::NEG_INFINITY));
     for block in others {
         let gaps = Gaps::to_block(block, course);

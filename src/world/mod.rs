@@ -37,6 +37,8 @@ pub struct World {
     contents: Contents,
     traits: Traits,
     tree: Bvh,
+    /// The solids with any of [`Traits::LOOSE`], and a tree over those alone.
+    loose: (Vec<SolidId>, Bvh),
 }
 
 impl World {
@@ -68,6 +70,11 @@ impl World {
         found.clear();
         found.extend(self.tree.intersect_aabb(&Aabb::new(region.min, region.max)).map(SolidId));
         found.sort_unstable();
+    }
+
+    fn has_loose_in(&self, region: Bounds, traits: Traits) -> bool {
+        let ((ids, tree), region) = (&self.loose, Aabb::new(region.min, region.max));
+        tree.intersect_aabb(&region).any(|i| self.solid(ids[i as usize]).traits.intersects(traits))
     }
 
     /// All that its solids are made of.
@@ -148,12 +155,27 @@ impl WorldBuilder {
     pub fn build(self) -> World {
         let mut solids = self.convex;
         solids.extend(self.surfaces);
-        let leaves: Vec<Aabb> =
-            solids.iter().map(Solid::bounds).map(|b| Aabb::new(b.min, b.max)).collect();
-        let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves);
+        let tree = tree_over(solids.iter());
+        let is_loose = |id: &SolidId| solids[id.index()].traits.intersects(Traits::LOOSE);
+        let loose: Vec<SolidId> = (0..solids.len() as u32).map(SolidId).filter(is_loose).collect();
+        let loose_tree = tree_over(loose.iter().map(|id| &solids[id.index()]));
         let contents = solids.iter().map(|solid| solid.contents).collect();
         let traits = solids.iter().map(|solid| solid.traits).collect();
         let Self { bodies, planes, triangles, .. } = self;
-        World { bodies, solids, planes, triangles, contents, traits, tree }
+        World {
+            bodies,
+            solids,
+            planes,
+            triangles,
+            contents,
+            traits,
+            tree,
+            loose: (loose, loose_tree),
+        }
     }
+}
+
+fn tree_over<'a>(solids: impl Iterator<Item = &'a Solid>) -> Bvh {
+    let leaves: Vec<Aabb> = solids.map(Solid::bounds).map(|b| Aabb::new(b.min, b.max)).collect();
+    Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves)
 }

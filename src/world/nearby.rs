@@ -15,6 +15,8 @@ const FAR_MARGIN: Vec3A = Vec3A::splat(24.0);
 // The largest sweep that moves a list, by its bounds, in units. A player's fit the near list.
 const LARGEST_NEAR: Vec3A = Vec3A::new(48.0, 48.0, 112.0);
 const LARGEST_WIDE: Vec3A = Vec3A::splat(256.0);
+/// A wide list with no more solids than this is as quick as a part of it, and lasts much longer.
+const FEW_SOLIDS: usize = 12;
 
 /// Three lists: one for a few ticks, one for a link's trials, and one for the odd long probe.
 pub(super) struct Surroundings {
@@ -55,22 +57,22 @@ impl Surroundings {
         if self.near.covers(min, max) { &self.near } else { self.seek(world, min, max) }
     }
 
-    /// The nearest list, if it holds every unbroken solid touching the region.
+    /// The shortest list that holds every unbroken solid touching the region, if one does as it is.
     #[inline(always)]
     pub fn at_hand(&self, min: Vec3A, max: Vec3A) -> Option<&List> {
+        [&self.near, &self.wide].into_iter().find(|list| list.covers(min, max))
+    }
+
+    /// The near list, if it holds every unbroken solid touching the region.
+    #[inline(always)]
+    pub fn near(&self, min: Vec3A, max: Vec3A) -> Option<&List> {
         self.near.covers(min, max).then_some(&self.near)
     }
 
-    /// Whether `test` holds of a list round the region. If it fails for a list, it must for any
-    /// shorter one, so that the wide list can answer without the near one being filled.
+    /// The same as `round`, but it leaves the near list where it is, for the hull that will be back.
     #[inline(always)]
-    pub fn may_hold(
-        &mut self,
-        world: &World,
-        (min, max): (Vec3A, Vec3A),
-        test: impl Fn(&List) -> bool,
-    ) -> bool {
-        (test(&self.wide) || !self.wide.covers(min, max)) && test(self.round(world, min, max))
+    pub fn round_probe(&mut self, world: &World, min: Vec3A, max: Vec3A) -> &List {
+        if self.wide.covers(min, max) { &self.wide } else { self.seek(world, min, max) }
     }
 
     #[inline(never)]
@@ -95,7 +97,8 @@ impl Surroundings {
         if !is_within(LARGEST_NEAR) {
             return wide;
         }
-        near.begin((min - NEAR_MARGIN).max(wide.min), (max + NEAR_MARGIN).min(wide.max));
+        let margin = if wide.solids.len() <= FEW_SOLIDS { Vec3A::INFINITY } else { NEAR_MARGIN };
+        near.begin((min - margin).max(wide.min), (max + margin).min(wide.max));
         wide.each_touching(near.min, near.max, |id, solid| {
             near.push((id, solid));
             true
@@ -173,9 +176,12 @@ impl List {
     /// The same for a list of any length, 64 solids at a time.
     #[inline(always)]
     pub fn batches(&self, min: Vec3A, max: Vec3A) -> impl Iterator<Item = Picked<'_>> {
-        let batches =
-            self.blocks.chunks(BLOCKS_A_MASK).zip(self.solids.chunks(BLOCKS_A_MASK * LANES));
-        batches.map(move |(blocks, solids)| Picked { solids, mask: touching(blocks, min, max) })
+        let (mut blocks, mut solids) = (self.blocks.chunks(BLOCKS_A_MASK), &self.solids[..]);
+        std::iter::from_fn(move || {
+            let picked = Picked { mask: touching(blocks.next()?, min, max), solids };
+            solids = solids.get(BLOCKS_A_MASK * LANES..).unwrap_or_default();
+            Some(picked)
+        })
     }
 
     /// Visits the solids whose bounds touch a box, in order, until `visit` returns false. It returns
@@ -205,7 +211,12 @@ pub(super) struct Picked<'l> {
     mask: u64,
 }
 
-impl Picked<'_> {
+impl<'l> Picked<'l> {
+    #[inline(always)]
+    pub fn peek(mut self) -> Option<&'l (SolidId, Solid)> {
+        self.next()
+    }
+
     pub fn is_empty(self) -> bool {
         self.mask == 0
     }

@@ -64,7 +64,7 @@ pub struct Sweep {
     pub start_solid: bool,
     /// The box never left that solid.
     pub all_solid: bool,
-    /// It may have touched a displacement that did not stop it, as from behind.
+    /// If nothing stopped it: it may have touched a displacement all the same, as from behind.
     pub grazed: bool,
     /// What stopped the box or, failing that, what it began inside.
     pub solid: Option<SolidId>,

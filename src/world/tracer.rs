@@ -12,6 +12,8 @@ use crate::geometry::{Bounds, Vec3};
 /// A sweep's bounds grow by this, in units, so that rounding hides no solid. It is less than the
 /// gap that a hull keeps from a surface, so the floor is not examined when walking along it.
 pub(super) const ROUNDING_MARGIN: f32 = 1.0 / 64.0;
+/// A narrower box, in units, is a probe, which is swept once or twice and not tick after tick.
+const LEAST_HULL_HALF_WIDTH: f32 = 12.0;
 
 /// A view of a world that remembers which solids are near, and which bodies have been broken.
 pub struct Tracer<'w> {
@@ -77,8 +79,7 @@ impl<'w> Tracer<'w> {
     fn trace(&self, course: &Course, is_still: bool, filter: Filter) -> Trace {
         let (min, max) = reach_of(course);
         let surroundings = self.surroundings.borrow();
-        let Some(picked) =
-            surroundings.at_hand(min, max).and_then(|near| near.few_touching(min, max))
+        let Some(picked) = surroundings.near(min, max).and_then(|near| near.few_touching(min, max))
         else {
             drop(surroundings);
             return self.trace_afar(course, is_still, filter);
@@ -94,7 +95,12 @@ impl<'w> Tracer<'w> {
     fn trace_afar(&self, course: &Course, is_still: bool, filter: Filter) -> Trace {
         let ((min, max), mut trace) = (reach_of(course), Trace::CLEAR);
         let mut surroundings = self.surroundings.borrow_mut();
-        for picked in surroundings.round(self.world, min, max).batches(min, max) {
+        let list = if course.half.x < LEAST_HULL_HALF_WIDTH {
+            surroundings.round_probe(self.world, min, max)
+        } else {
+            surroundings.round(self.world, min, max)
+        };
+        for picked in list.batches(min, max) {
             if !picked.is_empty() && !trace.all_solid {
                 self.meet_all(&mut trace, picked, course, is_still, filter);
             }
@@ -106,15 +112,33 @@ impl<'w> Tracer<'w> {
     fn meet_all(
         &self,
         trace: &mut Trace,
-        picked: Picked,
+        mut picked: Picked,
         course: &Course,
         is_still: bool,
         filter: Filter,
     ) {
-        for (id, solid) in picked {
+        while let Some((id, solid)) = picked.peek() {
+            if solid.traits.contains(Traits::SURFACE) && !is_still && course.half != Vec3A::ZERO {
+                return self.meet_triangles(trace, picked, course, filter);
+            }
             if solid.passes(filter) && !self.meet(trace, *id, solid, course, is_still) {
                 return;
             }
+            picked.next();
+        }
+    }
+
+    /// A moving box against the triangles, which come last. On terrain most time is spent here.
+    #[inline(never)]
+    fn meet_triangles(&self, trace: &mut Trace, picked: Picked, course: &Course, filter: Filter) {
+        let filter = filter.ignoring(Traits::NO_HULL);
+        for (id, solid) in picked.filter(|(_, solid)| solid.passes(filter)) {
+            let blocks = &self.world.planes[solid.blocks()];
+            trace.meet(
+                *id,
+                clip::triangle(solid, blocks, course, trace.fraction),
+                f32::NEG_INFINITY,
+            );
         }
     }
 
@@ -196,7 +220,7 @@ impl<'w> Tracer<'w> {
         } else if is_still {
             clip::triangle_overlap(solid, blocks, course)
         } else {
-            clip::triangle(solid, blocks, course)
+            clip::triangle(solid, blocks, course, 1.0)
         }
     }
 
@@ -214,23 +238,25 @@ impl<'w> Tracer<'w> {
     /// A quick test that is false only when nothing within `reach` of a hull has these contents.
     #[inline]
     pub fn may_touch(&self, hull: Hull, at: Vec3, reach: f32, contents: Contents) -> bool {
-        self.world.contents.intersects(contents) && {
-            let (centre, half) = (Vec3A::from(at) + hull.centre, hull.half + reach);
-            let test = |list: &List| list.contents.intersects(contents);
-            self.surroundings.borrow_mut().may_hold(
-                self.world,
-                (centre - half, centre + half),
-                test,
-            )
-        }
+        let (centre, half) = (Vec3A::from(at) + hull.centre, hull.half + reach);
+        let lacks_them = |list: &List| !list.contents.intersects(contents);
+        self.world.contents.intersects(contents)
+            && !self
+                .surroundings
+                .borrow()
+                .at_hand(centre - half, centre + half)
+                .is_some_and(lacks_them)
     }
 
-    /// A quick test that is false only when nothing in a region has any of these traits.
+    /// A quick test that is false only when nothing in a region has any of these traits, which must
+    /// be among [`Traits::LOOSE`].
+    #[inline]
     pub fn may_meet(&self, region: Bounds, traits: Traits) -> bool {
-        let region = (region.min.into(), region.max.into());
-        let test = |list: &List| list.traits.intersects(traits);
+        let (min, max) = (region.min.into(), region.max.into());
+        let lacks_them = |list: &List| !list.traits.intersects(traits);
         self.world.traits.intersects(traits)
-            && self.surroundings.borrow_mut().may_hold(self.world, region, test)
+            && !self.surroundings.borrow().at_hand(min, max).is_some_and(lacks_them)
+            && self.world.has_loose_in(region, traits)
     }
 
     /// The contents of all the convex solids that hold a point.
