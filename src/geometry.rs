@@ -2,7 +2,9 @@
 //!
 //! Trigonometry comes from `libm`, so that results have the same bits on every system.
 
-pub use glam::Vec3;
+/// One register holds it, which makes a tick quicker than three separate numbers do.
+pub use glam::Vec3A as Vec3;
+use parry3d::bounding_volume::Aabb;
 
 /// The ground-plane view of a vector.
 pub trait Flat {
@@ -91,6 +93,14 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// It contains no point.
+    pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+
+    /// A box of no size.
+    pub fn at(point: Vec3) -> Self {
+        Self { min: point, max: point }
+    }
+
     /// The box with these two opposite corners, in any order.
     pub fn between(a: Vec3, b: Vec3) -> Self {
         Self { min: a.min(b), max: a.max(b) }
@@ -98,11 +108,16 @@ impl Bounds {
 
     /// The smallest box round some points, if there are any.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
-        points.into_iter().map(|point| Self { min: point, max: point }).reduce(Self::union)
+        points.into_iter().map(Self::at).reduce(Self::union)
     }
 
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// What the two have in common.
+    pub fn intersection(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
     /// The same box with each face moved out by that axis of `margin`.
@@ -118,12 +133,29 @@ impl Bounds {
         self.max - self.min
     }
 
+    #[inline(always)]
     pub fn overlaps(self, other: Self) -> bool {
-        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    #[inline(always)]
+    pub fn encloses(self, other: Self) -> bool {
+        (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
+    }
+
+    #[inline(always)]
+    pub fn contains(self, point: Vec3) -> bool {
+        self.encloses(Self::at(point))
     }
 
     /// The point of the box nearest to `point`.
     pub fn nearest(self, point: Vec3) -> Vec3 {
         point.max(self.min).min(self.max)
+    }
+}
+
+impl From<Bounds> for Aabb {
+    fn from(bounds: Bounds) -> Self {
+        Self::new(bounds.min.into(), bounds.max.into())
     }
 }

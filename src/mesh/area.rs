@@ -3,6 +3,7 @@
 use std::fmt;
 
 use bitflags::bitflags;
+use glam::Vec4;
 
 use super::LadderIndex;
 use crate::geometry::{Bounds, Vec3, unit};
@@ -148,14 +149,15 @@ impl Area {
 
     /// Whether a point is over or under it, edges included.
     pub fn covers(&self, point: Vec3) -> bool {
-        (self.north_west.x..=self.south_east.x).contains(&point.x)
-            && (self.north_west.y..=self.south_east.y).contains(&point.y)
+        const X_AND_Y: u32 = 0b11;
+        (self.north_west.cmple(point) & point.cmple(self.south_east)).bitmask() & X_AND_Y == X_AND_Y
     }
 
     /// Its height at a point's x and y; outside it, the height of its nearest point.
     pub fn height_at(&self, point: Vec3) -> f32 {
         let (nw, size) = (self.north_west, self.size());
-        if size.x <= 0.0 || size.y <= 0.0 {
+        let heights = Vec4::new(nw.z, self.south_east.z, self.north_east_z, self.south_west_z);
+        if heights == Vec4::splat(nw.z) || size.x <= 0.0 || size.y <= 0.0 {
             return self.north_east_z;
         }
         let east = ((point.x - nw.x) / size.x).clamp(0.0, 1.0);

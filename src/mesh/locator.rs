@@ -13,7 +13,7 @@ pub struct Locator {
 impl Locator {
     pub fn new(boxes: impl IntoIterator<Item = Bounds>) -> Self {
         let boxes: Vec<Bounds> = boxes.into_iter().collect();
-        let leaves: Vec<Aabb> = boxes.iter().map(|b| Aabb::new(b.min, b.max)).collect();
+        let leaves: Vec<Aabb> = boxes.iter().map(|&bounds| bounds.into()).collect();
         Self { tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves), boxes }
     }
 
@@ -23,7 +23,7 @@ impl Locator {
 
     /// The indices, in the order given, of the boxes that touch a region.
     pub fn touching(&self, region: Bounds) -> Vec<usize> {
-        let region = Aabb::new(region.min, region.max);
+        let region = Aabb::from(region);
         let mut found: Vec<usize> = self.tree.intersect_aabb(&region).map(|i| i as usize).collect();
         found.sort_unstable();
         found

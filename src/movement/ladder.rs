@@ -1,6 +1,6 @@
 //! Catching a ladder, and the velocity on one.
 
-use super::{Buttons, Move};
+use super::{Amounts, Buttons, Move};
 use crate::geometry::{Flat, Vec3, unit};
 use crate::world::Contents;
 
@@ -22,18 +22,19 @@ impl Move<'_> {
         }
     }
 
-    fn ladder_ahead(&self) -> Option<Vec3> {
+    fn ladder_ahead(&mut self) -> Option<Vec3> {
         let feet = self.player.feet;
-        if !self.tracer.may_touch(self.player.hull, feet, REACH + 1.0, Contents::LADDER) {
+        if !self.player.ladderless.contains(feet) {
+            self.player.ladderless = self.clear_of(Contents::LADDER);
+        }
+        if self.player.ladderless.contains(feet) {
             return None;
         }
-        let command = &self.command;
+        let Amounts { forward, side, .. } = self.amounts;
         let direction = match self.player.ladder {
             Some(normal) => -normal,
-            None if command.forward == 0.0 && command.side == 0.0 => return None,
-            None => {
-                unit(command.view.forward() * command.forward + command.view.right() * command.side)
-            }
+            None if forward == 0.0 && side == 0.0 => return None,
+            None => unit(self.view.forward() * forward + self.view.right() * side),
         };
         let sweep = self.sweep(feet, feet + direction * REACH);
         let contents = self.tracer.world().solid(sweep.solid?).contents;
@@ -42,12 +43,12 @@ impl Move<'_> {
 
     /// The part of the player's intent that points into the face is turned up it.
     fn climbing_velocity(&self, normal: Vec3) -> Vec3 {
-        let (command, buttons) = (&self.command, self.command.buttons);
-        let intent = if command.up == 0.0 {
-            command.view.forward() * (CLIMB_SPEED * buttons.axis(Buttons::FORWARD, Buttons::BACK))
-                + command.view.right() * (CLIMB_SPEED * buttons.axis(Buttons::RIGHT, Buttons::LEFT))
+        let (view, buttons, up) = (self.view, self.buttons, self.amounts.up);
+        let intent = if up == 0.0 {
+            view.forward() * (CLIMB_SPEED * buttons.axis(Buttons::FORWARD, Buttons::BACK))
+                + view.right() * (CLIMB_SPEED * buttons.axis(Buttons::RIGHT, Buttons::LEFT))
         } else {
-            normal * (-CLIMB_SPEED * command.up.signum())
+            normal * (-CLIMB_SPEED * up.signum())
         };
         let outward = intent.dot(normal);
         let up_the_face = normal.cross(unit(Vec3::Z.cross(normal)));

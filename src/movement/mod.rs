@@ -15,8 +15,8 @@ pub use command::{Buttons, Command, View};
 pub use speed::SUPER_JUMP_AUX;
 pub use water::WaterLevel;
 
-use crate::geometry::{Flat, Vec3};
-use crate::world::{Filter, Hull, Patch, SolidId, Sweep, Tracer};
+use crate::geometry::{Bounds, Flat, Vec3};
+use crate::world::{Contents, Filter, Hull, Patch, SolidId, Sweep, Tracer, Traits};
 use duck::Duck;
 use speed::Stamina;
 use unstick::Wedged;
@@ -30,6 +30,8 @@ pub const GRAVITY: f32 = 800.0;
 pub const STEP_HEIGHT: f32 = 18.0;
 /// A player who rises faster than this, in units a second, has left the ground without a test.
 const LAUNCH_SPEED: f32 = 250.0;
+/// Further than a ladder is caught from, or a sample of water is reused, in units.
+const WELL_AWAY: f32 = 4.0;
 
 /// A surface that stopped the hull and is not a floor.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,6 +78,9 @@ pub struct Player {
     patch: Patch,
     /// What the latest search for ground found, if that was level.
     level_floor: Option<SolidId>,
+    /// Where the feet are known to be well away from any ladder, and from any water.
+    ladderless: Bounds,
+    waterless: Bounds,
 }
 
 impl Player {
@@ -115,6 +120,8 @@ impl Player {
             was_placed: true,
             patch: Patch::NONE,
             level_floor: None,
+            ladderless: Bounds::EMPTY,
+            waterless: Bounds::EMPTY,
         }
     }
 
@@ -155,15 +162,27 @@ impl Player {
         let fresh = command.buttons - self.buttons;
         let released = self.buttons - command.buttons;
         let samples = WaterSamples::default();
-        Move { player: self, command: *command, fresh, released, tracer, samples }.run();
+        let Command { forward, side, up, ref view, buttons } = *command;
+        let amounts = Amounts { forward, side, up };
+        Move { player: self, amounts, view, buttons, fresh, released, tracer, samples }.run();
         self.buttons = command.buttons;
     }
+}
+
+/// What a command asks for, cut down to the speed limit.
+#[derive(Clone, Copy)]
+struct Amounts {
+    forward: f32,
+    side: f32,
+    up: f32,
 }
 
 /// A tick in progress.
 struct Move<'a> {
     player: &'a mut Player,
-    command: Command,
+    amounts: Amounts,
+    view: &'a View,
+    buttons: Buttons,
     /// Down now and up on the tick before.
     fresh: Buttons,
     released: Buttons,
@@ -197,11 +216,29 @@ impl Move<'_> {
     }
 
     fn holds(&self, button: Buttons) -> bool {
-        self.command.buttons.contains(button)
+        self.buttons.contains(button)
     }
 
     fn sweep(&self, from: Vec3, to: Vec3) -> Sweep {
         self.tracer.sweep(self.player.hull, from, to, Filter::PLAYER)
+    }
+
+    /// A sweep straight up, by a unit or more.
+    fn lift(&self, height: f32) -> Sweep {
+        let Player { hull, feet, .. } = *self.player;
+        self.tracer.sweep(
+            hull,
+            feet,
+            feet.raised(height),
+            Filter::PLAYER.ignoring(Traits::FACES_UP),
+        )
+    }
+
+    /// Places round the feet at which the player is well away from anything with these contents.
+    #[inline(never)]
+    fn clear_of(&self, contents: Contents) -> Bounds {
+        let hull = self.player.build.hull(Stance::Standing);
+        self.tracer.clear_of(hull, self.player.feet, WELL_AWAY, contents)
     }
 
     fn fits(&self, at: Vec3) -> bool {

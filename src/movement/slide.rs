@@ -94,9 +94,10 @@ impl Move<'_> {
         let low_bump = self.player.bump.take();
 
         (self.player.feet, self.player.velocity) = (start, velocity);
-        self.shift_vertically(STEP_LIFT);
+        self.go_along(self.lift(STEP_LIFT));
         self.slide();
-        let landing = self.shift_vertically(-STEP_LIFT);
+        let landing = self.sweep(self.player.feet, self.player.feet.raised(-STEP_LIFT));
+        self.go_along(landing);
 
         let gained = |end: Vec3| (end - start).flat().length_squared();
         if !landing.hit_floor() || gained(low_feet) > gained(self.player.feet) {
@@ -107,12 +108,10 @@ impl Move<'_> {
         }
     }
 
-    fn shift_vertically(&mut self, height: f32) -> Sweep {
-        let sweep = self.sweep(self.player.feet, self.player.feet.raised(height));
+    fn go_along(&mut self, sweep: Sweep) {
         if !sweep.start_solid {
             self.player.feet = sweep.end;
         }
-        sweep
     }
 }
 

@@ -124,7 +124,7 @@ impl Move<'_> {
     fn super_jump(&mut self) {
         let asked = self.fresh.contains(Buttons::JUMP)
             && self.holds(Buttons::SPRINT)
-            && self.command.buttons.intersects(Buttons::DIRECTIONS);
+            && self.buttons.intersects(Buttons::DIRECTIONS);
         let player = &mut *self.player;
         let able = player.class == Class::Recon
             && player.on_ground
@@ -132,19 +132,19 @@ impl Move<'_> {
             && player.stamina.aux >= SUPER_JUMP_AUX;
         if asked && able {
             player.stamina.aux -= SUPER_JUMP_AUX;
-            player.velocity += player.super_jump_boost(&self.command.view, self.command.buttons);
+            player.velocity += player.super_jump_boost(self.view, self.buttons);
         }
     }
 
     /// The upward amount takes its share of the limit even on land.
     fn limit_amounts(&mut self) {
-        let command = &mut self.command;
-        let asked = Vec3::new(command.forward, command.side, command.up).length();
+        let amounts = &mut self.amounts;
+        let asked = Vec3::new(amounts.forward, amounts.side, amounts.up).length();
         if asked > self.player.speed_limit {
             let share = self.player.speed_limit / asked;
-            command.forward *= share;
-            command.side *= share;
-            command.up *= share;
+            amounts.forward *= share;
+            amounts.side *= share;
+            amounts.up *= share;
         }
     }
 

@@ -32,10 +32,13 @@ impl Move<'_> {
     pub(super) fn is_wedged(&mut self) -> bool {
         let wedged = &mut self.player.wedged;
         wedged.ticks_since_check += 1;
-        if wedged.nudges.is_none() && wedged.ticks_since_check < CHECK_INTERVAL {
-            return false;
-        }
-        let tried = wedged.nudges.unwrap_or(0);
+        let is_due = wedged.nudges.is_some() || wedged.ticks_since_check >= CHECK_INTERVAL;
+        is_due && self.stays_in_solid()
+    }
+
+    #[cold]
+    fn stays_in_solid(&mut self) -> bool {
+        let tried = self.player.wedged.nudges.unwrap_or(0);
         let mut feet = self.player.feet;
         if !self.fits(feet) {
             if self.player.wedged.ticks_since_check < NUDGE_INTERVAL {

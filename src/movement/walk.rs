@@ -1,7 +1,5 @@
 //! Moving on foot: gravity, jumping, the ground, the air, and telling which of the two it is.
 
-use glam::Vec3A;
-
 use super::{Buttons, GRAVITY, HULL_HALF_WIDTH, Move, Player, STEP_HEIGHT, TICK, WaterLevel};
 use crate::geometry::{Flat, Limited, Vec3};
 use crate::world::{Filter, Hull};
@@ -75,7 +73,7 @@ impl Move<'_> {
             let velocity = &mut self.player.velocity;
             velocity.z = (f64::from(velocity.z) - HALF_GRAVITY) as f32;
             let fastest = Vec3::splat(FASTEST_ON_AN_AXIS);
-            if Vec3A::from(*velocity).abs().cmpgt(fastest.into()).any() {
+            if velocity.abs().cmpgt(fastest.into()).any() {
                 *velocity = velocity.clamp(-fastest, fastest);
             }
         }
@@ -101,7 +99,7 @@ impl Move<'_> {
             let loss = speed.at_least(STOP_SPEED) * (FRICTION * player.grip) * TICK;
             player.velocity *= (speed - loss).at_least(0.0) / speed;
         }
-        let forward = self.command.forward;
+        let forward = self.amounts.forward;
         self.accelerate(if forward < 0.0 { forward * BACKWARD_FACTOR } else { forward }, f32::MAX);
         self.pushed(Self::advance_on_ground)
     }
@@ -123,7 +121,7 @@ impl Move<'_> {
     fn advance_on_ground(&mut self) -> Stride {
         if self.player.velocity.length() < LEAST_GROUND_SPEED {
             self.player.velocity = Vec3::ZERO;
-            return Stride::Elsewhere;
+            return if self.is_on_open_floor() { Stride::OnOpenFloor } else { Stride::Elsewhere };
         }
         let Player { feet, velocity, patch, .. } = *self.player;
         let onward = feet + velocity * TICK;
@@ -139,6 +137,8 @@ impl Move<'_> {
         }
         if !self.is_on_open_floor() {
             self.snap_to_floor();
+        } else if self.player.velocity.z == 0.0 {
+            return Stride::OnOpenFloor;
         }
         Stride::Elsewhere
     }
@@ -154,26 +154,24 @@ impl Move<'_> {
                 player.velocity *= Vec3::new(share, share, 1.0);
             }
         }
-        self.accelerate(self.command.forward, MOST_AIR_STEERING);
+        self.accelerate(self.amounts.forward, MOST_AIR_STEERING);
         self.pushed(Self::slide);
     }
 
     /// Speeds up along the level wish, until going `ceiling` or the wished speed that way.
     #[inline(always)]
     fn accelerate(&mut self, forward: f32, ceiling: f32) {
-        let view = &self.command.view;
-        let wish =
-            view.level_forward().truncate() * forward + view.right().truncate() * self.command.side;
+        let wish = self.view.level_forward() * forward + self.view.right() * self.amounts.side;
         let length = wish.length();
         if length == 0.0 {
             return;
         }
         let player = &mut *self.player;
         let (direction, speed) = (wish / length, length.at_most(player.speed_limit));
-        let lacking = speed.at_most(ceiling) - player.velocity.truncate().dot(direction);
+        let lacking = speed.at_most(ceiling) - player.velocity.dot(direction);
         if lacking > 0.0 {
-            let gain = direction * lacking.at_most(ACCELERATION * TICK * speed * player.grip);
-            player.velocity = (player.velocity.truncate() + gain).extend(player.velocity.z);
+            player.velocity +=
+                direction * lacking.at_most(ACCELERATION * TICK * speed * player.grip);
         }
     }
 
@@ -191,7 +189,7 @@ impl Move<'_> {
     /// Keeps a walker on stairs and slopes that lead down.
     fn snap_to_floor(&mut self) {
         let feet = self.player.feet;
-        let above = self.sweep(feet, feet.raised(GROUND_REACH)).end;
+        let above = self.lift(GROUND_REACH).end;
         let down = self.sweep(above, feet.raised(-STEP_HEIGHT));
         let found = down.fraction > 0.0 && down.landed() && down.hit_floor();
         if found && (feet.z - down.end.z).abs() > LEAST_SNAP {

@@ -1,9 +1,9 @@
 //! How deep the player is, swimming, and jumping out of the water.
 
 use super::walk::{ACCELERATION, FRICTION, NEGLIGIBLE_SPEED};
-use super::{Buttons, Move, STEP_HEIGHT, TICK};
+use super::{Amounts, Buttons, Move, STEP_HEIGHT, TICK};
 use crate::geometry::{Flat, Vec3};
-use crate::world::{Contents, Hull};
+use crate::world::Contents;
 
 const SWIM_FACTOR: f32 = 0.8;
 // Speeds, in units a second.
@@ -60,10 +60,17 @@ impl Move<'_> {
     }
 
     fn find_water_level(&mut self) {
+        self.player.water.level = WaterLevel::Dry;
+        if !self.player.waterless.contains(self.player.feet) {
+            self.player.waterless = self.clear_of(Contents::LIQUID);
+        }
+        if self.player.waterless.contains(self.player.feet) {
+            self.samples = WaterSamples::default();
+            return;
+        }
         let waist = self.player.build.height(self.player.stance()) / 2.0;
         let heights = [1.0, waist, self.player.duck.eye_height];
         let levels = [WaterLevel::Feet, WaterLevel::Waist, WaterLevel::Eyes];
-        self.player.water.level = WaterLevel::Dry;
         for (slot, (height, level)) in heights.into_iter().zip(levels).enumerate() {
             let liquid = self.liquid_at(slot, self.player.feet.raised(height));
             if liquid.is_empty() {
@@ -82,10 +89,7 @@ impl Move<'_> {
         {
             return liquid;
         }
-        let mut liquid = Contents::empty();
-        if self.tracer.may_touch(Hull::RAY, point, 0.0, Contents::LIQUID) {
-            liquid = self.tracer.contents_at(point) & Contents::LIQUID;
-        }
+        let liquid = self.tracer.contents_at(point) & Contents::LIQUID;
         self.samples.0[slot] = Some((point, liquid));
         liquid
     }
@@ -124,7 +128,7 @@ impl Move<'_> {
 
     /// The normal of a bank that the swimmer faces and could get out onto.
     fn bank_ahead(&self) -> Option<Vec3> {
-        let (player, facing) = (&*self.player, self.command.view.level_forward());
+        let (player, facing) = (&*self.player, self.view.level_forward());
         if player.water.level != WaterLevel::Waist
             || player.velocity.z < -MOST_SINKING_FOR_JUMP
             || player.velocity.dot(facing) < 0.0
@@ -142,15 +146,15 @@ impl Move<'_> {
     }
 
     fn accelerate_in_water(&mut self) {
-        let (command, limit) = (&self.command, self.player.speed_limit);
+        let (Amounts { forward, side, up }, limit) = (self.amounts, self.player.speed_limit);
         let upward = if self.holds(Buttons::JUMP) {
             limit
-        } else if command.forward == 0.0 && command.side == 0.0 && command.up == 0.0 {
+        } else if forward == 0.0 && side == 0.0 && up == 0.0 {
             -SINK_SPEED
         } else {
-            command.up + (2.0 * command.forward * command.view.forward().z).clamp(0.0, limit)
+            up + (2.0 * forward * self.view.forward().z).clamp(0.0, limit)
         };
-        let wish = command.view.forward() * command.forward + command.view.right() * command.side;
+        let wish = self.view.forward() * forward + self.view.right() * side;
         let wish = wish.raised(upward);
         let wished_speed = SWIM_FACTOR * wish.length().min(limit);
 

@@ -59,6 +59,9 @@ bitflags! {
         const SURFACE = 1 << 8;
         /// A convex solid whose faces are all upright or level. The world sets this too.
         const UPRIGHT = 1 << 9;
+        /// A triangle that looks upward, and so cannot stop a box that rises by a unit or more. The
+        /// world sets this too.
+        const FACES_UP = 1 << 10;
     }
 }
 

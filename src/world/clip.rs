@@ -3,7 +3,7 @@
 //! The box shrinks to its centre and the solid's planes move out to make up for it. Vector code here
 //! only adds, multiplies, divides and compares lane by lane, which gives the same bits on any machine.
 
-use glam::{Vec3A, Vec4};
+use glam::Vec4;
 
 use super::solid::{PlaneBlock, Solid};
 use crate::geometry::Vec3;
@@ -18,9 +18,9 @@ const SEAM: f32 = 0.001;
 /// The course of a box's centre, and the box's half size.
 #[derive(Clone, Copy)]
 pub(super) struct Course {
-    pub from: Vec3A,
-    pub to: Vec3A,
-    pub half: Vec3A,
+    pub from: Vec3,
+    pub to: Vec3,
+    pub half: Vec3,
 }
 
 pub(super) enum Contact {
@@ -28,7 +28,7 @@ pub(super) enum Contact {
     /// `entry` is the share of the course, which is negative when the start is within the skin.
     Hit {
         entry: f32,
-        normal: Vec3A,
+        normal: Vec3,
     },
     /// No hit, though no plane of the triangle keeps the box off it.
     Grazes,
@@ -49,7 +49,7 @@ impl Gaps {
         let Course { from, to, half } = *course;
         let reach = block.x.abs() * half.x + block.y.abs() * half.y + block.z.abs() * half.z;
         let distance = block.distance + reach;
-        let gap = |p: Vec3A| block.x * p.x + block.y * p.y + block.z * p.z - distance;
+        let gap = |p: Vec3| block.x * p.x + block.y * p.y + block.z * p.z - distance;
         Self { start: gap(from), end: gap(to) }
     }
 
@@ -86,14 +86,14 @@ impl Gaps {
 /// The same for the low and the high faces of a solid's bounds, an axis to a lane.
 #[derive(Clone, Copy)]
 struct BoxGaps {
-    start: [Vec3A; 2],
-    end: [Vec3A; 2],
+    start: [Vec3; 2],
+    end: [Vec3; 2],
 }
 
 impl BoxGaps {
     #[inline(always)]
     fn new(solid: &Solid, course: &Course) -> Self {
-        let (low, high) = (solid.min - course.half, solid.max + course.half);
+        let (low, high) = (solid.bounds.min - course.half, solid.bounds.max + course.half);
         Self {
             start: [low - course.from, course.from - high],
             end: [low - course.to, course.to - high],
@@ -103,33 +103,33 @@ impl BoxGaps {
     #[inline(always)]
     fn stays_outside(self) -> bool {
         let nearest = |side: usize| self.start[side].min(self.end[side]);
-        nearest(0).max(nearest(1)).cmpgt(Vec3A::ZERO).any()
+        nearest(0).max(nearest(1)).cmpgt(Vec3::ZERO).any()
     }
 
     /// The course is in front of at most one face on an axis, so one division serves both.
     #[inline(always)]
-    fn share(self, gaps: [Vec3A; 2], skin: f32, otherwise: Vec3A) -> Vec3A {
-        let is_low = gaps[0].cmpgt(Vec3A::ZERO);
-        let start = Vec3A::select(is_low, self.start[0], self.start[1]);
-        let end = Vec3A::select(is_low, self.end[0], self.end[1]);
-        let is_in_front = gaps[0].max(gaps[1]).cmpgt(Vec3A::ZERO);
-        Vec3A::select(is_in_front, (start + skin) / (start - end), otherwise)
+    fn share(self, gaps: [Vec3; 2], skin: f32, otherwise: Vec3) -> Vec3 {
+        let is_low = gaps[0].cmpgt(Vec3::ZERO);
+        let start = Vec3::select(is_low, self.start[0], self.start[1]);
+        let end = Vec3::select(is_low, self.end[0], self.end[1]);
+        let is_in_front = gaps[0].max(gaps[1]).cmpgt(Vec3::ZERO);
+        Vec3::select(is_in_front, (start + skin) / (start - end), otherwise)
     }
 
     /// The latest entry and its face. Of two at once, the earlier axis counts.
     #[inline(always)]
-    fn entry(self) -> (f32, Vec3A) {
-        let entries = self.share(self.start, -SKIN, Vec3A::NEG_INFINITY);
+    fn entry(self) -> (f32, Vec3) {
+        let entries = self.share(self.start, -SKIN, Vec3::NEG_INFINITY);
         let entry = entries.max_element();
-        let axis = entries.cmpeq(Vec3A::splat(entry)).bitmask().trailing_zeros();
-        (entry, face_normal(axis, self.start[0].cmpgt(Vec3A::ZERO).bitmask()))
+        let axis = entries.cmpeq(Vec3::splat(entry)).bitmask().trailing_zeros();
+        (entry, face_normal(axis, self.start[0].cmpgt(Vec3::ZERO).bitmask()))
     }
 
     /// The same for a triangle, where a start on a face enters it and the later axis counts.
     #[inline(always)]
-    fn touching_entry(self) -> (f32, Vec3A) {
-        if !self.start[0].max(self.start[1]).cmpge(Vec3A::ZERO).any() {
-            return (f32::NEG_INFINITY, Vec3A::ZERO);
+    fn touching_entry(self) -> (f32, Vec3) {
+        if !self.start[0].max(self.start[1]).cmpge(Vec3::ZERO).any() {
+            return (f32::NEG_INFINITY, Vec3::ZERO);
         }
         let faces = |side: usize| Gaps {
             start: self.start[side].extend(-1.0),
@@ -144,8 +144,8 @@ impl BoxGaps {
     /// The earliest exit.
     #[inline(always)]
     fn exit(self) -> f32 {
-        if self.end[0].max(self.end[1]).cmpgt(Vec3A::ZERO).any() {
-            self.share(self.end, SKIN, Vec3A::INFINITY).min_element()
+        if self.end[0].max(self.end[1]).cmpgt(Vec3::ZERO).any() {
+            self.share(self.end, SKIN, Vec3::INFINITY).min_element()
         } else {
             f32::INFINITY
         }
@@ -154,13 +154,9 @@ impl BoxGaps {
 
 /// The normal of a box's face on an axis. `low_axes` has a bit for each axis entered at its low face.
 #[inline(always)]
-fn face_normal(axis: u32, low_axes: u32) -> Vec3A {
-    const FACES: [[Vec3A; 2]; 4] = [
-        [Vec3A::X, Vec3A::NEG_X],
-        [Vec3A::Y, Vec3A::NEG_Y],
-        [Vec3A::Z, Vec3A::NEG_Z],
-        [Vec3A::ZERO; 2],
-    ];
+fn face_normal(axis: u32, low_axes: u32) -> Vec3 {
+    const FACES: [[Vec3; 2]; 4] =
+        [[Vec3::X, Vec3::NEG_X], [Vec3::Y, Vec3::NEG_Y], [Vec3::Z, Vec3::NEG_Z], [Vec3::ZERO; 2]];
     FACES[axis as usize % 4][(low_axes >> (axis % 4)) as usize & 1]
 }
 
@@ -169,8 +165,8 @@ fn face_normal(axis: u32, low_axes: u32) -> Vec3A {
 #[inline(always)]
 pub(super) fn each_upright_gap(
     blocks: &[PlaneBlock],
-    centre: Vec3A,
-    half: Vec3A,
+    centre: Vec3,
+    half: Vec3,
     mut visit: impl FnMut(Vec3, f32),
 ) {
     for block in blocks {
@@ -206,7 +202,7 @@ impl<'a> Passage<'a> {
 
     /// The later of its own entry and one through the bounds, which wins a tie.
     #[inline(always)]
-    fn entry_after(&self, bounds: (f32, Vec3A)) -> (f32, Vec3A) {
+    fn entry_after(&self, bounds: (f32, Vec3)) -> (f32, Vec3) {
         match self.entered {
             Some((block, entries)) if self.entry > bounds.0 => {
                 let lane = entries.cmpeq(Vec4::splat(self.entry)).bitmask().trailing_zeros();
@@ -218,7 +214,7 @@ impl<'a> Passage<'a> {
 }
 
 #[inline(always)]
-fn convex_contact((entry, normal): (f32, Vec3A), exit: f32) -> Contact {
+fn convex_contact((entry, normal): (f32, Vec3), exit: f32) -> Contact {
     if entry == f32::NEG_INFINITY {
         if exit == f32::INFINITY { Contact::StaysInside } else { Contact::StartsInside }
     } else if entry < exit {
@@ -308,22 +304,13 @@ pub(super) fn triangle(
     }
 }
 
-/// A box at rest against a triangle, which it may touch from either side.
+/// Whether a box at rest touches a triangle, from either side.
 #[inline(always)]
-pub(super) fn triangle_overlap(solid: &Solid, blocks: &[PlaneBlock], course: &Course) -> Contact {
-    let course = &Course { to: course.from, ..*course };
+pub(super) fn overlaps_triangle(solid: &Solid, blocks: &[PlaneBlock], course: &Course) -> bool {
     let outside = blocks.iter().any(|block| Gaps::to_block(block, course).stays_outside())
         || BoxGaps::new(solid, course).stays_outside();
-    if outside {
-        return Contact::Clear;
-    }
     let front = blocks[0].normal(0);
-    let height = front.dot(course.from.into()) - blocks[0].distance.x;
-    if height < -front.abs().dot(course.half.into()) {
-        Contact::Clear
-    } else {
-        Contact::StaysInside
-    }
+    !outside && front.dot(course.from) - blocks[0].distance.x >= -front.abs().dot(course.half)
 }
 
 /// A ray against the front of a triangle. It ends on the surface itself.

@@ -4,7 +4,7 @@
 //! are the shape's bounds, its faces, and those that hold an edge and run along an axis. Each is
 //! put against the shape's outermost point, so a poorly chosen one can never cut the shape.
 
-use glam::{DVec3, Mat3};
+use glam::{DVec3, Mat3A};
 
 use super::Plane;
 use crate::geometry::{Bounds, Vec3, sin_cos, unit};
@@ -20,7 +20,7 @@ const FACE_REACH: f64 = 4.0e6;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
     pub origin: Vec3,
-    rotation: Mat3,
+    rotation: Mat3A,
     scale: f32,
 }
 
@@ -28,15 +28,15 @@ impl Placement {
     /// `angles` are pitch, yaw and roll in degrees.
     pub fn new(origin: Vec3, angles: Vec3, scale: f32) -> Self {
         let [(sp, cp), (sy, cy), (sr, cr)] = angles.to_array().map(exact_sin_cos);
-        let roll = Mat3::from_cols(Vec3::X, Vec3::new(0.0, cr, sr), Vec3::new(0.0, -sr, cr));
-        let pitch = Mat3::from_cols(Vec3::new(cp, 0.0, -sp), Vec3::Y, Vec3::new(sp, 0.0, cp));
-        let yaw = Mat3::from_cols(Vec3::new(cy, sy, 0.0), Vec3::new(-sy, cy, 0.0), Vec3::Z);
+        let roll = Mat3A::from_cols(Vec3::X, Vec3::new(0.0, cr, sr), Vec3::new(0.0, -sr, cr));
+        let pitch = Mat3A::from_cols(Vec3::new(cp, 0.0, -sp), Vec3::Y, Vec3::new(sp, 0.0, cp));
+        let yaw = Mat3A::from_cols(Vec3::new(cy, sy, 0.0), Vec3::new(-sy, cy, 0.0), Vec3::Z);
         Self { origin, rotation: yaw * pitch * roll, scale }
     }
 
     /// It does no more than move a shape.
     pub fn only_moves(&self) -> bool {
-        self.rotation == Mat3::IDENTITY && self.scale == 1.0
+        self.rotation == Mat3A::IDENTITY && self.scale == 1.0
     }
 
     pub fn direction(&self, direction: Vec3) -> Vec3 {
@@ -96,7 +96,7 @@ impl Convex {
             let others = planes.iter().enumerate().filter(|&(other, _)| other != index);
             let face = others.fold(square_on(plane), |face, (_, other)| cut(&face, other));
             let first = shape.points.len();
-            shape.points.extend(face.iter().map(|corner| corner.as_vec3()));
+            shape.points.extend(face.iter().map(|corner| corner.as_vec3a()));
             shape.edges.extend((0..face.len()).map(|i| [first + i, first + (i + 1) % face.len()]));
             shape.normals.push(plane.normal);
         }

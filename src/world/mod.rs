@@ -68,12 +68,12 @@ impl World {
 
     fn gather(&self, region: Bounds, found: &mut Vec<SolidId>) {
         found.clear();
-        found.extend(self.tree.intersect_aabb(&Aabb::new(region.min, region.max)).map(SolidId));
+        found.extend(self.tree.intersect_aabb(&region.into()).map(SolidId));
         found.sort_unstable();
     }
 
     fn has_loose_in(&self, region: Bounds, traits: Traits) -> bool {
-        let ((ids, tree), region) = (&self.loose, Aabb::new(region.min, region.max));
+        let ((ids, tree), region) = (&self.loose, region.into());
         tree.intersect_aabb(&region).any(|i| self.solid(ids[i as usize]).traits.intersects(traits))
     }
 
@@ -130,6 +130,7 @@ impl WorldBuilder {
         let bounds = Bounds { min: a.min(b).min(c), max: a.max(b).max(c) };
         let mut solid = self.pack(body, contents, bounds, &planes);
         solid.traits |= Traits::SURFACE;
+        solid.traits.set(Traits::FACES_UP, planes[0].normal.z > 2.0 * clip::SKIN);
         self.surfaces.push(solid);
         self.triangles.push(corners);
     }
@@ -176,6 +177,6 @@ impl WorldBuilder {
 }
 
 fn tree_over<'a>(solids: impl Iterator<Item = &'a Solid>) -> Bvh {
-    let leaves: Vec<Aabb> = solids.map(Solid::bounds).map(|b| Aabb::new(b.min, b.max)).collect();
+    let leaves: Vec<Aabb> = solids.map(Solid::bounds).map(Aabb::from).collect();
     Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves)
 }

@@ -1,24 +1,25 @@
 //! The solids round the latest sweeps, as flat lists whose bounds are tested four at a time.
 
-use glam::{Vec3A, Vec4};
+use glam::Vec4;
 
 use super::{BodyId, Contents, Solid, SolidId, Traits, World};
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, Vec3};
 
 const LANES: usize = 4;
 const BLOCKS_A_MASK: usize = u64::BITS as usize / LANES;
 // How far a list reaches round the sweep that filled it, in units.
 // Less refills it more often; more makes every sweep look at more solids.
-const NEAR_MARGIN: Vec3A = Vec3A::new(24.0, 24.0, 20.0);
-const WIDE_MARGIN: Vec3A = Vec3A::new(96.0, 96.0, 72.0);
-const FAR_MARGIN: Vec3A = Vec3A::splat(24.0);
+const NEAR_MARGIN: Vec3 = Vec3::new(24.0, 24.0, 20.0);
+const WIDE_MARGIN: Vec3 = Vec3::new(96.0, 96.0, 72.0);
+const FAR_MARGIN: Vec3 = Vec3::splat(24.0);
 // The largest sweep that moves a list, by its bounds, in units. A player's fit the near list.
-const LARGEST_NEAR: Vec3A = Vec3A::new(48.0, 48.0, 112.0);
-const LARGEST_WIDE: Vec3A = Vec3A::splat(256.0);
-/// A wide list with no more solids than this is as quick as a part of it, and lasts much longer.
+const LARGEST_NEAR: Vec3 = Vec3::new(48.0, 48.0, 112.0);
+const LARGEST_WIDE: Vec3 = Vec3::splat(256.0);
+/// When the wide list has no more solids than this, the near one is a copy of it, and so lasts longer.
 const FEW_SOLIDS: usize = 12;
 
 /// Three lists: one for a few ticks, one for a link's trials, and one for the odd long probe.
+/// A list "serves" a region if it holds every unbroken solid that touches it.
 pub(super) struct Surroundings {
     near: List,
     wide: List,
@@ -47,47 +48,56 @@ impl Surroundings {
 
     fn forget(&mut self) {
         for list in [&mut self.near, &mut self.wide, &mut self.far] {
-            list.begin(Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+            list.begin(Bounds::EMPTY);
         }
     }
 
-    /// A list that holds every unbroken solid touching the region from `min` to `max`.
+    /// The near list, if it serves a region as it is.
     #[inline(always)]
-    pub fn round(&mut self, world: &World, min: Vec3A, max: Vec3A) -> &List {
-        if self.near.covers(min, max) { &self.near } else { self.seek(world, min, max) }
+    pub fn near(&self, region: Bounds) -> Option<&List> {
+        self.near.serves(region).then_some(&self.near)
     }
 
-    /// The shortest list that holds every unbroken solid touching the region, if one does as it is.
+    /// The same, or else the wide list.
     #[inline(always)]
-    pub fn at_hand(&self, min: Vec3A, max: Vec3A) -> Option<&List> {
-        [&self.near, &self.wide].into_iter().find(|list| list.covers(min, max))
+    pub fn at_hand(&self, region: Bounds) -> Option<&List> {
+        self.near(region).or(self.wide.serves(region).then_some(&self.wide))
     }
 
-    /// The near list, if it holds every unbroken solid touching the region.
+    /// A list that serves a region. It is filled again if need be.
     #[inline(always)]
-    pub fn near(&self, min: Vec3A, max: Vec3A) -> Option<&List> {
-        self.near.covers(min, max).then_some(&self.near)
+    pub fn round(&mut self, world: &World, region: Bounds) -> &List {
+        if self.near.serves(region) { &self.near } else { self.seek(world, region) }
     }
 
-    /// The same as `round`, but it leaves the near list where it is, for the hull that will be back.
+    /// The same, but where it can it leaves the near list to the player, who will need it next.
     #[inline(always)]
-    pub fn round_probe(&mut self, world: &World, min: Vec3A, max: Vec3A) -> &List {
-        if self.wide.covers(min, max) { &self.wide } else { self.seek(world, min, max) }
+    pub fn round_probe(&mut self, world: &World, region: Bounds) -> &List {
+        if self.wide.serves(region) { &self.wide } else { self.round(world, region) }
+    }
+
+    /// The widest list that serves a region and has none of these contents, if there is one.
+    pub fn lacking(&mut self, world: &World, region: Bounds, contents: Contents) -> Option<&List> {
+        let lacks_them = |list: &List| !list.contents.intersects(contents);
+        if self.wide.serves(region) && lacks_them(&self.wide) {
+            return Some(&self.wide);
+        }
+        Some(self.round(world, region)).filter(|list| lacks_them(list))
     }
 
     #[inline(never)]
-    fn seek(&mut self, world: &World, min: Vec3A, max: Vec3A) -> &List {
+    fn seek(&mut self, world: &World, region: Bounds) -> &List {
         let Self { near, wide, far, broken, found } = self;
-        let mut from_tree = |list: &mut List, margin: Vec3A| {
-            list.begin(min - margin, max + margin);
-            world.gather(Bounds { min: list.min.into(), max: list.max.into() }, found);
+        let mut from_tree = |list: &mut List, margin: Vec3| {
+            list.begin(region.grown(margin));
+            world.gather(list.region, found);
             let solids = found.iter().map(|&id| (id, world.solid(id)));
             solids.filter(|(_, solid)| !broken.contains(&solid.body)).for_each(|s| list.push(s));
         };
-        let is_within = |largest: Vec3A| (max - min).cmple(largest).all();
-        if !wide.covers(min, max) {
+        let is_within = |largest: Vec3| region.size().cmple(largest).all();
+        if !wide.serves(region) {
             if !is_within(LARGEST_WIDE) {
-                if !far.covers(min, max) {
+                if !far.serves(region) {
                     from_tree(far, FAR_MARGIN);
                 }
                 return far;
@@ -97,9 +107,9 @@ impl Surroundings {
         if !is_within(LARGEST_NEAR) {
             return wide;
         }
-        let margin = if wide.solids.len() <= FEW_SOLIDS { Vec3A::INFINITY } else { NEAR_MARGIN };
-        near.begin((min - margin).max(wide.min), (max + margin).min(wide.max));
-        wide.each_touching(near.min, near.max, |id, solid| {
+        let part = region.grown(NEAR_MARGIN).intersection(wide.region);
+        near.begin(if wide.solids.len() <= FEW_SOLIDS { wide.region } else { part });
+        wide.all_touching(near.region, |id, solid| {
             near.push((id, solid));
             true
         });
@@ -113,10 +123,9 @@ struct Block {
     max: [Vec4; 3],
 }
 
-/// Every solid that touches the region from `min` to `max`, in the order of their ids.
+/// Every solid that touches a region, in the order of their ids.
 pub(super) struct List {
-    pub min: Vec3A,
-    pub max: Vec3A,
+    pub region: Bounds,
     /// Of all those solids together.
     pub contents: Contents,
     pub traits: Traits,
@@ -126,10 +135,8 @@ pub(super) struct List {
 
 impl List {
     fn new() -> Self {
-        let (min, max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
         Self {
-            min,
-            max,
+            region: Bounds::EMPTY,
             contents: Contents::empty(),
             traits: Traits::empty(),
             blocks: Vec::new(),
@@ -137,8 +144,8 @@ impl List {
         }
     }
 
-    fn begin(&mut self, min: Vec3A, max: Vec3A) {
-        (self.min, self.max) = (min, max);
+    fn begin(&mut self, region: Bounds) {
+        self.region = region;
         self.solids.clear();
         (self.contents, self.traits) = Default::default();
         self.blocks.clear();
@@ -153,8 +160,8 @@ impl List {
         }
         let Some(block) = self.blocks.last_mut() else { return };
         for axis in 0..3 {
-            block.min[axis].as_mut()[lane] = solid.min[axis];
-            block.max[axis].as_mut()[lane] = solid.max[axis];
+            block.min[axis].as_mut()[lane] = solid.bounds.min[axis];
+            block.max[axis].as_mut()[lane] = solid.bounds.max[axis];
         }
         self.contents |= solid.contents;
         self.traits |= solid.traits;
@@ -162,40 +169,38 @@ impl List {
     }
 
     #[inline(always)]
-    fn covers(&self, min: Vec3A, max: Vec3A) -> bool {
-        (self.min.cmple(min) & max.cmple(self.max)).all()
+    fn serves(&self, region: Bounds) -> bool {
+        self.region.encloses(region)
     }
 
     /// The solids whose bounds touch a box, unless the list has more than 64.
     #[inline(always)]
-    pub fn few_touching(&self, min: Vec3A, max: Vec3A) -> Option<Picked<'_>> {
+    pub fn few_touching(&self, region: Bounds) -> Option<Picked<'_>> {
         let is_short = self.blocks.len() <= BLOCKS_A_MASK;
-        is_short.then(|| Picked { solids: &self.solids, mask: touching(&self.blocks, min, max) })
+        is_short.then(|| Picked { solids: &self.solids, mask: touching(&self.blocks, region) })
     }
 
     /// The same for a list of any length, 64 solids at a time.
     #[inline(always)]
-    pub fn batches(&self, min: Vec3A, max: Vec3A) -> impl Iterator<Item = Picked<'_>> {
+    pub fn batches(&self, region: Bounds) -> impl Iterator<Item = Picked<'_>> {
         let (mut blocks, mut solids) = (self.blocks.chunks(BLOCKS_A_MASK), &self.solids[..]);
         std::iter::from_fn(move || {
-            let picked = Picked { mask: touching(blocks.next()?, min, max), solids };
+            let picked = Picked { mask: touching(blocks.next()?, region), solids };
             solids = solids.get(BLOCKS_A_MASK * LANES..).unwrap_or_default();
             Some(picked)
         })
     }
 
-    /// Visits the solids whose bounds touch a box, in order, until `visit` returns false. It returns
-    /// whether all were visited.
+    /// Whether all the solids whose bounds touch a box pass a test. It takes them in order, until one fails.
     #[inline(always)]
-    pub fn each_touching(
+    pub fn all_touching(
         &self,
-        min: Vec3A,
-        max: Vec3A,
-        mut visit: impl FnMut(SolidId, &Solid) -> bool,
+        region: Bounds,
+        mut test: impl FnMut(SolidId, &Solid) -> bool,
     ) -> bool {
-        for batch in self.batches(min, max) {
+        for batch in self.batches(region) {
             for (id, solid) in batch {
-                if !visit(*id, solid) {
+                if !test(*id, solid) {
                     return false;
                 }
             }
@@ -212,6 +217,10 @@ pub(super) struct Picked<'l> {
 }
 
 impl<'l> Picked<'l> {
+    pub fn only(solid: &'l (SolidId, Solid)) -> Self {
+        Self { solids: std::slice::from_ref(solid), mask: 1 }
+    }
+
     #[inline(always)]
     pub fn peek(mut self) -> Option<&'l (SolidId, Solid)> {
         self.next()
@@ -235,7 +244,7 @@ impl<'l> Iterator for Picked<'l> {
 
 /// A bit for each solid whose bounds touch a box. No branch depends on a solid.
 #[inline(always)]
-fn touching(blocks: &[Block], min: Vec3A, max: Vec3A) -> u64 {
+fn touching(blocks: &[Block], Bounds { min, max }: Bounds) -> u64 {
     let (min, max) = (min.to_array().map(Vec4::splat), max.to_array().map(Vec4::splat));
     blocks.iter().rev().fold(0, |mask, block| {
         let touches = |i: usize| block.min[i].cmple(max[i]) & min[i].cmple(block.max[i]);

@@ -1,12 +1,10 @@
 //! Open, level floor, on which the answers to a walker's sweeps are known without making them.
 
-use glam::Vec3A;
-
 use super::clip::{self, SKIN};
 use super::nearby::Surroundings;
 use super::tracer::ROUNDING_MARGIN;
 use super::{Filter, Hull, Solid, SolidId, Traits, World};
-use crate::geometry::Vec3;
+use crate::geometry::{Bounds, Vec3};
 
 // Distances, in units.
 /// How far above the hull a patch is free.
@@ -24,48 +22,45 @@ const X_AND_Y: u32 = 0b11;
 /// A rectangle of places for the feet, all at one height. At each of them the hull rests on a level
 /// floor, and touches nothing when it moves to another or rises by 2 units.
 #[derive(Clone, Copy, Debug)]
-pub struct Patch {
-    min: Vec3A,
-    max: Vec3A,
-}
+pub struct Patch(Bounds);
 
 impl Patch {
-    pub const NONE: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
+    pub const NONE: Self = Self(Bounds::EMPTY);
 
     #[inline(always)]
     pub fn holds(&self, feet: Vec3) -> bool {
-        let feet = Vec3A::from(feet);
-        (self.min.cmple(feet) & feet.cmple(self.max)).all()
+        self.0.contains(feet)
     }
 
     /// Whether a sweep from one point to another is known to meet nothing.
     #[inline(always)]
     pub fn spans(&self, from: Vec3, to: Vec3) -> bool {
-        self.holds(from) && self.holds(to)
+        self.0.encloses(Bounds::between(from, to))
     }
 
     pub(super) fn find(
         world: &World,
         surroundings: &mut Surroundings,
         hull: Hull,
-        feet: Vec3A,
+        feet: Vec3,
         floor: SolidId,
         filter: Filter,
     ) -> Self {
         let floor = world.solid(floor);
         let (low, high) = (hull.centre - hull.half, hull.centre + hull.half);
-        let is_settled = (feet.z + low.z - floor.max.z - SKIN).abs() <= SETTLED;
+        let is_settled = (feet.z + low.z - floor.bounds.max.z - SKIN).abs() <= SETTLED;
         let is_lasting = !floor.traits.contains(Traits::BREAKABLE);
         let is_fine = feet.abs().max_element() < FINE_COORDINATES;
         if !(floor.traits.contains(Traits::UPRIGHT) && is_settled && is_lasting && is_fine) {
             return Self::NONE;
         }
-        let (below, above) = (low - BERTH, high + BERTH + Vec3A::Z * HEADROOM);
-        let list = surroundings.round(world, feet + below - SKIN, feet + above);
-        let mut patch = Self {
-            min: (floor.min - high + SKIN).max(list.min - below).with_z(feet.z),
-            max: (floor.max - low - SKIN).min(list.max - above).with_z(feet.z),
-        };
+        let (below, above) = (low - BERTH, high + BERTH + Vec3::Z * HEADROOM);
+        let list =
+            surroundings.round(world, Bounds { min: feet + below - SKIN, max: feet + above });
+        let mut patch = Self(Bounds {
+            min: (floor.bounds.min - high + SKIN).max(list.region.min - below).with_z(feet.z),
+            max: (floor.bounds.max - low - SKIN).min(list.region.max - above).with_z(feet.z),
+        });
         let (centre, planes) = (feet + hull.centre, |solid: &Solid| &world.planes[solid.blocks()]);
         let mut is_over_floor = true;
         clip::each_upright_gap(planes(floor), centre, hull.half, |normal, gap| {
@@ -75,14 +70,15 @@ impl Patch {
         if !(is_over_floor && patch.holds(feet.into())) {
             return Self::NONE;
         }
-        let (min, max) = ((patch.min + below).with_z(floor.max.z - SKIN), patch.max + above);
-        let is_open = list.each_touching(min, max, |_, solid| {
+        let (min, max) =
+            ((patch.0.min + below).with_z(floor.bounds.max.z - SKIN), patch.0.max + above);
+        let is_open = list.all_touching(Bounds { min, max }, |_, solid| {
             // What is no higher than the floor is never hit first, unless it is a triangle.
             let is_surface = solid.traits.contains(Traits::SURFACE);
-            if (solid.max.z <= floor.max.z && !is_surface) || !solid.passes(filter) {
+            if (solid.bounds.max.z <= floor.bounds.max.z && !is_surface) || !solid.passes(filter) {
                 return true;
             }
-            let (min, max) = (solid.min - above, solid.max - below);
+            let (min, max) = (solid.bounds.min - above, solid.bounds.max - below);
             if (feet.cmple(min) | feet.cmpge(max)).bitmask() & X_AND_Y != 0 {
                 patch.leave_out(min, max, feet);
                 return true;
@@ -101,18 +97,18 @@ impl Patch {
 
     /// Shrinks until none of it lies more than `slack` behind the feet, against a level direction.
     #[inline(always)]
-    fn keep_within(&mut self, direction: Vec3, slack: f32, feet: Vec3A) {
+    fn keep_within(&mut self, direction: Vec3, slack: f32, feet: Vec3) {
         let reach = slack.max(0.0) / (direction.x.abs() + direction.y.abs());
-        let direction = Vec3A::from(direction);
-        self.min =
-            Vec3A::select(direction.cmpgt(Vec3A::ZERO), self.min.max(feet - reach), self.min);
-        self.max =
-            Vec3A::select(direction.cmplt(Vec3A::ZERO), self.max.min(feet + reach), self.max);
+        let direction = direction;
+        self.0.min =
+            Vec3::select(direction.cmpgt(Vec3::ZERO), self.0.min.max(feet - reach), self.0.min);
+        self.0.max =
+            Vec3::select(direction.cmplt(Vec3::ZERO), self.0.max.min(feet + reach), self.0.max);
     }
 
     /// Cuts off the side on which the feet are furthest from a rectangle that they are outside.
-    fn leave_out(&mut self, min: Vec3A, max: Vec3A, feet: Vec3A) {
-        let is_apart = |axis: usize| max[axis] <= self.min[axis] || min[axis] >= self.max[axis];
+    fn leave_out(&mut self, min: Vec3, max: Vec3, feet: Vec3) {
+        let is_apart = |axis: usize| max[axis] <= self.0.min[axis] || min[axis] >= self.0.max[axis];
         if is_apart(0) || is_apart(1) {
             return;
         }
@@ -120,9 +116,9 @@ impl Patch {
         let gaps = before.max(beyond);
         let axis = usize::from(gaps.y > gaps.x);
         if before[axis] > beyond[axis] {
-            self.max[axis] = min[axis];
+            self.0.max[axis] = min[axis];
         } else {
-            self.min[axis] = max[axis];
+            self.0.min[axis] = max[axis];
         }
     }
 }

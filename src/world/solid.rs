@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Vec3A, Vec4};
+use glam::Vec4;
 
 use super::{BodyId, Contents, Filter, Traits};
 use crate::geometry::{Bounds, Vec3, unit};
@@ -47,8 +47,7 @@ impl SolidId {
 /// A convex volume, or a triangle of a displacement.
 #[derive(Clone, Copy, Debug)]
 pub struct Solid {
-    pub(super) min: Vec3A,
-    pub(super) max: Vec3A,
+    pub(super) bounds: Bounds,
     pub body: BodyId,
     pub contents: Contents,
     pub traits: Traits,
@@ -65,8 +64,7 @@ impl Solid {
         blocks: Range<usize>,
     ) -> Self {
         Self {
-            min: bounds.min.into(),
-            max: bounds.max.into(),
+            bounds,
             body,
             contents,
             traits,
@@ -76,17 +74,11 @@ impl Solid {
     }
 
     pub fn bounds(&self) -> Bounds {
-        Bounds { min: self.min.into(), max: self.max.into() }
+        self.bounds
     }
 
     pub fn passes(&self, filter: Filter) -> bool {
         self.contents.intersects(filter.contents) && !self.traits.intersects(filter.ignored)
-    }
-
-    /// Whether its bounds touch a box.
-    #[inline(always)]
-    pub(super) fn touches(&self, min: Vec3A, max: Vec3A) -> bool {
-        (self.min.cmple(max) & min.cmple(self.max)).all()
     }
 
     /// It has no slanted plane.

@@ -1,10 +1,8 @@
 //! What is swept, and what comes of it.
 
-use glam::Vec3A;
-
-use super::clip::Course;
+use super::clip::{Contact, Course};
 use super::{Filter, SolidId};
-use crate::geometry::{Bounds, Vec3};
+use crate::geometry::{Bounds, Limited, Vec3};
 
 /// The least upward part of the normal of a surface that can be stood on.
 const WALKABLE_NORMAL_Z: f32 = 0.7;
@@ -12,18 +10,18 @@ const WALKABLE_NORMAL_Z: f32 = 0.7;
 /// A box to sweep, placed relative to the point that travels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hull {
-    pub(super) centre: Vec3A,
-    pub(super) half: Vec3A,
+    pub(super) centre: Vec3,
+    pub(super) half: Vec3,
 }
 
 impl Hull {
-    pub const RAY: Self = Self { centre: Vec3A::ZERO, half: Vec3A::ZERO };
+    pub const RAY: Self = Self { centre: Vec3::ZERO, half: Vec3::ZERO };
 
     /// A square column round the point, from `bottom` to `top` above it.
     pub const fn column(half_width: f32, bottom: f32, top: f32) -> Self {
         Self {
-            centre: Vec3A::new(0.0, 0.0, (bottom + top) * 0.5),
-            half: Vec3A::new(half_width, half_width, (top - bottom) * 0.5),
+            centre: Vec3::new(0.0, 0.0, (bottom + top) * 0.5),
+            half: Vec3::new(half_width, half_width, (top - bottom) * 0.5),
         }
     }
 
@@ -31,14 +29,9 @@ impl Hull {
         Self { centre: ((min + max) * 0.5).into(), half: ((max - min) * 0.5).into() }
     }
 
-    #[inline(always)]
-    pub(super) fn course(self, from: Vec3A, to: Vec3A) -> Course {
-        Course { from: from + self.centre, to: to + self.centre, half: self.half }
-    }
-
     /// The space that it fills at a point.
     pub fn at(self, point: Vec3) -> Bounds {
-        let centre = Vec3A::from(point) + self.centre;
+        let centre = point + self.centre;
         Bounds { min: (centre - self.half).into(), max: (centre + self.half).into() }
     }
 }
@@ -50,6 +43,14 @@ pub struct Query {
     pub from: Vec3,
     pub to: Vec3,
     pub filter: Filter,
+}
+
+impl Query {
+    #[inline(always)]
+    pub(super) fn course(&self) -> Course {
+        let Self { hull: Hull { centre, half }, from, to, .. } = *self;
+        Course { from: from + centre, to: to + centre, half }
+    }
 }
 
 /// How a sweep ended.
@@ -82,6 +83,36 @@ impl Sweep {
             grazed: false,
             solid: None,
         }
+    }
+
+    /// Takes in one solid's contact. An entry counts as no earlier than `earliest` when it is weighed
+    /// against the hit so far. `end` is left as it is.
+    #[inline(always)]
+    pub(super) fn meet(&mut self, id: SolidId, contact: Contact, earliest: f32) {
+        match contact {
+            Contact::Clear => {}
+            Contact::Grazes => self.grazed = true,
+            Contact::Hit { entry, normal } => {
+                if entry < self.fraction && earliest < self.fraction {
+                    (self.fraction, self.normal) = (entry.at_least(0.0), normal);
+                    self.solid = Some(id);
+                }
+            }
+            Contact::StartsInside => {
+                (self.start_solid, self.solid) = (true, self.solid.or(Some(id)))
+            }
+            Contact::StaysInside => {
+                (self.fraction, self.normal) = (0.0, Vec3::ZERO);
+                (self.start_solid, self.all_solid, self.solid) = (true, true, Some(id));
+            }
+        }
+    }
+
+    /// With its end where the contacts so far leave it.
+    #[inline(always)]
+    pub(super) fn ended(self, query: &Query) -> Self {
+        let Query { from, to, .. } = *query;
+        Self { end: if self.hit() { from + (to - from) * self.fraction } else { to }, ..self }
     }
 
     /// Something stopped it short.

@@ -145,6 +145,38 @@ fn on_a_patch_the_sweeps_that_are_skipped_would_find_open_level_floor() {
 }
 
 #[test]
+fn a_triangle_that_faces_up_never_stops_a_rising_box() {
+    let mut random = Random::new(&[4]);
+    let world = cluttered(&mut random, 200);
+    let (tracer, mut stopped) = (Tracer::new(&world), 0);
+    for _ in 0..3000 {
+        let from = point(&mut random, 300.0).with_z(random.spread(80.0));
+        let to = from.raised(10.0 + random.spread(9.0));
+        let [all, some] = [Traits::empty(), Traits::FACES_UP]
+            .map(|traits| tracer.sweep(HULL, from, to, Filter::PLAYER.ignoring(traits)));
+        assert_eq!((all.end, all.solid), (some.end, some.solid), "{from}");
+        stopped += usize::from(all.solid.is_some_and(|solid| world.triangle(solid).is_some()));
+    }
+    assert!(stopped > 20, "{stopped}");
+}
+
+#[test]
+fn nothing_is_within_reach_where_a_hull_is_said_to_be_clear() {
+    let mut random = Random::new(&[5]);
+    let world = cluttered(&mut random, 10);
+    let (tracer, mut checked) = (Tracer::new(&world), 0);
+    for _ in 0..2000 {
+        let at = point(&mut random, 400.0);
+        let clear = tracer.clear_of(HULL, at, 4.0, Contents::SOLID);
+        for corner in [clear.min, clear.max].into_iter().filter(|_| clear.contains(at)) {
+            assert_eq!(world.solids_in(HULL.at(corner).grown(Vec3::splat(3.99))), [], "{at}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 500, "{checked}");
+}
+
+#[test]
 fn a_removed_body_is_gone_until_it_is_restored() {
     let world = cluttered(&mut Random::new(&[3]), 0);
     let (tracer, buried) = (Tracer::new(&world), Vec3::NEG_Z);

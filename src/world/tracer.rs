@@ -1,8 +1,6 @@
 //! Sweeps through a world, for one thread. No result depends on what was swept before.
 
-use std::cell::{Cell, RefCell};
-
-use glam::Vec3A;
+use std::cell::RefCell;
 
 use super::clip::{self, Contact, Course, SKIN};
 use super::nearby::{List, Picked, Surroundings};
@@ -20,7 +18,7 @@ pub struct Tracer<'w> {
     world: &'w World,
     surroundings: RefCell<Surroundings>,
     /// What stopped the latest sweep that was only asked whether it is clear.
-    last_blocker: Cell<Option<SolidId>>,
+    last_blocker: RefCell<Option<(SolidId, Solid)>>,
     /// Where a benchmark's tracer notes its sweeps.
     log: Option<RefCell<Vec<Query>>>,
 }
@@ -30,7 +28,7 @@ impl<'w> Tracer<'w> {
         Self {
             world,
             surroundings: RefCell::new(Surroundings::new()),
-            last_blocker: Cell::new(None),
+            last_blocker: RefCell::new(None),
             log: None,
         }
     }
@@ -48,7 +46,7 @@ impl<'w> Tracer<'w> {
 
     /// Takes a body out of this tracer's later sweeps.
     pub fn remove(&self, body: BodyId) {
-        self.last_blocker.set(None);
+        self.last_blocker.take();
         self.surroundings.borrow_mut().remove(body);
     }
 
@@ -58,127 +56,115 @@ impl<'w> Tracer<'w> {
     }
 
     /// Moves a hull from one point to another until it hits something.
-    ///
-    /// Only whole vectors go to and from `trace`: a processor stalls when it reads in one piece
-    /// what was just written in several.
     #[inline(always)]
     pub fn sweep(&self, hull: Hull, from: Vec3, to: Vec3, filter: Filter) -> Sweep {
+        self.trace(&Query { hull, from, to, filter })
+    }
+
+    #[inline(never)]
+    fn trace(&self, query: &Query) -> Sweep {
         if let Some(log) = &self.log {
-            note(log, Query { hull, from, to, filter });
+            note(log, *query);
         }
-        let (start, end) = (Vec3A::from(from), Vec3A::from(to));
-        let course = hull.course(start, end);
-        let Trace { fraction, normal, start_solid, all_solid, grazed, solid } =
-            self.trace(&course, start == end, filter);
-        let end = if fraction < 1.0 { (start + (end - start) * fraction).into() } else { to };
-        Sweep { fraction, end, normal: normal.into(), start_solid, all_solid, grazed, solid }
-    }
-
-    /// Many sweeps come near nothing, so this does only what is needed to find that out.
-    #[inline(never)]
-    fn trace(&self, course: &Course, is_still: bool, filter: Filter) -> Trace {
-        let (min, max) = reach_of(course);
+        let region = reach_of(&query.course());
         let surroundings = self.surroundings.borrow();
-        let Some(picked) = surroundings.near(min, max).and_then(|near| near.few_touching(min, max))
-        else {
-            drop(surroundings);
-            return self.trace_afar(course, is_still, filter);
-        };
-        let mut trace = Trace::CLEAR;
-        if !picked.is_empty() {
-            self.meet_all(&mut trace, picked, course, is_still, filter);
+        match surroundings.near(region).and_then(|near| near.few_touching(region)) {
+            Some(picked) if picked.is_empty() => Sweep::unhindered(query.to),
+            Some(picked) => self.meet(Sweep::unhindered(query.to), picked, query).ended(query),
+            None => {
+                drop(surroundings);
+                self.trace_afar(query)
+            }
         }
-        trace
     }
 
     #[inline(never)]
-    fn trace_afar(&self, course: &Course, is_still: bool, filter: Filter) -> Trace {
-        let ((min, max), mut trace) = (reach_of(course), Trace::CLEAR);
+    fn trace_afar(&self, query: &Query) -> Sweep {
+        let region = reach_of(&query.course());
         let mut surroundings = self.surroundings.borrow_mut();
-        let list = if course.half.x < LEAST_HULL_HALF_WIDTH {
-            surroundings.round_probe(self.world, min, max)
+        let list = if query.hull.half.x < LEAST_HULL_HALF_WIDTH {
+            surroundings.round_probe(self.world, region)
         } else {
-            surroundings.round(self.world, min, max)
+            surroundings.round(self.world, region)
         };
-        for picked in list.batches(min, max) {
-            if !picked.is_empty() && !trace.all_solid {
-                self.meet_all(&mut trace, picked, course, is_still, filter);
+        let mut sweep = Sweep::unhindered(query.to);
+        for picked in list.batches(region) {
+            if !sweep.all_solid {
+                sweep = self.meet(sweep, picked, query);
             }
         }
-        trace
+        sweep.ended(query)
     }
 
-    #[inline(never)]
-    fn meet_all(
-        &self,
-        trace: &mut Trace,
-        mut picked: Picked,
-        course: &Course,
-        is_still: bool,
-        filter: Filter,
-    ) {
+    /// Takes some solids into a sweep, until it is found to stay inside one.
+    #[inline(always)]
+    fn meet(&self, mut sweep: Sweep, mut picked: Picked, query: &Query) -> Sweep {
         while let Some((id, solid)) = picked.peek() {
-            if solid.traits.contains(Traits::SURFACE) && !is_still && course.half != Vec3A::ZERO {
-                return self.meet_triangles(trace, picked, course, filter);
+            if solid.traits.contains(Traits::SURFACE) {
+                return self.meet_triangles(sweep, picked, query);
             }
-            if solid.passes(filter) && !self.meet(trace, *id, solid, course, is_still) {
-                return;
+            if solid.passes(query.filter) {
+                if solid.is_its_bounds() {
+                    sweep.meet(*id, clip::aligned_box(solid, &query.course()), 0.0);
+                } else {
+                    sweep.meet(*id, self.slanted(solid, query), 0.0);
+                }
+                if sweep.all_solid {
+                    break;
+                }
             }
             picked.next();
         }
+        sweep
     }
 
-    /// A moving box against the triangles, which come last. On terrain most time is spent here.
+    /// This stands apart, so that a sweep among boxes prepares nothing for it.
     #[inline(never)]
-    fn meet_triangles(&self, trace: &mut Trace, picked: Picked, course: &Course, filter: Filter) {
-        let filter = filter.ignoring(Traits::NO_HULL);
-        for (id, solid) in picked.filter(|(_, solid)| solid.passes(filter)) {
-            let blocks = &self.world.planes[solid.blocks()];
-            trace.meet(
-                *id,
-                clip::triangle(solid, blocks, course, trace.fraction),
-                f32::NEG_INFINITY,
-            );
-        }
+    fn slanted(&self, solid: &Solid, query: &Query) -> Contact {
+        clip::convex(solid, &self.world.planes[solid.blocks()], &query.course())
     }
 
-    /// Takes in one solid, and returns whether another could still matter.
-    #[inline(always)]
-    fn meet(
-        &self,
-        trace: &mut Trace,
-        id: SolidId,
-        solid: &Solid,
-        course: &Course,
-        is_still: bool,
-    ) -> bool {
-        if solid.is_its_bounds() {
-            trace.meet(id, clip::aligned_box(solid, course), 0.0)
-        } else if !solid.traits.contains(Traits::SURFACE) {
-            trace.meet(id, self.slanted(solid, course), 0.0)
-        } else {
-            // A triangle already within the skin takes over from an earlier hit.
-            trace.meet(id, self.surface(id, solid, course, is_still), f32::NEG_INFINITY)
+    /// Triangles come after every convex solid. One that is already within the skin takes over from
+    /// an earlier hit.
+    #[inline(never)]
+    fn meet_triangles(&self, mut sweep: Sweep, picked: Picked, query: &Query) -> Sweep {
+        let (course, is_ray) = (&query.course(), query.hull.half == Vec3::ZERO);
+        let filter = query.filter.ignoring(if is_ray { Traits::NO_RAY } else { Traits::NO_HULL });
+        let triangles = picked.filter(|(_, solid)| solid.passes(filter));
+        let mut triangles =
+            triangles.map(|(id, solid)| (*id, solid, &self.world.planes[solid.blocks()]));
+        if is_ray {
+            for (id, _, blocks) in triangles {
+                let corners = self.world.triangle(id).unwrap_or_default();
+                sweep.meet(id, clip::triangle_ray(corners, blocks, course), f32::NEG_INFINITY);
+            }
+        } else if query.from != query.to {
+            for (id, solid, blocks) in triangles {
+                let contact = clip::triangle(solid, blocks, course, sweep.fraction);
+                sweep.meet(id, contact, f32::NEG_INFINITY);
+            }
+        } else if let Some((id, ..)) =
+            triangles.find(|(_, solid, blocks)| clip::overlaps_triangle(solid, blocks, course))
+        {
+            sweep.meet(id, Contact::StaysInside, 0.0);
         }
+        sweep
     }
 
     /// The same as [`Sweep::is_clear`]. It is quick when one solid stops sweep after sweep, as a
     /// floor does a row of probes for holes.
     pub fn is_clear(&self, hull: Hull, from: Vec3, to: Vec3, filter: Filter) -> bool {
-        let course = &hull.course(from.into(), to.into());
-        if let Some(id) = self.last_blocker.get() {
-            let (solid, (min, max), mut trace) =
-                (self.world.solid(id), reach_of(course), Trace::CLEAR);
-            if solid.touches(min, max) && solid.passes(filter) {
-                self.meet(&mut trace, id, solid, course, from == to);
-                if trace.solid.is_some() {
-                    return false;
-                }
+        let query = &Query { hull, from, to, filter };
+        if let Some(blocker) = &*self.last_blocker.borrow() {
+            let region = reach_of(&query.course());
+            let meet = || self.meet(Sweep::unhindered(to), Picked::only(blocker), query);
+            if blocker.1.bounds.overlaps(region) && meet().solid.is_some() {
+                return false;
             }
         }
-        let blocker = self.sweep(hull, from, to, filter).solid;
-        self.last_blocker.set(blocker.or(self.last_blocker.get()));
-        blocker.is_none()
+        let Some(id) = self.trace(query).solid else { return true };
+        self.last_blocker.replace(Some((id, *self.world.solid(id))));
+        false
     }
 
     /// True only if a hull that is inside nothing would meet nothing but upright faces, were it
@@ -191,37 +177,19 @@ impl<'w> Tracer<'w> {
         lift: f32,
         filter: Filter,
     ) -> bool {
-        let (centre, half) = (Vec3A::from(at) + hull.centre, hull.half + ROUNDING_MARGIN);
+        let (centre, half) = (at + hull.centre, hull.half + ROUNDING_MARGIN);
         let (low, high) = (centre - half, centre + half);
-        let (aside, up) = (Vec3A::new(reach + SKIN, reach + SKIN, 0.0), Vec3A::Z * (lift + SKIN));
-        let (min, max) = (low - aside, high + aside + up);
+        let (aside, up) = (Vec3::new(reach + SKIN, reach + SKIN, 0.0), Vec3::Z * (lift + SKIN));
+        let region = Bounds { min: low - aside, max: high + aside + up };
+        let lifted = Bounds { min: low, max: high + up };
         let (highest_feet, lowest_head) = (low.z + lift + 2.0 * SKIN, high.z - 2.0 * SKIN);
         let mut surroundings = self.surroundings.borrow_mut();
-        surroundings.round(self.world, min, max).each_touching(min, max, |_, solid| {
-            let is_no_ceiling = solid.min.z < lowest_head || !solid.touches(low, high + up);
+        surroundings.round(self.world, region).all_touching(region, |_, solid| {
+            let is_no_ceiling = solid.bounds.min.z < lowest_head || !solid.bounds.overlaps(lifted);
             let is_upright = solid.traits.contains(Traits::UPRIGHT);
-            (is_upright && solid.max.z > highest_feet && is_no_ceiling) || !solid.passes(filter)
+            (is_upright && solid.bounds.max.z > highest_feet && is_no_ceiling)
+                || !solid.passes(filter)
         })
-    }
-
-    /// This and `surface` stand apart, so that a sweep among boxes prepares nothing for them.
-    #[inline(never)]
-    fn slanted(&self, solid: &Solid, course: &Course) -> Contact {
-        clip::convex(solid, &self.world.planes[solid.blocks()], course)
-    }
-
-    #[inline(never)]
-    fn surface(&self, id: SolidId, solid: &Solid, course: &Course, is_still: bool) -> Contact {
-        let (blocks, is_ray) = (&self.world.planes[solid.blocks()], course.half == Vec3A::ZERO);
-        if solid.traits.contains(if is_ray { Traits::NO_RAY } else { Traits::NO_HULL }) {
-            Contact::Clear
-        } else if is_ray {
-            clip::triangle_ray(self.world.triangle(id).unwrap_or_default(), blocks, course)
-        } else if is_still {
-            clip::triangle_overlap(solid, blocks, course)
-        } else {
-            clip::triangle(solid, blocks, course, 1.0)
-        }
     }
 
     /// The position test: whether a hull at a point touches nothing.
@@ -235,105 +203,51 @@ impl<'w> Tracer<'w> {
         Patch::find(self.world, &mut surroundings, hull, feet.into(), floor, filter)
     }
 
-    /// A quick test that is false only when nothing within `reach` of a hull has these contents.
-    #[inline]
-    pub fn may_touch(&self, hull: Hull, at: Vec3, reach: f32, contents: Contents) -> bool {
-        let (centre, half) = (Vec3A::from(at) + hull.centre, hull.half + reach);
-        let lacks_them = |list: &List| !list.contents.intersects(contents);
-        self.world.contents.intersects(contents)
-            && !self
-                .surroundings
-                .borrow()
-                .at_hand(centre - half, centre + half)
-                .is_some_and(lacks_them)
+    /// Places round `at` at which nothing with these contents is within `reach` of a hull. Where
+    /// some such thing is nearby, it may give none.
+    pub fn clear_of(&self, hull: Hull, at: Vec3, reach: f32, contents: Contents) -> Bounds {
+        let region = hull.at(at).grown(Vec3::splat(reach));
+        let mut surroundings = self.surroundings.borrow_mut();
+        let clear = surroundings.lacking(self.world, region, contents);
+        clear.map_or(Bounds::EMPTY, |list| Bounds {
+            min: list.region.min + (at - region.min),
+            max: list.region.max + (at - region.max),
+        })
     }
 
     /// A quick test that is false only when nothing in a region has any of these traits, which must
     /// be among [`Traits::LOOSE`].
     #[inline]
     pub fn may_meet(&self, region: Bounds, traits: Traits) -> bool {
-        let (min, max) = (region.min.into(), region.max.into());
         let lacks_them = |list: &List| !list.traits.intersects(traits);
         self.world.traits.intersects(traits)
-            && !self.surroundings.borrow().at_hand(min, max).is_some_and(lacks_them)
+            && !self.surroundings.borrow().at_hand(region).is_some_and(lacks_them)
             && self.world.has_loose_in(region, traits)
     }
 
     /// The contents of all the convex solids that hold a point.
     pub fn contents_at(&self, point: Vec3) -> Contents {
-        let point = Vec3A::from(point);
-        let course = Course { from: point, to: point, half: Vec3A::ZERO };
+        let query = Query { hull: Hull::RAY, from: point, to: point, filter: Filter::PLAYER };
         let mut contents = Contents::empty();
-        self.surroundings.borrow_mut().round(self.world, point, point).each_touching(
-            point,
-            point,
-            |_, solid| {
-                if !solid.traits.contains(Traits::SURFACE)
-                    && let Contact::StaysInside = self.slanted(solid, &course)
-                {
-                    contents |= solid.contents;
-                }
-                true
-            },
-        );
+        let (mut surroundings, region) = (self.surroundings.borrow_mut(), Bounds::at(point));
+        for (_, solid) in surroundings.round(self.world, region).batches(region).flatten() {
+            if !solid.traits.contains(Traits::SURFACE)
+                && let Contact::StaysInside = self.slanted(solid, &query)
+            {
+                contents |= solid.contents;
+            }
+        }
         contents
     }
 }
 
-/// The least and the greatest corner of all that a course could touch.
+/// All that a course could touch.
 #[inline(always)]
-fn reach_of(course: &Course) -> (Vec3A, Vec3A) {
-    let reach = course.half + ROUNDING_MARGIN;
-    (course.from.min(course.to) - reach, course.from.max(course.to) + reach)
+fn reach_of(course: &Course) -> Bounds {
+    Bounds::between(course.from, course.to).grown(course.half + ROUNDING_MARGIN)
 }
 
 #[cold]
 fn note(log: &RefCell<Vec<Query>>, query: Query) {
     log.borrow_mut().push(query);
-}
-
-/// A [`Sweep`] in the making.
-struct Trace {
-    fraction: f32,
-    normal: Vec3A,
-    start_solid: bool,
-    all_solid: bool,
-    grazed: bool,
-    solid: Option<SolidId>,
-}
-
-impl Trace {
-    const CLEAR: Self = Self {
-        fraction: 1.0,
-        normal: Vec3A::ZERO,
-        start_solid: false,
-        all_solid: false,
-        grazed: false,
-        solid: None,
-    };
-
-    /// Takes in one solid's contact, and returns whether another solid could still matter.
-    /// An entry counts as no earlier than `earliest` when it is weighed against the hit so far.
-    #[inline(always)]
-    fn meet(&mut self, id: SolidId, contact: Contact, earliest: f32) -> bool {
-        match contact {
-            Contact::Clear => {}
-            Contact::Grazes => self.grazed = true,
-            Contact::Hit { entry, normal } => {
-                if entry < self.fraction && earliest < self.fraction {
-                    self.fraction = if entry > 0.0 { entry } else { 0.0 };
-                    (self.normal, self.solid) = (normal, Some(id));
-                }
-            }
-            Contact::StartsInside => {
-                (self.start_solid, self.solid) = (true, self.solid.or(Some(id)))
-            }
-            Contact::StaysInside => {
-                (self.fraction, self.normal) = (0.0, Vec3A::ZERO);
-                (self.start_solid, self.all_solid, self.solid) = (true, true, Some(id));
-                return false;
-            }
-        }
-        true
-    }
 }

@@ -3,8 +3,6 @@
 use std::fmt;
 use std::sync::Arc;
 
-use glam::Vec3A;
-
 use super::clip::{self, Contact, Course};
 use super::{World, WorldBuilder};
 use crate::geometry::Bounds;
@@ -19,7 +17,7 @@ impl Volume {
     /// The space that some convex solids fill, whatever their contents. Nothing if there are none.
     pub fn new(pieces: WorldBuilder) -> Option<Self> {
         let pieces = pieces.build();
-        let bounds = pieces.solids.iter().map(|solid| solid.bounds()).reduce(Bounds::union)?;
+        let bounds = pieces.solids.iter().map(|solid| solid.bounds).reduce(Bounds::union)?;
         Some(Self { bounds, pieces: Arc::new(pieces) })
     }
 
@@ -34,11 +32,11 @@ impl Volume {
     }
 
     fn has_piece_at(&self, space: Bounds) -> bool {
-        let centre = Vec3A::from(space.centre());
+        let centre = space.centre();
         let course = Course { from: centre, to: centre, half: (space.size() * 0.5).into() };
         self.pieces.solids.iter().any(|solid| {
             let planes = &self.pieces.planes[solid.blocks()];
-            solid.bounds().overlaps(space)
+            solid.bounds.overlaps(space)
                 && matches!(clip::convex(solid, planes, &course), Contact::StaysInside)
         })
     }
