@@ -1,4 +1,4 @@
-//! Little-endian numbers from bytes that nobody vouches for.
+//! Little-endian numbers from untrusted bytes, and the checks that every reader makes of them.
 
 use anyhow::{Context, Result, ensure};
 
@@ -6,6 +6,23 @@ use crate::geometry::Vec3;
 
 /// No coordinate may lie further from zero, in units. The engine's world ends at 16,384.
 const FURTHEST: f32 = 1.0e6;
+pub const MIB: u64 = 1 << 20;
+
+/// Refuses a size over a limit. Both are in bytes.
+pub fn check_size(size: u64, limit: u64) -> Result<()> {
+    ensure!(size <= limit, "{size} bytes is over the limit of {} MiB", limit / MIB);
+    Ok(())
+}
+
+/// Reads each item. An error names the item as `what` and its index.
+pub fn read_each<I, T>(
+    what: &str,
+    items: impl Iterator<Item = I>,
+    mut read: impl FnMut(I) -> Result<T>,
+) -> Result<Vec<T>> {
+    let one = |(index, item)| read(item).with_context(|| format!("{what} {index}"));
+    items.enumerate().map(one).collect()
+}
 
 /// Passes a point on if it is finite and within reach of any map.
 pub fn in_range(point: Vec3) -> Result<Vec3> {
@@ -26,9 +43,7 @@ pub struct Record<'a>(pub &'a [u8]);
 
 impl Record<'_> {
     fn array<const N: usize>(self, offset: usize) -> [u8; N] {
-        let mut bytes = [0; N];
-        bytes.copy_from_slice(&self.0[offset..offset + N]);
-        bytes
+        *self.0[offset..].first_chunk().expect("the field lies within its record")
     }
 
     pub fn u8(self, offset: usize) -> u8 {
@@ -60,6 +75,7 @@ impl Record<'_> {
         Vec3::new(self.f32(offset), self.f32(offset + 4), self.f32(offset + 8))
     }
 
+    /// A vector that has passed [`in_range`].
     pub fn point(self, offset: usize) -> Result<Vec3> {
         in_range(self.vector(offset))
     }

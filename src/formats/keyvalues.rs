@@ -6,6 +6,8 @@ use anyhow::{Result, bail, ensure};
 
 const DEEPEST_NESTING: usize = 32;
 const MOST_ENTRIES: usize = 2_000_000;
+/// An error shows no more of a key than this many characters.
+const LONGEST_KEY_SHOWN: usize = 40;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Block {
@@ -41,7 +43,7 @@ impl Block {
         self.texts().rfind(|(name, _)| *name == key).map(|(_, text)| text)
     }
 
-    /// The same as a finite number, if it is one.
+    /// That text as a finite number, if it is one.
     pub fn number(&self, key: &str) -> Option<f32> {
         self.text(key)?.trim().parse().ok().filter(|number: &f32| number.is_finite())
     }
@@ -104,7 +106,9 @@ impl<'a> Parser<'a> {
                 Token::Open => Value::Block(self.block(depth + 1)?),
                 Token::Word(text) if self.has_escapes => Value::Text(unescaped(text)),
                 Token::Word(text) => Value::Text(text.to_owned()),
-                Token::Close | Token::End => bail!("the key {key:.40?} has no value"),
+                Token::Close | Token::End => {
+                    bail!("the key {:?} has no value", format!("{key:.LONGEST_KEY_SHOWN$}"))
+                }
             };
             self.entries += 1;
             ensure!(self.entries <= MOST_ENTRIES, "more keys than the limit of {MOST_ENTRIES}");

@@ -14,7 +14,7 @@ const VERSIONS: RangeInclusive<u32> = 44..=49;
 const HEADER_BYTES: usize = 336;
 
 pub struct Mdl {
-    /// Round both what is seen and what collides.
+    /// The box round both what is seen and what collides.
     pub hull: Bounds,
     pub contents: u32,
     /// A model that is meant to be a physics prop has a block `prop_data` among these.
@@ -35,7 +35,7 @@ pub fn read(bytes: &[u8]) -> Result<Mdl> {
         0 => &[],
         length => slice(bytes, header.index(312), length).context("its keys lie outside it")?,
     };
-    // The game too shrugs at keys that it cannot parse.
+    // Like the game, ignore keys that cannot be parsed.
     let keys = keyvalues::parse(&text::decode(until_nul(keys))).unwrap_or_default();
     Ok(Mdl {
         hull: Bounds::between(header.point(104)?, header.point(116)?),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, ensure};
 
-use super::bytes::{Cursor, Record, in_range, slice, until_nul};
+use super::bytes::{Cursor, Record, in_range, read_each, slice, until_nul};
 use super::{keyvalues, text};
 use crate::geometry::Vec3;
 
@@ -43,12 +43,11 @@ pub fn read(bytes: &[u8]) -> Result<Phy> {
     let count = header.index(8);
     ensure!(count <= MOST_SOLIDS, "it claims {count} solids; the limit is {MOST_SOLIDS}");
     let mut triangles = 0;
-    let mut next = || {
+    let next = |_| {
         let length = cursor.count()?;
         solid(cursor.take(length)?, &mut triangles)
     };
-    let solids = (0..count).map(|n| next().with_context(|| format!("solid {n}")));
-    let solids = solids.collect::<Result<_>>()?;
+    let solids = read_each("solid", 0..count, next)?;
     let keys = keyvalues::parse(&text::decode(until_nul(cursor.rest()))).unwrap_or_default();
     let surface = keys.find("solid").and_then(|solid| solid.text("surfaceprop"));
     let surface = surface.unwrap_or_default().to_lowercase();
@@ -109,7 +108,7 @@ fn piece(bytes: &[u8], at: usize) -> Result<Piece> {
     })
 }
 
-/// An offset before the start comes out past any end.
+/// A position before the start becomes the largest one, so that reading there fails.
 fn moved(at: usize, offset: i32) -> usize {
     at.checked_add_signed(offset as isize).unwrap_or(usize::MAX)
 }

@@ -19,7 +19,7 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
 
 /// Doubles the backslashes of each quoted Windows path, so that `"maps\new"` holds no line feed.
 /// Outside quotes, makes a space of the no-break space that comes with text pasted from a web page.
-fn as_meant(text: &str) -> String {
+pub fn as_meant(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     let mut rest = text;
     while let Some(start) = rest.find(['#', '\'', '"']) {

@@ -16,7 +16,7 @@ const MAP_OPENINGS: [&str; 2] = ["Loading map \"", "Started map \""];
 const STUCK: &str = ">\" stuck (position \"";
 /// What follows one of these was typed by a player.
 const CHAT: [&str; 2] = [">\" say \"", ">\" say_team \""];
-/// An error names so many of a log's maps.
+/// An error names at most this many of a log's maps.
 const MOST_MAPS_NAMED: usize = 5;
 
 /// Where bots were stuck in play on the chosen maps.
@@ -53,7 +53,9 @@ impl ServerLogs {
                 (Line::Stuck(None), _) => damaged += 1,
                 (Line::Stuck(Some(_)), None) => before_a_map += 1,
                 (Line::Stuck(Some(position)), Some(map)) => {
-                    self.positions.get_mut(map).into_iter().for_each(|all| all.push(position));
+                    if let Some(positions) = self.positions.get_mut(map) {
+                        positions.push(position);
+                    }
                 }
                 (Line::Other, _) => {}
             }

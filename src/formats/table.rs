@@ -172,7 +172,7 @@ fn lines(text: &str) -> impl Iterator<Item = (u64, Cow<'_, str>)> {
     })
 }
 
-/// A line from its first character that a spreadsheet would not have added.
+/// A line less the spaces, quotes and delimiters that a spreadsheet may have put round it.
 fn content(line: &str) -> &str {
     line.trim_matches(|c: char| c.is_whitespace() || c == '"' || DELIMITERS.contains(&c))
 }
@@ -216,7 +216,7 @@ fn split(line: &str, delimiter: char) -> Result<StringRecord> {
     Ok(reader.records().next().transpose()?.unwrap_or_else(|| StringRecord::from(vec![""])))
 }
 
-/// How many cells there are up to the last that holds something.
+/// The number of cells up to the last that holds something.
 fn used(cells: &StringRecord) -> usize {
     cells.len() - cells.iter().rev().take_while(|cell| bare(cell).is_empty()).count()
 }

@@ -7,10 +7,18 @@ use super::table::Table;
 use super::{keyvalues, settings};
 use crate::geometry::Vec3;
 
+/// The one line of a result's error.
 #[track_caller]
-fn assert_says<T>(result: anyhow::Result<T>, words: &str) {
+pub fn message<T>(result: anyhow::Result<T>) -> String {
     let message = format!("{:#}", result.err().expect("an error"));
-    assert!(message.contains(words) && !message.contains('\n'), "{message:?} lacks {words:?}");
+    assert!(!message.contains('\n'), "{message}");
+    message
+}
+
+#[track_caller]
+pub fn assert_says<T>(result: anyhow::Result<T>, words: &str) {
+    let message = message(result);
+    assert!(message.contains(words), "{message:?} lacks {words:?}");
 }
 
 fn one_area() -> NavFile {
@@ -126,6 +134,12 @@ fn keyvalues_keep_their_order_and_repeats() {
     assert!(top.texts().eq([("z", r"a b\"), ("z", "x/y*")]));
     assert_eq!(top.text("z"), Some("x/y*"));
     assert_says(keyvalues::parse("a {\n b \"c }"), "line 2: a quote is never closed");
+}
+
+#[test]
+fn an_error_shows_only_the_start_of_a_long_key() {
+    let expected = format!("line 1: the key \"{}\" has no value", "k".repeat(40));
+    assert_eq!(message(keyvalues::parse(&"k".repeat(9999))), expected);
 }
 
 #[derive(Debug, Default, Deserialize, PartialEq)]

@@ -5,11 +5,14 @@ use std::io::Read;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::bytes::{Cursor, until_nul};
+use super::bytes::{Cursor, MIB, check_size, until_nul};
 use super::text;
 
 const MAGIC: u32 = 0x55AA_1234;
-const LARGEST_TREE_MIB: u64 = 64;
+const HEADER_BYTES: u64 = 12;
+/// What version 2 adds to the header.
+const EXTRA_HEADER_BYTES: u64 = 16;
+const LARGEST_TREE: u64 = 64 * MIB;
 const MOST_FILES: usize = 500_000;
 /// The limit on a folder's path, and on a file's name.
 const LONGEST_NAME_BYTES: usize = 260;
@@ -33,19 +36,16 @@ pub fn read(mut file: impl Read, extensions: &[&str]) -> Result<HashMap<String, 
         let mut bytes = Vec::new();
         file.by_ref().take(length).read_to_end(&mut bytes).map(|_| bytes)
     };
-    let header = take(12)?;
+    let header = take(HEADER_BYTES)?;
     let mut cursor = Cursor::new(&header);
     ensure!(cursor.u32().ok() == Some(MAGIC), "not a VPK directory");
     let (version, tree_bytes) = (cursor.u32()?, u64::from(cursor.u32()?));
     let header_bytes = match version {
-        1 => 12,
-        2 => 12 + take(16)?.len() as u64,
+        1 => HEADER_BYTES,
+        2 => HEADER_BYTES + take(EXTRA_HEADER_BYTES)?.len() as u64,
         _ => bail!("the VPK is of version {version}; only 1 and 2 can be read"),
     };
-    ensure!(
-        tree_bytes <= LARGEST_TREE_MIB << 20,
-        "its directory of {tree_bytes} bytes is over the limit of {LARGEST_TREE_MIB} MiB"
-    );
+    check_size(tree_bytes, LARGEST_TREE).context("its directory")?;
     entries(&take(tree_bytes)?, header_bytes + tree_bytes, extensions).context("its directory")
 }
 

@@ -1,9 +1,10 @@
 //! Edits of a mesh, applied to a .nav's data so that the file stays fit for the game.
 //!
-//! What an edit does not touch keeps its bytes, its id and its turn in the file. New areas go last,
+//! What an edit does not touch keeps its bytes, its id and its order in the file. New areas go last,
 //! with ids above the highest.
 
 mod analysis;
+mod slot;
 mod split;
 mod touched;
 
@@ -11,56 +12,13 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, ensure};
 
+pub use slot::Slot;
 pub use touched::Touched;
 
-use super::{Area, AreaFlags, AreaId, AreaIndex, Direction, LadderId};
+use super::{Area, AreaFlags, AreaId, Direction, LadderId};
 use crate::formats::nav::{NavArea, NavFile, NavLadder};
 use crate::geometry::Vec3;
 use analysis::Upkeep;
-
-/// The places at which a ladder names an area.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slot {
-    Forward,
-    Left,
-    Right,
-    Behind,
-    Bottom,
-}
-
-impl Slot {
-    pub const ALL: [Self; 5] = [Self::Forward, Self::Left, Self::Right, Self::Behind, Self::Bottom];
-
-    pub fn name(self) -> &'static str {
-        ["forward", "left", "right", "behind", "bottom"][self as usize]
-    }
-
-    /// The id that a ladder holds here, which is 0 for none.
-    pub fn of(self, ladder: &NavLadder) -> u32 {
-        *self.place_in(&mut ladder.clone())
-    }
-
-    /// The way from a ladder's top to the area in this slot. The bottom has none.
-    pub fn heading(self, ladder: &NavLadder) -> Option<Direction> {
-        let quarter_turns = [2, 3, 1, 0].get(self as usize)?;
-        Some(Direction::ALL[(ladder.direction as usize % 4 + quarter_turns) % 4])
-    }
-
-    fn place_in(self, ladder: &mut NavLadder) -> &mut u32 {
-        match self {
-            Self::Forward => &mut ladder.top_forward,
-            Self::Left => &mut ladder.top_left,
-            Self::Right => &mut ladder.top_right,
-            Self::Behind => &mut ladder.top_behind,
-            Self::Bottom => &mut ladder.bottom_area,
-        }
-    }
-
-    /// The list by which an area in this slot gets on.
-    fn list_in(self, area: &mut NavArea) -> &mut Vec<u32> {
-        if self == Self::Bottom { &mut area.ladders_up } else { &mut area.ladders_down }
-    }
-}
 
 /// An area's north-west, north-east, south-east and south-west corners.
 pub type Corners = [Vec3; 4];
@@ -128,7 +86,7 @@ impl MeshEdit {
         edit.areas_mut().into_iter().map(|area| *area).collect()
     }
 
-    /// The same edit with each of those passed through a function.
+    /// The same edit with a new id for each area that it names.
     pub fn renumbered(mut self, new: impl Fn(AreaId) -> AreaId) -> Self {
         self.areas_mut().into_iter().for_each(|area| *area = new(*area));
         self
@@ -168,6 +126,7 @@ impl Editor {
         Self { next_id: Self::first_free_id(&nav).0, nav, upkeep: Upkeep::default() }
     }
 
+    /// One more than the highest id of an area.
     pub fn first_free_id(nav: &NavFile) -> AreaId {
         AreaId(nav.areas.iter().map(|area| area.id).max().unwrap_or(0).saturating_add(1))
     }
@@ -189,7 +148,7 @@ impl Editor {
 
     /// An area's surface and attributes so far. It has no index, links or ladders.
     pub fn shape(&self, id: AreaId) -> Result<Area> {
-        self.index(id).map(|index| shape(&self.nav.areas[index]))
+        self.index(id).map(|index| self.nav.areas[index].shape())
     }
 
     pub fn finish(mut self) -> NavFile {
@@ -227,13 +186,13 @@ impl Editor {
             MeshEdit::Reshape { area, corners } => {
                 let index = self.index(area)?;
                 let area = &mut self.nav.areas[index];
-                let before = area.clone();
+                let before = area.shape();
                 set_corners(area, corners)?;
                 self.upkeep.reshaped(&before, area);
             }
             MeshEdit::FlipLadder(ladder) => {
                 let ladder = self.ladder(ladder)?;
-                ladder.direction = (ladder.direction % 4 + 2) % 4;
+                ladder.direction = ladder.facing().opposite() as u32;
                 std::mem::swap(&mut ladder.top_forward, &mut ladder.top_behind);
                 std::mem::swap(&mut ladder.top_left, &mut ladder.top_right);
             }
@@ -243,6 +202,7 @@ impl Editor {
             }
             MeshEdit::Attach { ladder, slot, area } => self.attach(ladder, slot, area)?,
             MeshEdit::Bar { area, ladder } => {
+                self.ladder(ladder)?;
                 let area = self.area(area)?;
                 area.ladders_up.retain(|&id| id != ladder.0);
                 area.ladders_down.retain(|&id| id != ladder.0);
@@ -252,6 +212,7 @@ impl Editor {
         Ok(())
     }
 
+    /// The game saves areas in order of id. Only in another file is each one looked at.
     fn index(&self, id: AreaId) -> Result<usize> {
         let areas = &self.nav.areas;
         let sorted = areas.binary_search_by_key(&id.0, |area| area.id).ok();
@@ -285,12 +246,17 @@ impl Editor {
     }
 
     fn attach(&mut self, id: LadderId, slot: Slot, area: Option<AreaId>) -> Result<()> {
-        area.map(|area| self.index(area)).transpose()?;
+        if let Some(area) = area {
+            self.index(area)?;
+        }
         let ladder = self.ladder(id)?;
-        let old = std::mem::replace(slot.place_in(ladder), area.map_or(0, |area| area.0));
+        let old = std::mem::replace(slot.of_mut(ladder), area.map_or(0, |area| area.0));
         let is_same_end = |other: &Slot| (*other == Slot::Bottom) == (slot == Slot::Bottom);
         let stays = Slot::ALL.into_iter().filter(is_same_end).any(|slot| slot.of(ladder) == old);
-        if let (false, Ok(old)) = (stays, self.area(AreaId(old))) {
+        if !stays
+            && old != 0
+            && let Ok(old) = self.area(AreaId(old))
+        {
             slot.list_in(old).retain(|&listed| listed != id.0);
         }
         if let Some(area) = area {
@@ -309,7 +275,7 @@ impl Editor {
         for ladder in &mut self.nav.ladders {
             for slot in Slot::ALL {
                 if is_gone(slot.of(ladder)) {
-                    *slot.place_in(ladder) = 0;
+                    *slot.of_mut(ladder) = 0;
                 }
             }
         }
@@ -324,22 +290,6 @@ impl Editor {
             area.ladders_down.retain(|id| ladders.contains(id));
         }
         self.upkeep.drops_unknown_ids = true;
-    }
-}
-
-/// An area's surface, without its links and ladders.
-fn shape(area: &NavArea) -> Area {
-    Area {
-        index: AreaIndex(u32::MAX),
-        id: AreaId(area.id),
-        flags: AreaFlags::from_bits_retain(area.attributes),
-        north_west: area.north_west,
-        south_east: area.south_east,
-        north_east_z: area.north_east_z,
-        south_west_z: area.south_west_z,
-        links: Default::default(),
-        ladders_up: Vec::new(),
-        ladders_down: Vec::new(),
     }
 }
 

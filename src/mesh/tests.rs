@@ -1,6 +1,7 @@
-//! The search against a plain one with a sorted list, and putting points on areas.
+//! The search against a plain one with a sorted list, putting points on areas, and refused edits.
 
 use super::*;
+use crate::formats::nav::NavArea;
 use crate::random::Random;
 
 fn square(id: u32, corner: [f32; 3]) -> NavArea {
@@ -80,4 +81,11 @@ fn a_point_goes_to_the_same_area_whatever_the_ids_and_order() {
         assert_eq!(corner([25.0, 25.0, 900.0]), Some(corners[2]), "high in the air");
         assert_eq!(corner([301.0, 25.0, 0.0]), None);
     }
+}
+
+#[test]
+fn barring_a_ladder_that_is_not_there_is_an_error() {
+    let file = NavFile { areas: vec![square(1, [0.0; 3])], ..NavFile::default() };
+    let bar = edit::MeshEdit::Bar { area: AreaId(1), ladder: LadderId(7) };
+    assert_eq!(edit::apply(&file, &[bar]).unwrap_err().to_string(), "there is no ladder 7");
 }

@@ -3,14 +3,14 @@
 use std::io::{Read, Seek};
 use std::rc::Rc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::lumps::{Kind, Lump, Lumps};
 use super::materials::Materials;
-use crate::formats::bytes::{Record, in_range};
+use crate::formats::bytes::{Record, in_range, read_each};
 use crate::geometry::{Bounds, Vec3};
 
-/// Leaves name brushes by 16 bits.
+/// A leaf gives each of its brushes as a 16-bit index.
 const MOST_BRUSHES: usize = 65_536;
 const MOST_SIDES_PER_BRUSH: usize = 1024;
 const MOST_SIDES: usize = 2_000_000;
@@ -53,7 +53,7 @@ pub(super) fn read(lumps: &mut Lumps<impl Read + Seek>) -> Result<(Vec<Brush>, V
     let count = brushes.len();
     ensure!(count <= MOST_BRUSHES, "it has {count} brushes; the limit is {MOST_BRUSHES}");
     let mut total = 0;
-    let mut one = |brush: Record| {
+    let one = |brush: Record| {
         let (first, count) = (brush.index(0), brush.index(4));
         ensure!(
             count <= MOST_SIDES_PER_BRUSH,
@@ -65,12 +65,10 @@ pub(super) fn read(lumps: &mut Lumps<impl Read + Seek>) -> Result<(Vec<Brush>, V
         for index in 0..count {
             own.push(side(sides.get(first.saturating_add(index))?, &planes, &mut materials)?);
         }
-        let material = materials.most_telling(own.iter().map(|side| side.material));
+        let material = materials.of_brush(own.iter().map(|side| side.material));
         Ok(Brush { contents: brush.u32(8), sides: own, material })
     };
-    let numbered = brushes.records().enumerate();
-    let read = numbered.map(|(n, brush)| one(brush).with_context(|| format!("brush {n}")));
-    Ok((read.collect::<Result<_>>()?, materials.names))
+    Ok((read_each("brush", brushes.records(), one)?, materials.names))
 }
 
 fn side(side: Record, planes: &Lump, materials: &mut Materials) -> Result<Side> {
@@ -104,17 +102,17 @@ pub(super) fn read_models(
         leaf_brushes: lumps.read(Kind::LEAF_BRUSHES)?,
         steps: 0,
     };
-    let mut one = |number, model: Record| {
+    let one = |(number, model): (usize, Record)| {
         let brushes = trees.brushes_under(number, model.i32(36))?;
         if let Some(&last) = brushes.last() {
             ensure!(last < brush_count, "there is no brush {last}");
         }
         Ok(BrushModel { bounds: Bounds::between(model.point(0)?, model.point(12)?), brushes })
     };
-    let numbered = models.records().enumerate();
-    numbered.map(|(n, model)| one(n, model).with_context(|| format!("model {n}"))).collect()
+    read_each("model", models.records().enumerate(), one)
 }
 
+/// The BSP trees of all models. A negative child is the complement of a leaf's index.
 struct Trees {
     nodes: Lump,
     leaves: Lump,

@@ -3,13 +3,13 @@
 use std::io::{Read, Seek};
 use std::ops::RangeInclusive;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::lumps::{Kind, Lump, Lumps};
-use crate::formats::bytes::{Record, in_range};
+use crate::formats::bytes::{Record, in_range, read_each};
 use crate::geometry::Vec3;
 
-/// A side has two to this power of cells.
+/// A displacement of power p has 2^p cells along each side.
 const POWERS: RangeInclusive<u32> = 1..=4;
 const MOST_DISPLACEMENTS: usize = 32_768;
 /// Without this bit the field is not flags at all.
@@ -60,11 +60,10 @@ pub(super) fn read(lumps: &mut Lumps<impl Read + Seek>) -> Result<Vec<Displaceme
         edges: lumps.read(Kind::EDGES)?,
         vertices: lumps.read(Kind::VERTICES)?,
     };
-    let one =
-        |(n, record)| sources.displacement(record).with_context(|| format!("displacement {n}"));
-    records.records().enumerate().map(one).collect()
+    read_each("displacement", records.records(), |record| sources.displacement(record))
 }
 
+/// The lumps that a displacement's record points into.
 struct Sources {
     offsets: Lump,
     faces: Lump,

@@ -6,14 +6,16 @@ use std::ops::{Range, RangeInclusive};
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 
-use crate::formats::bytes::{Cursor, Record, slice};
+use crate::formats::bytes::{Cursor, MIB, Record, check_size, slice};
 use crate::formats::lzma;
 
 const VERSIONS: RangeInclusive<u32> = 19..=21;
 const ENTRY_BYTES: usize = 16;
-const HEADER_BYTES: usize = 8 + 64 * ENTRY_BYTES;
-/// The limit on a lump that is read, packed or unpacked, in MiB.
-const LARGEST_LUMP_MIB: usize = 64;
+/// The mark and the version, which are all that [`check_start`] needs.
+pub const START_BYTES: usize = 8;
+const HEADER_BYTES: usize = START_BYTES + 64 * ENTRY_BYTES;
+/// The limit on a lump that is read, packed or unpacked.
+const LARGEST_LUMP: u64 = 64 * MIB;
 /// `LZMA`, the unpacked size and the packed size.
 const LZMA_HEADER_BYTES: usize = 12;
 
@@ -72,14 +74,19 @@ impl Lump {
         self.bytes.chunks_exact(self.kind.record_bytes).map(Record)
     }
 
-    pub fn get(&self, index: usize) -> Result<Record<'_>> {
+    pub fn find(&self, index: usize) -> Option<Record<'_>> {
         let size = self.kind.record_bytes;
-        let record = slice(&self.bytes, index.saturating_mul(size), size).map(Record);
-        record.with_context(|| format!("there is no {} {index}", self.kind.name))
+        slice(&self.bytes, index.saturating_mul(size), size).map(Record)
+    }
+
+    /// As `find`, but a missing record is an error.
+    pub fn get(&self, index: usize) -> Result<Record<'_>> {
+        self.find(index).with_context(|| format!("there is no {} {index}", self.kind.name))
     }
 }
 
-pub(super) fn check_start(start: &[u8]) -> Result<()> {
+/// Refuses a file whose first bytes are not those of a map that can be read.
+pub fn check_start(start: &[u8]) -> Result<()> {
     ensure!(!start.is_empty(), "the file is empty");
     let version =
         start.strip_prefix(b"VBSP").context("not a Source map: it lacks the mark VBSP")?;
@@ -93,6 +100,7 @@ pub(super) fn check_start(start: &[u8]) -> Result<()> {
     Ok(())
 }
 
+/// An open .bsp. It hashes every byte that it reads.
 pub(super) struct Lumps<'f, F> {
     file: &'f mut F,
     file_size: u64,
@@ -129,7 +137,7 @@ impl<'f, F: Read + Seek> Lumps<'f, F> {
     }
 
     fn entry(&self, kind: Kind) -> Record<'_> {
-        Record(&self.header[8 + kind.number * ENTRY_BYTES..])
+        Record(&self.header[START_BYTES + kind.number * ENTRY_BYTES..])
     }
 
     pub fn version(&self, kind: Kind) -> u32 {
@@ -174,7 +182,7 @@ impl<'f, F: Read + Seek> Lumps<'f, F> {
     }
 
     pub fn bytes_at(&mut self, offset: u64, length: usize) -> Result<Vec<u8>> {
-        check_size(length)?;
+        check_size(length as u64, LARGEST_LUMP)?;
         ensure!(
             length == 0 || offset + length as u64 <= self.file_size,
             "it runs past the end of the file"
@@ -187,17 +195,9 @@ impl<'f, F: Read + Seek> Lumps<'f, F> {
     }
 }
 
-fn check_size(size: usize) -> Result<()> {
-    ensure!(
-        size <= LARGEST_LUMP_MIB << 20,
-        "{size} bytes is over the limit of {LARGEST_LUMP_MIB} MiB"
-    );
-    Ok(())
-}
-
 fn unpack(bytes: &[u8]) -> Result<Vec<u8>> {
     let mut cursor = Cursor::new(bytes);
     let size = cursor.record(LZMA_HEADER_BYTES)?.index(4);
-    check_size(size).context("its unpacked size")?;
+    check_size(size as u64, LARGEST_LUMP).context("its unpacked size")?;
     lzma::unpack(cursor.rest(), size)
 }

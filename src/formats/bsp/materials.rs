@@ -1,6 +1,5 @@
 //! The names of brushes' materials. One that is missing is no error.
 
-use std::collections::HashMap;
 use std::io::{Read, Seek};
 use std::rc::Rc;
 
@@ -19,54 +18,48 @@ pub(super) struct Materials {
     textures: Lump,
     offsets: Lump,
     text: Lump,
-    /// For each entry of `info` that has been met, its index in `names`.
-    by_info: Vec<Option<usize>>,
-    by_texture: HashMap<usize, usize>,
+    /// For each texture that has been met, its index in `names`.
+    by_texture: Vec<Option<usize>>,
     /// The first is empty, and stands for a material that the map does not name.
     pub names: Vec<Rc<str>>,
 }
 
 impl Materials {
     pub fn read(lumps: &mut Lumps<impl Read + Seek>) -> Result<Self> {
+        let (info, textures) = (lumps.read(Kind::TEXTURE_INFO)?, lumps.read(Kind::TEXTURES)?);
         Ok(Self {
-            info: lumps.read(Kind::TEXTURE_INFO)?,
-            textures: lumps.read(Kind::TEXTURES)?,
+            by_texture: vec![None; textures.len()],
+            info,
+            textures,
             offsets: lumps.read(Kind::NAME_OFFSETS)?,
             text: lumps.read(Kind::NAME_TEXT)?,
-            by_info: Vec::new(),
-            by_texture: HashMap::new(),
             names: vec![Rc::default()],
         })
     }
 
     /// The index in `names` of a side's material.
     pub fn of_side(&mut self, info: u16) -> usize {
-        let info = usize::from(info);
-        if info >= self.info.len() {
+        let texture = self.info.find(info.into()).map(|record| record.index(68));
+        let Some(texture) = texture.filter(|&texture| texture < self.by_texture.len()) else {
             return 0;
-        }
-        if let Some(&Some(known)) = self.by_info.get(info) {
+        };
+        if let Some(known) = self.by_texture[texture] {
             return known;
         }
-        let texture = self.info.get(info).map_or(usize::MAX, |record| record.index(68));
-        if !self.by_texture.contains_key(&texture) {
-            self.by_texture.insert(texture, self.names.len());
-            self.names.push(self.name(texture).unwrap_or_default().into());
-        }
-        self.by_info.resize(self.by_info.len().max(info + 1), None);
-        *self.by_info[info].insert(self.by_texture[&texture])
+        self.names.push(self.name(texture).unwrap_or_default().into());
+        *self.by_texture[texture].insert(self.names.len() - 1)
     }
 
-    /// Of some materials, the first that a mapper would know a brush by.
-    pub fn most_telling(&self, materials: impl Iterator<Item = usize> + Clone) -> Rc<str> {
+    /// The material that a mapper would know a brush by: of its sides', the first that is drawn.
+    pub fn of_brush(&self, materials: impl Iterator<Item = usize> + Clone) -> Rc<str> {
         let mut named = materials.map(|index| &self.names[index]).filter(|name| !name.is_empty());
         let first = named.clone().next();
         named.find(|name| &***name != NODRAW).or(first).cloned().unwrap_or_default()
     }
 
     fn name(&self, texture: usize) -> Option<String> {
-        let texture = self.textures.get(texture).ok()?;
-        let start = self.offsets.get(texture.index(12)).ok()?.index(0);
+        let texture = self.textures.find(texture)?;
+        let start = self.offsets.find(texture.index(12))?.index(0);
         let bytes = self.text.bytes().get(start..)?;
         let bytes = until_nul(&bytes[..bytes.len().min(LONGEST_NAME_BYTES)]);
         let name = text::game_name(&text::decode(bytes));

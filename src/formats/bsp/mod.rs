@@ -14,8 +14,9 @@ use anyhow::{Context, Result, ensure};
 
 pub use brushes::{Brush, BrushModel, Side};
 pub use displacements::Displacement;
+pub use lumps::{START_BYTES, check_start};
 pub use pak::Pak;
-pub use static_props::StaticProp;
+pub use static_props::{LARGEST_SCALE, StaticProp};
 
 use super::bytes::until_nul;
 use super::keyvalues::{self, Block};
@@ -30,7 +31,7 @@ pub struct Bsp {
     /// One block for each entity.
     pub entities: Block,
     pub brushes: Vec<Brush>,
-    /// In lower case. Sides count them.
+    /// In lower case. [`Side::material`] is an index into these.
     pub materials: Vec<Rc<str>>,
     /// The first is the world.
     pub models: Vec<BrushModel>,
@@ -53,9 +54,4 @@ pub fn read(file: &mut (impl Read + Seek)) -> Result<Bsp> {
     let static_props = static_props::read(&mut lumps).context("the static props")?;
     let (size, digest) = (lumps.file_size(), lumps.digest());
     Ok(Bsp { size, entities, brushes, materials, models, displacements, static_props, digest })
-}
-
-/// Refuses a file whose first bytes are not those of a map that can be read.
-pub fn check_start(start: &[u8]) -> Result<()> {
-    lumps::check_start(start)
 }

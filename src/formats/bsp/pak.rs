@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use sha2::{Digest, Sha256};
 use zip::{CompressionMethod, ZipArchive};
 
 use super::lumps::{Kind, Lumps};
-use crate::formats::{lzma, text};
+use crate::formats::{check_size, lzma, text};
 
 /// Before an entry's LZMA properties come the packer's version and the properties' length.
 const LZMA_PREFIX_BYTES: usize = 4;
@@ -52,8 +52,7 @@ impl<F: Read + Seek> Pak<F> {
     pub fn read(&mut self, name: &str, limit: u64) -> Result<Option<Vec<u8>>> {
         let Some(&index) = self.by_name.get(name) else { return Ok(None) };
         let mut entry = self.archive.by_index_raw(index)?;
-        let size = entry.size().max(entry.compressed_size());
-        ensure!(size <= limit, "{size} bytes is over the limit of {} MiB", limit >> 20);
+        check_size(entry.size().max(entry.compressed_size()), limit)?;
         let mut bytes = Vec::new();
         entry.read_to_end(&mut bytes)?;
         match entry.compression() {

@@ -6,10 +6,11 @@ use std::rc::Rc;
 use anyhow::{Context, Result, ensure};
 
 use super::lumps::{Kind, Lumps};
-use crate::formats::bytes::{Cursor, Record, until_nul};
+use crate::formats::bytes::{Cursor, Record, read_each, until_nul};
 use crate::formats::text;
 use crate::geometry::Vec3;
 
+/// `sprp`, as a little-endian number.
 const ID: &[u8] = b"prps";
 const ENTRY_BYTES: usize = 16;
 const COMPRESSED: u16 = 0x1;
@@ -18,7 +19,7 @@ const NAME_BYTES: usize = 128;
 const SHORTEST_PROP_BYTES: usize = 56;
 const SCALED_VERSION: u16 = 11;
 const SCALE_OFFSET: usize = 76;
-const LARGEST_SCALE: f32 = 1000.0;
+pub const LARGEST_SCALE: f32 = 1000.0;
 const MOST_PROPS: usize = 262_144;
 
 pub struct StaticProp {
@@ -78,6 +79,5 @@ fn parse(bytes: &[u8], version: u16) -> Result<Vec<StaticProp>> {
             solid: prop.u8(30),
         })
     };
-    let numbered = cursor.records(count, stride)?.enumerate();
-    numbered.map(|(n, prop)| one(prop).with_context(|| format!("prop {n}"))).collect()
+    read_each("prop", cursor.records(count, stride)?, one)
 }

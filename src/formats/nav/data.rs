@@ -1,7 +1,7 @@
 //! All that a .nav holds. Ids are as stored: 0 means none, and any may dangle.
 
 use super::{Approach, Encounter, HidingSpot, List, Visible};
-use crate::geometry::Vec3;
+use crate::geometry::{Bounds, Vec3};
 
 pub(super) const MAGIC: u32 = 0xFEED_FACE;
 pub(super) const NEWEST_VERSION: u32 = 16;
@@ -67,13 +67,6 @@ impl Default for NavFile {
     }
 }
 
-impl NavFile {
-    /// Whether the file's version has room for what each area sees.
-    pub fn stores_visibility(&self) -> bool {
-        self.version >= since::VISIBILITY
-    }
-}
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct NavArea {
     pub id: u32,
@@ -104,6 +97,13 @@ pub struct NavArea {
     pub game_approaches: List<Approach>,
     /// Only in [`Layout::TeamFortress`].
     pub game_flags: u32,
+}
+
+impl NavArea {
+    /// The box between its north-west and south-east corners.
+    pub fn extent(&self) -> Bounds {
+        Bounds::between(self.north_west, self.south_east)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

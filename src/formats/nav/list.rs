@@ -61,10 +61,6 @@ impl<T: Entry> List<T> {
     pub fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
         *self = self.iter().filter(keep).collect();
     }
-
-    pub fn push(&mut self, entry: T) {
-        *self = self.iter().chain([entry]).collect();
-    }
 }
 
 fn take<'a, T: Entry>(cursor: &mut Cursor<'a>, count: usize) -> Result<&'a [u8]> {
@@ -104,6 +100,21 @@ pub struct Visible {
     pub id: u32,
     /// 0 not at all, 1 in part, 2 or 3 wholly.
     pub value: u8,
+}
+
+impl Visible {
+    /// An entry that overrules an inherited one.
+    pub fn hidden(id: u32) -> Self {
+        Self { id, value: 0 }
+    }
+
+    pub fn partly(id: u32) -> Self {
+        Self { id, value: 1 }
+    }
+
+    pub fn is_seen(&self) -> bool {
+        self.value != 0
+    }
 }
 
 impl Entry for Visible {

@@ -18,21 +18,28 @@ impl NavFile {
 impl Sight<'_> {
     /// The areas that one sees: its own entries, then the inherited ones that it does not amend.
     pub fn from(&self, area: &NavArea) -> Vec<Visible> {
-        let own = area.visible.iter().filter(|entry| entry.value != 0);
-        own.chain(self.inherited(area)).collect()
+        self.seen(area).collect()
     }
 
     /// An analysed area sees at least itself.
     pub fn sees_any(&self, area: &NavArea) -> bool {
-        area.visible.iter().any(|entry| entry.value != 0) || self.inherited(area).next().is_some()
+        self.seen(area).next().is_some()
     }
 
     /// Inheritance is one step deep, and a source that is missing is none.
-    fn inherited(&self, area: &NavArea) -> impl Iterator<Item = Visible> {
+    fn seen(&self, area: &NavArea) -> impl Iterator<Item = Visible> {
         let source = self.lists.get(&area.inherits_from).filter(|_| area.inherits_from != 0);
-        source.into_iter().flat_map(|list| {
-            let amended: HashSet<u32> = area.visible.iter().map(|entry| entry.id).collect();
-            list.iter().filter(move |entry| entry.value != 0 && !amended.contains(&entry.id))
-        })
+        area.visible.over(source.copied())
+    }
+}
+
+impl List<Visible> {
+    /// The areas that are seen by this list when it amends an inherited one.
+    pub fn over(&self, inherited: Option<&Self>) -> impl Iterator<Item = Visible> {
+        let kept = inherited.into_iter().flat_map(|list| {
+            let amended: HashSet<u32> = self.iter().map(|entry| entry.id).collect();
+            list.iter().filter(move |entry| !amended.contains(&entry.id))
+        });
+        self.iter().chain(kept).filter(Visible::is_seen)
     }
 }

@@ -4,34 +4,35 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::shape;
 use crate::formats::nav::{Approach, HidingSpot, List, NavArea, NavFile, Visible};
-use crate::geometry::{Bounds, Vec3};
+use crate::geometry::Vec3;
+use crate::mesh::Area;
 
-const PARTLY_VISIBLE: u8 = 1;
 /// A new area touches those that come this near, in units.
 const TOUCHING: Vec3 = Vec3::new(1.0, 1.0, 18.0);
 
 #[derive(Clone, Default)]
 pub(super) struct Upkeep {
-    /// For each area that is gone, those that took its place.
-    heirs: HashMap<u32, Vec<u32>>,
+    /// For each area that is gone, those that replace it.
+    successors: HashMap<u32, Vec<u32>>,
     /// The areas that cover ground which was not analysed.
     grown: BTreeSet<u32>,
+    /// The hiding spots of deleted areas.
     lost_spots: HashSet<u32>,
+    /// Whether ids that never named an area go too.
     pub drops_unknown_ids: bool,
 }
 
 impl Upkeep {
     pub fn split(&mut self, whole: u32, halves: [u32; 2]) {
-        self.heirs.insert(whole, halves.into());
+        self.successors.insert(whole, halves.into());
         if self.grown.remove(&whole) {
             self.grown.extend(halves);
         }
     }
 
     pub fn deleted(&mut self, gone: &NavArea, nav: &mut NavFile) {
-        self.heirs.insert(gone.id, Vec::new());
+        self.successors.insert(gone.id, Vec::new());
         self.grown.remove(&gone.id);
         self.lost_spots.extend(gone.hiding_spots.iter().map(|spot| spot.id));
         disinherit(nav, gone.id, &gone.visible);
@@ -42,8 +43,8 @@ impl Upkeep {
     }
 
     /// A hiding spot that is left outside moves to the nearest point inside.
-    pub fn reshaped(&mut self, before: &NavArea, area: &mut NavArea) {
-        let (before, after) = (shape(before), shape(area));
+    pub fn reshaped(&mut self, before: &Area, area: &mut NavArea) {
+        let after = area.shape();
         if !before.covers(after.north_west) || !before.covers(after.south_east) {
             self.grown(area.id);
         }
@@ -55,25 +56,30 @@ impl Upkeep {
     }
 
     pub fn finish(&self, nav: &mut NavFile) {
-        if !self.heirs.is_empty() || self.drops_unknown_ids {
+        if !self.successors.is_empty() || self.drops_unknown_ids {
             let held: HashSet<u32> = nav.areas.iter().map(|area| area.id).collect();
             let is_gone = |id| match self.drops_unknown_ids {
                 true => id != 0 && !held.contains(&id),
-                false => self.heirs.contains_key(&id),
+                false => self.successors.contains_key(&id),
             };
             nav.areas.iter_mut().for_each(|area| self.rename(area, is_gone));
         }
-        for &area in &self.grown {
+        if !self.grown.is_empty() {
             nav.analysed = false;
-            see_as_neighbours_do(nav, area);
+            let sight = nav.sight();
+            if nav.areas.iter().any(|area| sight.sees_any(area)) {
+                self.grown.iter().for_each(|&area| see_as_neighbours_do(nav, area));
+            }
         }
     }
 
-    /// Puts the heirs of each gone area in its place, and drops the paths that went through one.
+    /// Names the successors of each gone area instead of it, and drops the paths that went through one.
     fn rename(&self, area: &mut NavArea, is_gone: impl Fn(u32) -> bool) {
         if area.visible.iter().any(|entry| is_gone(entry.id)) {
             let mut entries = Vec::with_capacity(area.visible.len());
-            area.visible.iter().for_each(|entry| self.push_heirs(entry, &is_gone, &mut entries));
+            area.visible
+                .iter()
+                .for_each(|entry| self.push_successors(entry, &is_gone, &mut entries));
             area.visible = entries.into_iter().collect();
         }
         if is_gone(area.inherits_from) {
@@ -89,12 +95,17 @@ impl Upkeep {
         area.game_approaches.retain(is_whole);
     }
 
-    fn push_heirs(&self, entry: Visible, is_gone: &impl Fn(u32) -> bool, out: &mut Vec<Visible>) {
+    fn push_successors(
+        &self,
+        entry: Visible,
+        is_gone: &impl Fn(u32) -> bool,
+        out: &mut Vec<Visible>,
+    ) {
         if !is_gone(entry.id) {
             return out.push(entry);
         }
-        for &id in self.heirs.get(&entry.id).into_iter().flatten() {
-            self.push_heirs(Visible { id, ..entry }, is_gone, out);
+        for &id in self.successors.get(&entry.id).into_iter().flatten() {
+            self.push_successors(Visible { id, ..entry }, is_gone, out);
         }
     }
 }
@@ -102,9 +113,7 @@ impl Upkeep {
 /// Gives each area that inherits from a source a whole list of its own.
 fn disinherit(nav: &mut NavFile, source: u32, inherited: &List<Visible>) {
     for heir in nav.areas.iter_mut().filter(|area| area.inherits_from == source) {
-        let amended: HashSet<u32> = heir.visible.iter().map(|entry| entry.id).collect();
-        let kept = inherited.iter().filter(|entry| !amended.contains(&entry.id));
-        heir.visible = heir.visible.iter().chain(kept).filter(|entry| entry.value != 0).collect();
+        heir.visible = heir.visible.over(Some(inherited)).collect();
         heir.inherits_from = 0;
     }
 }
@@ -113,33 +122,32 @@ fn disinherit(nav: &mut NavFile, source: u32, inherited: &List<Visible>) {
 fn see_as_neighbours_do(nav: &mut NavFile, id: u32) {
     let Some(index) = nav.areas.iter().position(|area| area.id == id) else { return };
     let (area, sight) = (&nav.areas[index], nav.sight());
-    let bounds = |area: &NavArea| Bounds::between(area.north_west, area.south_east);
-    let reach = bounds(area).grown(TOUCHING);
+    let reach = area.extent().grown(TOUCHING);
     let is_neighbour = |other: &&NavArea| {
-        reach.overlaps(bounds(other)) || area.links.iter().any(|side| side.contains(&other.id))
+        reach.overlaps(other.extent()) || area.links.iter().any(|side| side.contains(&other.id))
     };
     let neighbours: Vec<&NavArea> = nav.areas.iter().filter(is_neighbour).collect();
-    if !nav.areas.iter().any(|area| sight.sees_any(area)) {
-        return;
-    }
     let seen = neighbours.iter().flat_map(|other| sight.from(other)).map(|entry| entry.id);
-    let mut news: BTreeSet<u32> = seen.chain(neighbours.iter().map(|other| other.id)).collect();
+    let mut gained: BTreeSet<u32> = seen.chain(neighbours.iter().map(|other| other.id)).collect();
     let mut list = sight.from(area);
-    list.iter().for_each(|entry| _ = news.remove(&entry.id));
-    let viewers: HashSet<u32> = list.iter().map(|entry| entry.id).chain(news.clone()).collect();
-    list.extend(news.iter().map(|&id| Visible { id, value: PARTLY_VISIBLE }));
+    let kept: HashSet<u32> = list.iter().map(|entry| entry.id).collect();
+    gained.retain(|id| !kept.contains(id));
+    list.extend(gained.iter().copied().map(Visible::partly));
 
     let old_list = nav.areas[index].visible.clone();
     disinherit(nav, id, &old_list);
     (nav.areas[index].visible, nav.areas[index].inherits_from) = (list.into_iter().collect(), 0);
     for other in nav.areas.iter_mut().filter(|other| other.id != id) {
         let has_entry = || other.visible.iter().any(|entry| entry.id == id);
-        // An area that does not see it must not come to inherit the sight of it.
-        let is_heir_in_the_dark =
-            news.contains(&other.inherits_from) && !viewers.contains(&other.id);
-        if news.contains(&other.id) || (is_heir_in_the_dark && !has_entry()) {
-            other.visible.retain(|entry| entry.id != id);
-            other.visible.push(Visible { id, value: u8::from(news.contains(&other.id)) });
-        }
+        let entry = if gained.contains(&other.id) {
+            Visible::partly(id)
+        } else if gained.contains(&other.inherits_from) && !kept.contains(&other.id) && !has_entry()
+        {
+            // An area that does not see it must not come to inherit the sight of it.
+            Visible::hidden(id)
+        } else {
+            continue;
+        };
+        other.visible = other.visible.iter().filter(|old| old.id != id).chain([entry]).collect();
     }
 }

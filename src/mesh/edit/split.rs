@@ -2,11 +2,11 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Editor, Slot, shape};
+use super::{Editor, Slot};
 use crate::formats::nav::{List, NavArea};
 use crate::mesh::{AreaId, Direction};
 
-/// The editor refuses a cut nearer to an edge than this, in units.
+/// The game's editor refuses a cut nearer to an edge than this, in units.
 const LEAST_HALF: f32 = 1.0;
 
 /// Where an area is cut, and the halves that come of it.
@@ -40,7 +40,7 @@ impl Editor {
             half.ladders_down.extend(whole.ladders_down.contains(&ladder.id).then_some(ladder.id));
             for slot in Slot::ALL {
                 if slot.of(ladder) == whole.id {
-                    *slot.place_in(ladder) = half.id;
+                    *slot.of_mut(ladder) = half.id;
                 }
             }
         }
@@ -54,7 +54,7 @@ impl Halves {
     /// They are linked to each other and to nothing else.
     fn of(whole: &NavArea, axis: usize, at: f32, ids: [u32; 2]) -> Self {
         let onward = [Direction::East, Direction::South][axis];
-        let surface = shape(whole);
+        let surface = whole.shape();
         let areas = [0, 1].map(|half| {
             let mut ends = [whole.north_west, whole.south_east];
             ends[1 - half][axis] = at;
@@ -91,14 +91,14 @@ impl Halves {
         first..=first.max(usize::from(other.south_east[self.axis] > self.at))
     }
 
-    /// Points what another area says of the whole at the halves.
+    /// Makes another area's links to the whole, and its inherited visibility, name the halves.
     fn redirect(&self, other: &mut NavArea, whole: &NavArea) {
         if other.inherits_from == whole.id {
             other.inherits_from = self.areas[0].id;
         }
         for side in Direction::ALL {
             let list = &other.links[side as usize];
-            let Some(turn) = list.iter().position(|&id| id == whole.id) else { continue };
+            let Some(index) = list.iter().position(|&id| id == whole.id) else { continue };
             let is_one_way = !whole.links[side.opposite() as usize].contains(&other.id);
             let halves = if is_one_way && side.axis() == self.axis {
                 // A drop can come down in the middle of the area below.
@@ -112,7 +112,7 @@ impl Halves {
             };
             let list = &mut other.links[side as usize];
             list.retain(|&id| id != whole.id);
-            list.splice(turn..turn, halves.map(|half| self.areas[half].id));
+            list.splice(index..index, halves.map(|half| self.areas[half].id));
         }
     }
 }

@@ -1,13 +1,14 @@
 //! What the difference between two meshes of one level can have changed for a bot.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::geometry::{Bounds, Vec3};
 use crate::mesh::locator::Locator;
 use crate::mesh::{Area, AreaId, AreaIndex, Direction, Ladder, LadderId, LadderIndex, Link, Mesh};
 
-/// A bot takes an area for its own from this far to the side or below, and from this far above.
+/// A bot can take itself to be in an area from this far beside or below it, in units.
 const SENSED_BESIDE: f32 = 50.0;
+/// The same from above it.
 const SENSED_FROM_ABOVE: f32 = 120.0;
 
 /// Areas and ladders are paired by id, so a renumbered mesh is touched all over.
@@ -45,8 +46,9 @@ impl Touched {
                     }
                 }
             }
+            let twins: HashMap<_, _> = other.ladders().iter().map(|twin| (twin.id, twin)).collect();
             for ladder in this.ladders() {
-                let twin = other.ladders().iter().find(|twin| twin.id == ladder.id);
+                let twin = twins.get(&ladder.id);
                 if twin.is_none_or(|twin| facts(this, ladder) != facts(other, twin)) {
                     ladders.insert(ladder.id);
                 }
@@ -79,6 +81,7 @@ fn lists<'a>(mesh: &'a Mesh, area: &'a Area) -> impl Iterator<Item = (usize, u32
     floor.chain(ladders(4, &area.ladders_up)).chain(ladders(5, &area.ladders_down))
 }
 
+/// All that a bot can tell of a ladder, with its areas by id.
 fn facts(mesh: &Mesh, ladder: &Ladder) -> impl PartialEq + use<> {
     let id = |slot: Option<AreaIndex>| slot.map(|area| mesh[area].id);
     let tops = [ladder.top_forward, ladder.top_left, ladder.top_right, ladder.top_behind].map(id);
