@@ -1,10 +1,11 @@
 //! A folder of copied game files, which can stand in for the game.
 
 use std::collections::HashMap;
-use std::fs;
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::files::{self, about};
 use super::game::is_mod_folder;
@@ -45,7 +46,7 @@ impl Collection {
         Ok(())
     }
 
-    /// Keeps the letter case of what is there already, which a second spelling would not hide.
+    /// Keeps the letter case of what is there already, so that an older copy is replaced.
     fn path_of(&self, name: &str) -> PathBuf {
         name.split('/').fold(self.folder.clone(), |path, part| paths::local_path(&path.join(part)))
     }
@@ -61,11 +62,10 @@ impl Collection {
 
 /// Writes a file whole or not at all.
 fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let partial = path.with_added_extension("partial");
-    let written = fs::write(&partial, bytes).and_then(|()| fs::rename(&partial, path));
-    if written.is_err() {
-        fs::remove_file(&partial).ok();
-    }
-    Ok(written?)
+    let folder = path.parent().context("it has no folder")?;
+    fs::create_dir_all(folder)?;
+    // A plain temporary file could be read by its owner alone.
+    let mut partial = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+    partial.write_all(bytes)?;
+    Ok(partial.into_temp_path().persist(path).map_err(|failure| failure.error)?)
 }

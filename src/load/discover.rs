@@ -229,10 +229,10 @@ impl Search {
     fn map_for(&mut self, folder: &Path, name: &str) -> Option<PathBuf> {
         self.named(folder, name, FileKind::Bsp).or_else(|| {
             // The folder may be the current one, whose name the path does not show.
-            let mut spellings = [folder.to_owned()].into_iter().chain(paths::whole(folder));
+            let mut spellings = [folder.to_owned()].into_iter().chain(paths::absolute(folder));
             let apart = spellings.find(|folder| paths::is_named(folder, MESH_FOLDER))?;
             self.named(folder_of(&apart), name, FileKind::Bsp).or_else(|| {
-                let downloads = self.downloads(paths::whole(&apart)?.parent()?.parent()?)?;
+                let downloads = self.downloads(paths::absolute(&apart)?.parent()?.parent()?)?;
                 self.named(&downloads, name, FileKind::Bsp)
             })
         })

@@ -7,15 +7,15 @@ use crate::world::{Source, Volume};
 pub(super) const PLAIN_SPAWN: &str = "info_player_start";
 /// Each class of spawn, with the number of its team if the class decides that.
 const SPAWNS: [(&str, Option<Team>); 9] = [
-    ("info_player_attacker", Some(Team(2))),
-    ("info_player_defender", Some(Team(3))),
+    ("info_player_attacker", Some(Team::ATTACKERS)),
+    ("info_player_defender", Some(Team::DEFENDERS)),
     ("info_player_deathmatch", None),
     (PLAIN_SPAWN, None),
-    ("info_player_terrorist", Some(Team(2))),
-    ("info_player_counterterrorist", Some(Team(3))),
+    ("info_player_terrorist", Some(Team::ATTACKERS)),
+    ("info_player_counterterrorist", Some(Team::DEFENDERS)),
     ("info_player_teamspawn", None),
-    ("info_player_combine", Some(Team(2))),
-    ("info_player_rebel", Some(Team(3))),
+    ("info_player_combine", Some(Team::ATTACKERS)),
+    ("info_player_rebel", Some(Team::DEFENDERS)),
 ];
 pub(super) const GHOST_SPAWN: &str = "neo_ghostspawnpoint";
 const JUGGERNAUT_SPAWN: &str = "neo_juggernautspawnpoint";
@@ -53,9 +53,15 @@ impl Features {
     }
 }
 
-/// A team's number in the game. 2 is NT;RE's attackers and 3 its defenders.
+/// A team's number in the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Team(pub u8);
+
+impl Team {
+    /// The first team that plays. Lower numbers stand for no team and for spectators.
+    pub(super) const ATTACKERS: Self = Self(2);
+    const DEFENDERS: Self = Self(3);
+}
 
 /// A place where bots start or go.
 #[derive(Clone, Debug, PartialEq)]

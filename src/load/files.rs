@@ -10,16 +10,13 @@ use sha2::{Digest, Sha256};
 
 use super::names;
 use crate::formats::nav::{self, NavFile};
-use crate::formats::{bsp, text};
+use crate::formats::{MIB, bsp, check_size, text};
 
-const MIB: u64 = 1 << 20;
 const LARGEST_TEXT: u64 = 128 * MIB;
 pub(super) const LARGEST_SCENE: u64 = 16 * MIB;
 pub(super) const LARGEST_MESH: u64 = 256 * MIB;
 /// Offsets in a .bsp have 31 bits.
 const LARGEST_UNPACKED_MAP: u64 = 2048 * MIB;
-/// A .bsp's mark and version.
-const MAP_START_BYTES: u64 = 8;
 const LFS_POINTER_START: &[u8; 23] = b"version https://git-lfs";
 const BZIP2_FAULT: &str = "cannot unpack it as bzip2";
 
@@ -50,7 +47,7 @@ pub(super) fn about<T>(path: &Path, work: impl FnOnce() -> Result<T>) -> Result<
 pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let file = open(path)?;
     let size = file.metadata()?.len();
-    ensure!(size <= limit, "{size} bytes is over the limit of {} MiB", limit / MIB);
+    check_size(size, limit)?;
     let mut bytes = Vec::with_capacity(size as usize);
     if names::is_packed(path) {
         unpack(MultiBzDecoder::new(BufReader::new(file)), &mut bytes, limit)?;
@@ -68,7 +65,7 @@ pub(super) fn open_map(path: &Path) -> Result<File> {
     }
     let mut decoder = MultiBzDecoder::new(BufReader::new(file));
     let mut start = Vec::new();
-    decoder.by_ref().take(MAP_START_BYTES).read_to_end(&mut start).context(BZIP2_FAULT)?;
+    decoder.by_ref().take(bsp::START_BYTES as u64).read_to_end(&mut start).context(BZIP2_FAULT)?;
     bsp::check_start(&start)?;
     let unpacked =
         tempfile::tempfile().context("cannot make a temporary file to unpack it into")?;

@@ -21,7 +21,7 @@ pub struct Loader {
     game: Game,
 }
 
-/// What could not be had for a map. The fields are as in [`Map`].
+/// What could not be had for a map. The fields are as in [`Level`] and [`Map`].
 #[derive(Default)]
 pub struct Shortfall {
     pub missing_models: Vec<MissingModel>,
@@ -30,8 +30,8 @@ pub struct Shortfall {
 }
 
 impl Loader {
-    /// Each path is a mod's folder, a plain folder or a VPK. Models are sought in a map's pakfile,
-    /// then in these, then in the install that the map lies in.
+    /// Models are sought in a map's pakfile, then in these paths, then in the install that the map
+    /// lies in.
     pub fn new(game_paths: &[PathBuf]) -> Result<Self> {
         Ok(Self { game: Game::new(game_paths)? })
     }
@@ -57,13 +57,13 @@ impl Loader {
             return Ok(Shortfall::default());
         };
         let Compiled { bsp, pak, mut warnings } = Compiled::open(path)?;
-        let mut shelf = self.game.shelf(path, pak);
-        let assembly = about(path, || assemble(&bsp, &mut shelf))?;
-        shelf.each_used_file(visit)?;
-        warnings.extend(shelf.warnings());
+        let mut assets = self.game.assets(path, pak);
+        let assembly = about(path, || assemble(&bsp, &mut assets))?;
+        assets.each_used_file(visit)?;
+        warnings.extend(assets.warnings());
         Ok(Shortfall {
             missing_models: assembly.missing_models,
-            searched: shelf.searched(),
+            searched: assets.searched(),
             warnings,
         })
     }
@@ -90,9 +90,9 @@ impl Loader {
             }
             None => about(path, || packed_mesh(pak.as_mut(), name))?,
         };
-        let mut shelf = self.game.shelf(source.original.as_deref().unwrap_or(path), pak);
-        let assembly = about(path, || assemble(&bsp, &mut shelf))?;
-        warnings.extend(shelf.warnings().chain(assembly.warnings));
+        let mut assets = self.game.assets(source.original.as_deref().unwrap_or(path), pak);
+        let assembly = about(path, || assemble(&bsp, &mut assets))?;
+        warnings.extend(assets.warnings().chain(assembly.warnings));
         warnings.extend(layout::unread_mesh(path, name, &origin));
         Ok(Map {
             name: name.to_owned(),
@@ -100,7 +100,7 @@ impl Loader {
                 world: assembly.world,
                 features: assembly.features,
                 missing_models: assembly.missing_models,
-                searched: shelf.searched(),
+                searched: assets.searched(),
             }),
             mesh,
             // Packing a mesh changes the map's size, so the game does not test a packed one.

@@ -39,7 +39,7 @@ impl Listing {
     }
 }
 
-/// The file or folder that Windows would find at `path`; the path itself if there is none.
+/// As [`existing`], but a path that leads nowhere comes back as it is.
 pub fn local_path(path: &Path) -> PathBuf {
     existing(path).unwrap_or_else(|| path.to_owned())
 }
@@ -52,12 +52,13 @@ pub enum NotFound {
     Drive,
 }
 
-/// As [`local_path`], but one that leads nowhere is an error.
+/// As [`existing`], but a path that leads nowhere is an error.
 pub(super) fn required(path: &Path) -> Result<PathBuf, NotFound> {
     let lacks_drive = || !cfg!(windows) && names_a_drive(path);
     existing(path).ok_or_else(|| if lacks_drive() { NotFound::Drive } else { NotFound::Path })
 }
 
+/// The file or folder that Windows would find at `path`, if any.
 pub(super) fn existing(path: &Path) -> Option<PathBuf> {
     if path.exists() {
         return Some(path.to_owned());
@@ -77,12 +78,12 @@ pub(super) fn existing(path: &Path) -> Option<PathBuf> {
 }
 
 /// The path from the root, with no `.` or `..` in it. Links are followed only where `..` needs it.
-pub(super) fn whole(path: &Path) -> Option<PathBuf> {
-    let absolute = std::path::absolute(Path::new(".").join(path)).ok()?;
-    if absolute.components().any(|part| part == Component::ParentDir) {
-        absolute.canonicalize().ok()
+pub(super) fn absolute(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(Path::new(".").join(path)).ok()?;
+    if path.components().any(|part| part == Component::ParentDir) {
+        path.canonicalize().ok()
     } else {
-        Some(absolute.components().collect())
+        Some(path.components().collect())
     }
 }
 

@@ -6,7 +6,7 @@ use crate::formats::keyvalues::Block;
 use crate::load::game::Model;
 
 /// An assumption, since weapons are not modelled: the damage of one hit of a knife or a pistol.
-const HIT: f32 = 25.0;
+const HIT_DAMAGE: f32 = 25.0;
 /// The health of what breaks at the first hit.
 const FRAGILE: f32 = 1.0;
 /// The `material` of a brush that takes no damage.
@@ -49,7 +49,7 @@ impl Assembler<'_, '_> {
                 let number = usize::try_from(entity.integer("propdata")).ok();
                 let kind = number.and_then(|number| BRUSH_TYPES.get(number.checked_sub(1)?));
                 let of_kind =
-                    kind.and_then(|kind| self.shelf.in_type(kind, |t| t.number("health")));
+                    kind.and_then(|kind| self.assets.in_type(kind, |t| t.number("health")));
                 Some(of_kind.unwrap_or(entity.number("health"))).filter(|&health| health > 0.0)
             }
             _ => None,
@@ -60,24 +60,24 @@ impl Assembler<'_, '_> {
     pub(super) fn prop_health(&mut self, entity: &Entity, model: &Model) -> Option<f32> {
         let health = match entity.class.ends_with("_override") {
             true => entity.number("health"),
-            false => self.shelf.prop_number(model, "health")?,
+            false => self.assets.prop_number(model, "health")?,
         };
         (health > 0.0 && self.is_hurt_by_bots(entity) && self.can_break(model)).then_some(health)
     }
 
     fn is_hurt_by_bots(&self, entity: &Entity) -> bool {
-        entity.number("minhealthdmg") <= HIT && filters::takes_damage(self.entities, entity)
+        entity.number("minhealthdmg") <= HIT_DAMAGE && filters::takes_damage(self.entities, entity)
     }
 
-    /// Health is not enough: the game needs something to show for the breaking.
+    /// The game lets a prop break only if it has pieces to break into, or an interaction.
     fn can_break(&mut self, model: &Model) -> bool {
         let names_pieces = |data: &Block| data.text("breakable_model").map(|name| !name.is_empty());
         model.has_break_pieces
             || has_interaction(&model.keys)
-            || self.shelf.in_prop_data(model, |data| has_interaction(data).then_some(())).is_some()
-            || (self.shelf.in_prop_data(model, names_pieces) == Some(true)
+            || self.assets.in_prop_data(model, |data| has_interaction(data).then_some(())).is_some()
+            || (self.assets.in_prop_data(model, names_pieces) == Some(true)
                 && self
-                    .shelf
+                    .assets
                     .prop_number(model, "breakable_count")
                     .is_some_and(|count| count > 0.0))
     }

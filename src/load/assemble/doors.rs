@@ -11,13 +11,16 @@ use super::triggers;
 use crate::geometry::{Bounds, Vec3};
 
 const SLIDING_DOOR: &str = "func_door";
-const PROP_DOOR: &str = "prop_door_rotating";
+pub(super) const PROP_DOOR: &str = "prop_door_rotating";
 // Bits of a door's `spawnflags`.
 const STARTS_OPEN: i64 = 0x1;
 const STAYS_UNTIL_TOLD: i64 = 0x20;
 const OPENS_BY_TOUCH: i64 = 0x400;
 const LOCKED: i64 = 0x800;
-/// The `spawnpos` of a prop door that stands at its `ajarangles`.
+// Values of `spawnpos`.
+const OPEN_FORWARD: i64 = 1;
+const OPEN_BACKWARD: i64 = 2;
+/// A prop door that stands at its `ajarangles`.
 const AJAR: i64 = 3;
 
 /// What players can bring about just by walking.
@@ -40,17 +43,16 @@ impl Doors {
             for output in sender.outputs().filter(|output| !output.event.starts_with("onendtouch"))
             {
                 let (target, input) = (output.target.to_lowercase(), output.input.to_lowercase());
-                let reached = match input.as_str() {
-                    "open" | "openawayfrom" | "toggle" => &mut doors.opened,
-                    "unlock" => &mut doors.unlocked,
-                    "trigger" | "testactivator" => &mut relays,
+                let (reached, passes_on) = match input.as_str() {
+                    "open" | "openawayfrom" | "toggle" => (&mut doors.opened, false),
+                    "unlock" => (&mut doors.unlocked, false),
+                    "trigger" | "testactivator" => (&mut relays, true),
                     _ => continue,
                 };
-                if !sent.insert((target.clone(), input.clone())) {
+                if !sent.insert((target, input)) {
                     continue;
                 }
-                for receiver in entities.named(&target) {
-                    let passes_on = matches!(input.as_str(), "trigger" | "testactivator");
+                for receiver in entities.named(output.target) {
                     let State { is_enabled, is_gone, .. } = states[receiver.index];
                     if reached.insert(receiver.index) && passes_on && is_enabled && !is_gone {
                         pending.push(receiver);
@@ -76,7 +78,7 @@ impl Doors {
 }
 
 pub(super) fn starts_open(door: &Entity) -> bool {
-    door.has_flag(STARTS_OPEN) || matches!(door.integer("spawnpos"), 1 | 2)
+    door.has_flag(STARTS_OPEN) || matches!(door.integer("spawnpos"), OPEN_FORWARD | OPEN_BACKWARD)
 }
 
 pub(super) fn is_door(entity: &Entity) -> bool {

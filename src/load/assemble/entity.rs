@@ -21,25 +21,27 @@ pub(super) enum Shape {
     Model(String),
 }
 
+/// The indices of the entities under each lower-case key.
+type Indices = BTreeMap<String, Vec<usize>>;
+
 /// A map's entities, in the order of the file.
 pub(super) struct Entities<'a> {
     all: Vec<Entity<'a>>,
-    /// By lower-case name.
-    by_name: BTreeMap<String, Vec<usize>>,
-    by_class: BTreeMap<String, Vec<usize>>,
+    by_name: Indices,
+    by_class: Indices,
 }
 
 impl<'a> Entities<'a> {
     pub fn new(lump: &'a Block) -> Self {
         let all: Vec<Entity> =
             lump.blocks().enumerate().map(|(index, (_, keys))| Entity::new(index, keys)).collect();
-        let mut by_name: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-        for entity in all.iter().filter(|entity| !entity.name().is_empty()) {
-            by_name.entry(entity.name().to_lowercase()).or_default().push(entity.index);
+        let (mut by_name, mut by_class) = <(Indices, Indices)>::default();
+        for entity in &all {
+            by_class.entry(entity.class.clone()).or_default().push(entity.index);
+            if !entity.name().is_empty() {
+                by_name.entry(entity.name().to_lowercase()).or_default().push(entity.index);
+            }
         }
-        let mut by_class: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-        all.iter()
-            .for_each(|each| by_class.entry(each.class.clone()).or_default().push(each.index));
         Self { all, by_name, by_class }
     }
 

@@ -7,7 +7,7 @@ use super::doors;
 use super::entity::{Entities, Entity};
 
 /// Bots are frozen for this long when a round starts, in milliseconds.
-const FREEZE: u32 = 15_000;
+const FREEZE_MS: u32 = 15_000;
 /// Relays can fire each other for ever, so no more inputs than this are sent or received.
 const MOST_STEPS: usize = 200_000;
 /// The bit of a relay's `spawnflags` that removes it once it has fired.
@@ -125,7 +125,7 @@ impl<'e> Logic<'e> {
     /// `delay` is in seconds.
     fn send(&mut self, sender: &'e Entity, target: &'e str, input: &str, delay: f32) {
         let due = self.now.saturating_add((delay * 1000.0) as u32);
-        if due <= FREEZE && self.step() {
+        if due <= FREEZE_MS && self.step() {
             let message = Message { sender, target, input: input.to_lowercase() };
             self.queue.insert((due, self.steps), message);
         }

@@ -15,15 +15,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 
-use super::game::{Shelf, Surface};
-use super::{Features, Hazard, Landmark, MissingModel, Team, features};
+use super::game::{Assets, Surface};
+use super::{Features, Landmark, MissingModel, Team, features};
 use crate::formats::bsp::{BrushModel, Bsp};
 use crate::geometry::{Bounds, Vec3};
-use crate::world::{Body, Contents, Placement, Source, Traits, World};
+use crate::world::{Traits, World};
 use classes::Presence;
 use doors::Doors;
 use entity::{Entities, Entity, Shape};
-use filters::Passes;
 use logic::State;
 use solids::Solids;
 
@@ -34,15 +33,15 @@ pub(super) struct Assembly {
     pub warnings: Vec<String>,
 }
 
-pub(super) fn assemble(bsp: &Bsp, shelf: &mut Shelf) -> Result<Assembly> {
+pub(super) fn assemble(bsp: &Bsp, assets: &mut Assets) -> Result<Assembly> {
     let entities = &Entities::new(&bsp.entities);
     let states = &logic::at_round_start(entities);
     let mut assembler = Assembler {
         bsp,
         entities,
         states,
-        surfaces: bsp.materials.iter().map(|material| shelf.surface(material)).collect(),
-        shelf,
+        surfaces: bsp.materials.iter().map(|material| assets.surface(material)).collect(),
+        assets,
         solids: Solids::default(),
         features: Features::default(),
         missing: BTreeMap::new(),
@@ -81,35 +80,17 @@ struct Assembler<'a, 'g> {
     states: &'a [State],
     /// By material.
     surfaces: Vec<Surface>,
-    shelf: &'a mut Shelf<'g>,
+    assets: &'a mut Assets<'g>,
     solids: Solids,
     features: Features,
+    /// Where each model that was not found stands.
     missing: BTreeMap<String, Vec<Vec3>>,
     unknown_classes: BTreeSet<String>,
+    /// The models that are left out for being jointed.
     jointed: BTreeSet<String>,
 }
 
 impl Assembler<'_, '_> {
-    /// The world's own brushes and displacements.
-    fn terrain(&mut self) -> Result<()> {
-        let as_built = Placement::new(Vec3::ZERO, Vec3::ZERO, 1.0);
-        for &number in &self.bsp.models[0].brushes {
-            let brush = &self.bsp.brushes[number];
-            let source =
-                Source::Brush { number: number as u32, material: brush.material.to_string() };
-            let body = self.solids.body(Body::new(source, Traits::empty()));
-            self.brush(body, Contents::all(), brush, &as_built)?;
-        }
-        for (number, displacement) in (0..).zip(&self.bsp.displacements) {
-            let mut traits = Traits::empty();
-            traits.set(Traits::NO_HULL, !displacement.stops_hulls);
-            traits.set(Traits::NO_RAY, !displacement.stops_rays);
-            let body = self.solids.body(Body::new(Source::Displacement { number }, traits));
-            self.solids.surface(body, displacement)?;
-        }
-        Ok(())
-    }
-
     fn entity(&mut self, entity: &Entity, presence: Presence) -> Result<()> {
         self.note_feature(entity)?;
         match (presence, entity.shape()) {
@@ -121,6 +102,7 @@ impl Assembler<'_, '_> {
         Ok(())
     }
 
+    /// Notes a spawn, an objective, a nav blocker or a useable ladder.
     fn note_feature(&mut self, entity: &Entity) -> Result<()> {
         let landmark = || anyhow::Ok(Landmark::new(entity.class.clone(), entity.vector("origin")?));
         if features::is_juggernaut_start(&entity.class) {
@@ -139,53 +121,14 @@ impl Assembler<'_, '_> {
             }
             (class, _) if features::is_spawn(class) => {
                 let mut spawn = landmark()?;
-                // Numbers under 2 stand for no team and for spectators.
-                let stated = u8::try_from(entity.integer("teamnum")).ok().filter(|&team| team >= 2);
-                spawn.team = spawn.team.or(stated.map(Team));
+                let stated = u8::try_from(entity.integer("teamnum")).ok().map(Team);
+                spawn.team = spawn.team.or(stated.filter(|&team| team >= Team::ATTACKERS));
                 self.features.spawns.push(spawn);
             }
             (class, _) if features::is_objective(class) => {
                 self.features.objectives.push(landmark()?)
             }
             _ => {}
-        }
-        Ok(())
-    }
-
-    /// One that is carried about, or that acts on only some bots, is left out and noted as a doubt.
-    fn hazard(&mut self, trigger: &Entity, is_carried: bool) -> Result<()> {
-        let fires = triggers::fires(self.entities, trigger, self.states[trigger.index]);
-        let (Shape::Brushes(number @ 1..), true) = (trigger.shape(), fires > Passes::Never) else {
-            return Ok(());
-        };
-        let Some(effect) = triggers::effect(self.entities, trigger)? else { return Ok(()) };
-        let brushes = brush_model(self.bsp, number)?.brushes.iter();
-        let brushes = brushes.map(|&number| &self.bsp.brushes[number]);
-        let volume = self.solids.volume(trigger.source(), brushes, &trigger.placement()?)?;
-        let Some(volume) = volume else { return Ok(()) };
-        if fires == Passes::Always && !triggers::acts_once(trigger) && !is_carried {
-            self.features.hazards.push(Hazard { source: trigger.source(), volume, effect });
-        } else {
-            self.features.moving.push(volume.bounds());
-        }
-        Ok(())
-    }
-
-    fn brush_entity(&mut self, entity: &Entity, number: usize, presence: Presence) -> Result<()> {
-        let model = brush_model(self.bsp, number)?;
-        let mut placement = entity.placement()?;
-        let built = placement.bounds(model.bounds);
-        placement.origin += doors::slide_at_spawn(entity, self.states[entity.index], built)?;
-        let bounds = placement.bounds(model.bounds);
-        let Some(traits) = self.admit(presence, bounds.union(built)) else { return Ok(()) };
-        let mut body = Body { centre: bounds.centre(), ..Body::new(entity.source(), traits) };
-        if let Some(health) = self.brush_health(entity) {
-            (body.health, body.traits) = (health, traits | Traits::BREAKABLE);
-        }
-        let body = self.solids.body(body);
-        let kept = if presence == Presence::Liquid { Contents::LIQUID } else { Contents::all() };
-        for brush in model.brushes.iter().map(|&number| &self.bsp.brushes[number]) {
-            self.brush(body, kept, brush, &placement)?;
         }
         Ok(())
     }

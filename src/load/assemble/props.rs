@@ -8,7 +8,7 @@ use super::classes::Presence;
 use super::entity::Entity;
 use super::logic::State;
 use super::{Assembler, doors};
-use crate::formats::bsp::StaticProp;
+use crate::formats::bsp::{LARGEST_SCALE, StaticProp};
 use crate::geometry::Vec3;
 use crate::load::game::Model;
 use crate::world::{Body, Contents, Hull, Placement, Source, Traits};
@@ -19,12 +19,16 @@ const PHYSICS_DEBRIS: i64 = 0x4;
 const PHYSICS_PINNED: i64 = 0x8;
 const PHYSICS_KEPT_ON_SERVER: i64 = 0x2000;
 
+// Values of `solid`.
+const SOLID_BBOX: i64 = 2;
+const SOLID_VPHYSICS: i64 = 6;
+
 // Values of `physicsmode`.
 const MODE_BY_SIZE: f32 = 0.0;
 const MODE_CLIENT_ONLY: f32 = 3.0;
 /// A multiplayer prop with smaller bounds than this, in cubic units, exists only on clients.
 const SMALLEST_SERVER_PROP: f32 = 15.0 * 15.0 * 15.0;
-const LARGEST_SCALE: f32 = 1000.0;
+
 /// A practice target, which is solid by this box and not by its model.
 const DUMMY: &str = "neo_npc_dummy";
 const DUMMY_HULL: Hull = Hull::column(13.0, 0.0, 72.0);
@@ -42,8 +46,8 @@ impl Collision {
     /// From the `solid` of a static prop or an entity.
     fn from_key(solid: i64) -> Option<Self> {
         match solid {
-            2 => Some(Self::Bounds),
-            6 => Some(Self::Pieces),
+            SOLID_BBOX => Some(Self::Bounds),
+            SOLID_VPHYSICS => Some(Self::Pieces),
             _ => None,
         }
     }
@@ -64,7 +68,7 @@ impl Family {
             "prop_dynamic" | "prop_dynamic_override" | "dynamic_prop" => Some(Self::Dynamic),
             "prop_physics" | "prop_physics_respawnable" | "physics_prop" => Some(Self::Physics),
             "prop_physics_multiplayer" | "prop_physics_override" => Some(Self::Multiplayer),
-            "prop_door_rotating" => Some(Self::Door),
+            doors::PROP_DOOR => Some(Self::Door),
             _ => None,
         }
     }
@@ -108,7 +112,7 @@ impl Assembler<'_, '_> {
     pub(super) fn static_prop(&mut self, prop: &StaticProp) -> Result<()> {
         let Some(collision) = Collision::from_key(prop.solid.into()) else { return Ok(()) };
         let Some(model) = self.model(&prop.model, prop.origin) else { return Ok(()) };
-        let placement = Placement::new(prop.origin, prop.angles, usable(prop.scale));
+        let placement = Placement::new(prop.origin, prop.angles, usable_scale(prop.scale));
         let body = Body::new(Source::StaticProp { model: prop.model.to_string() }, Traits::empty());
         self.place(&prop.model, &model, collision, &placement, body)
     }
@@ -125,12 +129,12 @@ impl Assembler<'_, '_> {
         };
         let (origin, angles) =
             (entity.vector("origin")?, entity.vector(doors::angles_key(entity))?);
-        let placement = Placement::new(origin, angles, usable(entity.number("modelscale")));
-        // Few models overrule an entity that is meant for clients, so a missing one is no hole.
+        let placement = Placement::new(origin, angles, usable_scale(entity.number("modelscale")));
+        // Such a prop is solid only if its model says so, and few do. A missing model is thus no hole.
         let is_meant_for_clients = family.may_be_left_to_clients(entity)
             && entity.number("physicsmode") == MODE_CLIENT_ONLY;
         let model =
-            if is_meant_for_clients { self.shelf.model(name) } else { self.model(name, origin) };
+            if is_meant_for_clients { self.assets.model(name) } else { self.model(name, origin) };
         let Some(model) = model else { return Ok(()) };
         let is_shapeless =
             matches!(collision, Collision::Pieces) && model.pieces.is_empty() && !model.is_jointed;
@@ -158,7 +162,7 @@ impl Assembler<'_, '_> {
     /// Whether the game removes a prop as it spawns.
     fn is_deleted(&mut self, entity: &Entity, family: Family, model: &Model) -> bool {
         if family.may_be_left_to_clients(entity) {
-            let mode = self.shelf.prop_number(model, "physicsmode");
+            let mode = self.assets.prop_number(model, "physicsmode");
             let mode = mode.unwrap_or(entity.number("physicsmode"));
             let is_small = model.hull.size().element_product() < SMALLEST_SERVER_PROP;
             return mode == MODE_CLIENT_ONLY || mode == MODE_BY_SIZE && is_small;
@@ -166,7 +170,7 @@ impl Assembler<'_, '_> {
         match entity.class.as_str() {
             "prop_physics" | "physics_prop" => model.prop_data().is_none(),
             "prop_dynamic" | "dynamic_prop" if model.prop_data().is_some() => {
-                self.shelf.prop_number(model, "allowstatic").is_none_or(|allows| allows == 0.0)
+                self.assets.prop_number(model, "allowstatic").is_none_or(|allows| allows == 0.0)
             }
             _ => false,
         }
@@ -174,7 +178,7 @@ impl Assembler<'_, '_> {
 
     /// Notes where a model stands if it cannot be had.
     fn model(&mut self, name: &str, origin: Vec3) -> Option<Arc<Model>> {
-        let model = self.shelf.model(name);
+        let model = self.assets.model(name);
         if model.is_none() {
             self.missing.entry(name.to_owned()).or_default().push(origin);
         }
@@ -208,6 +212,6 @@ impl Assembler<'_, '_> {
 }
 
 /// A scale that is absent or not above zero is 1.
-fn usable(scale: f32) -> f32 {
+fn usable_scale(scale: f32) -> f32 {
     if scale > 0.0 { scale.min(LARGEST_SCALE) } else { 1.0 }
 }

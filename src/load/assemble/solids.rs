@@ -81,7 +81,7 @@ impl Solids {
         self.convex(body, contents, &Plane::of_box(bounds))
     }
 
-    pub fn surface(&mut self, body: BodyId, displacement: &Displacement) -> Result<()> {
+    pub fn displacement(&mut self, body: BodyId, displacement: &Displacement) -> Result<()> {
         let contents = Contents::from_bits_retain(displacement.contents);
         displacement
             .triangles()
@@ -108,6 +108,7 @@ impl Solids {
         Ok(())
     }
 
+    /// Counts work toward [`MOST_EFFORT`], before it is done.
     pub fn spend(&mut self, effort: usize) -> Result<()> {
         self.effort = self.effort.saturating_add(effort);
         ensure!(

@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 
-use super::entity::{Entities, Entity};
+use super::entity::{Entities, Entity, Shape};
 use super::filters::{self, Passes, Subject};
 use super::logic::State;
-use crate::load::{Effect, Hurt, Teleport};
+use super::{Assembler, brush_model};
+use crate::load::{Effect, Hazard, Hurt, Teleport};
 
 // Bits of a trigger's `spawnflags`.
 /// Clients, everything, and clients not in vehicles.
@@ -33,13 +34,35 @@ pub(super) fn fires(entities: &Entities, entity: &Entity, state: State) -> Passe
     }
 }
 
+impl Assembler<'_, '_> {
+    /// Notes a trigger that acts on bots. One that is carried about, or that acts on only some
+    /// bots, is noted as a doubt instead.
+    pub(super) fn hazard(&mut self, trigger: &Entity, is_carried: bool) -> Result<()> {
+        let fires = fires(self.entities, trigger, self.states[trigger.index]);
+        let (Shape::Brushes(number @ 1..), true) = (trigger.shape(), fires > Passes::Never) else {
+            return Ok(());
+        };
+        let Some(effect) = effect(self.entities, trigger)? else { return Ok(()) };
+        let brushes = brush_model(self.bsp, number)?.brushes.iter();
+        let brushes = brushes.map(|&number| &self.bsp.brushes[number]);
+        let volume = self.solids.volume(trigger.source(), brushes, &trigger.placement()?)?;
+        let Some(volume) = volume else { return Ok(()) };
+        if fires == Passes::Always && !acts_once(trigger) && !is_carried {
+            self.features.hazards.push(Hazard { source: trigger.source(), volume, effect });
+        } else {
+            self.features.moving.push(volume.bounds());
+        }
+        Ok(())
+    }
+}
+
 /// Whether a trigger is gone once the first bot has met it.
-pub(super) fn acts_once(trigger: &Entity) -> bool {
+fn acts_once(trigger: &Entity) -> bool {
     trigger.class == "trigger_push" && trigger.has_flag(PUSHES_ONCE)
 }
 
 /// What a trigger does to a bot in it, if anything.
-pub(super) fn effect(entities: &Entities, trigger: &Entity) -> Result<Option<Effect>> {
+fn effect(entities: &Entities, trigger: &Entity) -> Result<Option<Effect>> {
     let position_of = |key| {
         let named = entities.named(trigger.text(key)).next();
         named.map(|entity| entity.vector("origin")).transpose()

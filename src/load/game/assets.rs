@@ -9,9 +9,9 @@ use anyhow::{Context, Result, ensure};
 use super::{Model, SearchPath, lock};
 use crate::formats::bsp::Pak;
 use crate::formats::keyvalues::{self, Block};
-use crate::formats::text;
+use crate::formats::{MIB, text};
 
-const LARGEST_FILE: u64 = 64 << 20;
+const LARGEST_FILE: u64 = 64 * MIB;
 /// The cache is emptied when its models hold more than this, in bytes.
 const CACHE_BYTES: usize = 64 << 20;
 /// The game's table of the types on which a model's `prop_data` can be based.
@@ -46,29 +46,30 @@ impl ModelCache {
     }
 }
 
-pub struct Shelf<'g> {
+pub struct Assets<'g> {
     pak: Option<Pak<File>>,
     given: &'g SearchPath,
     install: Arc<SearchPath>,
     cache: &'g ModelCache,
     /// Every model that was asked for, found or not.
     models: BTreeMap<String, Option<Arc<Model>>>,
+    /// Read when it is first needed.
     prop_types: Option<Block>,
-    /// The materials that bear on climbing.
-    materials: BTreeSet<String>,
-    faults: BTreeSet<String>,
+    /// The .vmt files that bear on climbing.
+    pub(super) materials: BTreeSet<String>,
+    warnings: BTreeSet<String>,
 }
 
-impl<'g> Shelf<'g> {
+impl<'g> Assets<'g> {
     pub(super) fn new(
         pak: Option<Pak<File>>,
         given: &'g SearchPath,
         install: Arc<SearchPath>,
         cache: &'g ModelCache,
     ) -> Self {
-        let faults = given.warnings.iter().chain(&install.warnings).cloned().collect();
+        let warnings = given.warnings.iter().chain(&install.warnings).cloned().collect();
         let (models, materials) = Default::default();
-        Self { pak, given, install, cache, models, prop_types: None, materials, faults }
+        Self { pak, given, install, cache, models, prop_types: None, materials, warnings }
     }
 
     /// Nothing if the model is not found, or cannot be used, which also leaves a warning.
@@ -77,7 +78,7 @@ impl<'g> Shelf<'g> {
             return known.clone();
         }
         let model = self.read_model(name).unwrap_or_else(|error| {
-            self.faults.insert(format!("the model {name} is taken as missing: {error:#}"));
+            self.warnings.insert(format!("the model {name} is taken as missing: {error:#}"));
             None
         });
         self.models.insert(name.to_owned(), model.clone());
@@ -127,7 +128,7 @@ impl<'g> Shelf<'g> {
                 keyvalues::parse(&text::decode(&bytes.unwrap_or_default()))
             };
             self.read(PROP_TYPES).and_then(parse).unwrap_or_else(|error| {
-                self.faults.insert(format!("{PROP_TYPES} is not used: {error:#}"));
+                self.warnings.insert(format!("{PROP_TYPES} is not used: {error:#}"));
                 Block::default()
             })
         });
@@ -142,12 +143,12 @@ impl<'g> Shelf<'g> {
         if let Some(pak) = self.pak.as_mut().filter(|pak| pak.holds(name)) {
             return pak.read(name, LARGEST_FILE).with_context(|| format!("the packed {name}"));
         }
-        for place in self.given.places.iter().chain(&self.install.places) {
-            if let Some(bytes) = place.read(name, LARGEST_FILE)? {
+        for mount in self.given.mounts.iter().chain(&self.install.mounts) {
+            if let Some(bytes) = mount.read(name, LARGEST_FILE)? {
                 return Ok(Some(bytes));
             }
-            if let Some(fault) = place.fault() {
-                self.faults.insert(format!("an archive is not searched, because of {fault}"));
+            if let Some(fault) = mount.fault() {
+                self.warnings.insert(format!("an archive is not searched, because of {fault}"));
             }
         }
         Ok(None)
@@ -159,23 +160,19 @@ impl<'g> Shelf<'g> {
         self.read(name).ok()?
     }
 
-    pub(super) fn note_used(&mut self, materials: Vec<String>) {
-        self.materials.extend(materials);
-    }
-
     /// Where files are sought, in order, in words.
     pub fn searched(&self) -> Vec<String> {
         let mut searched = vec!["the map's pakfile".to_owned()];
-        for place in self.given.places.iter().chain(&self.install.places).map(ToString::to_string) {
-            if !searched.contains(&place) {
-                searched.push(place);
+        for mount in self.given.mounts.iter().chain(&self.install.mounts).map(ToString::to_string) {
+            if !searched.contains(&mount) {
+                searched.push(mount);
             }
         }
         searched
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.faults.iter().cloned()
+        self.warnings.iter().cloned()
     }
 
     /// Hands over, with its name, each file from outside the pakfile that has been of use so far.
@@ -183,8 +180,7 @@ impl<'g> Shelf<'g> {
         &mut self,
         mut visit: impl FnMut(&str, &[u8]) -> Result<()>,
     ) -> Result<()> {
-        let mut names: Vec<String> =
-            self.prop_types.iter().map(|_| PROP_TYPES.to_owned()).collect();
+        let mut names = Vec::from_iter(self.prop_types.is_some().then(|| PROP_TYPES.to_owned()));
         for (name, _) in self.models.iter().filter(|(_, model)| model.is_some()) {
             names.extend(files_of(name)?);
         }

@@ -1,11 +1,11 @@
-//! A mod's gameinfo.txt, and the places that its search paths stand for.
+//! A mod's gameinfo.txt, and the folders and archives that its search paths stand for.
 
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::place::{self, Place};
+use super::mount::{self, Mount};
 use super::steam::Libraries;
 use crate::formats::keyvalues;
 use crate::load::files::{self, about};
@@ -41,21 +41,21 @@ pub fn is_ntre(folder: &Path) -> bool {
 
 /// The nearest folder at or above this one that has a gameinfo.txt.
 pub fn mod_folder_above(folder: &Path) -> Option<PathBuf> {
-    let folder = paths::whole(folder)?;
+    let folder = paths::absolute(folder)?;
     let mut nearest = folder.ancestors().take(FOLDERS_TRIED);
     nearest.find(|above| is_mod_folder(above)).map(Path::to_owned)
 }
 
 /// Where the game looks for models, in order.
-pub(super) fn places(gameinfo: &Path) -> Result<Vec<Place>> {
+pub(super) fn mounts(gameinfo: &Path) -> Result<Vec<Mount>> {
     let text = files::read_text(gameinfo)?;
     let keys = about(gameinfo, || keyvalues::parse(&text))?;
     let search_paths = about(gameinfo, || keys.find("searchpaths").context("no SearchPaths"))?;
-    let home = gameinfo.parent().and_then(paths::whole).unwrap_or_default();
+    let home = gameinfo.parent().and_then(paths::absolute).unwrap_or_default();
     let engine_app = keys.find("filesystem").and_then(|system| system.text("steamappid"));
     let engine_app = engine_app.and_then(|app| app.parse().ok()).unwrap_or(USUAL_ENGINE_APP);
     let steam = LazyCell::new(|| Libraries::around(&home));
-    let mut places = Vec::new();
+    let mut mounts = Vec::new();
     for (roles, written) in search_paths.texts() {
         if !roles.split('+').any(|role| role.trim() == "game") {
             continue;
@@ -73,14 +73,14 @@ pub(super) fn places(gameinfo: &Path) -> Result<Vec<Place>> {
                 .chain(steam.app_folder(engine_app))
                 .collect(),
         };
-        let found: Vec<Place> =
+        let found: Vec<Mount> =
             roots.iter().filter_map(|root| expand(root, &rest)).flatten().collect();
         if found.is_empty() && !rest.ends_with('*') {
-            places.push(Place::Absent(written.to_owned()));
+            mounts.push(Mount::Absent(written.to_owned()));
         }
-        places.extend(found);
+        mounts.extend(found);
     }
-    Ok(places)
+    Ok(mounts)
 }
 
 /// What a search path starts from.
@@ -92,6 +92,7 @@ enum Root {
     Absolute,
 }
 
+/// A search path as its root and the rest, with forward slashes.
 fn split(written: &str) -> (Root, String) {
     let written = written.trim().replace('\\', "/");
     let Some((token, rest)) = written.strip_prefix('|').and_then(|rest| rest.split_once('|'))
@@ -108,20 +109,22 @@ fn split(written: &str) -> (Root, String) {
     (root, rest.trim_start_matches('/').to_owned())
 }
 
-fn expand(root: &Path, rest: &str) -> Option<Vec<Place>> {
-    let find = |rest: &str| paths::existing(&root.join(rest)).and_then(|path| paths::whole(&path));
+/// What a search path mounts under one root. Nothing if it is not there.
+fn expand(root: &Path, rest: &str) -> Option<Vec<Mount>> {
+    let find =
+        |rest: &str| paths::existing(&root.join(rest)).and_then(|path| paths::absolute(&path));
     if let Some(folder) = rest.strip_suffix('*') {
         let listing = Listing::read(&find(folder)?).ok()?;
-        let place = |path: &PathBuf| match path.is_dir() {
-            true => Some(Place::folder(path.clone())),
-            false => place::is_archive(path).then(|| Place::archive(path.clone())),
+        let mount = |path: &PathBuf| match path.is_dir() {
+            true => Some(Mount::folder(path.clone())),
+            false => mount::is_archive(path).then(|| Mount::archive(path.clone())),
         };
-        Some(listing.paths().filter_map(place).collect())
+        Some(listing.paths().filter_map(mount).collect())
     } else if paths::stem(Path::new(rest), ".vpk").is_some() {
         let directory = format!("{}_dir.vpk", rest.rsplit_once('.')?.0);
-        Some(vec![Place::archive(find(&directory).or_else(|| find(rest))?)])
+        Some(vec![Mount::archive(find(&directory).or_else(|| find(rest))?)])
     } else {
-        Some(vec![Place::folder(find(rest)?)])
+        Some(vec![Mount::folder(find(rest)?)])
     }
 }
 

@@ -1,9 +1,9 @@
 //! The game's own files: where they are sought, and the models read from them.
 
+mod assets;
 mod gameinfo;
 mod model;
-mod place;
-mod shelf;
+mod mount;
 mod steam;
 mod surface;
 
@@ -14,21 +14,21 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
+pub(super) use assets::Assets;
 pub(super) use gameinfo::{is_mod_folder, is_ntre, mod_folder_above};
 pub(super) use model::Model;
-pub(super) use shelf::Shelf;
 pub(super) use surface::Surface;
 
 use super::{files, layout, paths};
 use crate::formats::bsp::Pak;
-use place::Place;
-use shelf::ModelCache;
+use assets::ModelCache;
+use mount::Mount;
 
-/// Places to look in, in order.
+/// The folders and archives to look in, in order.
 #[derive(Default)]
 struct SearchPath {
-    places: Vec<Place>,
-    /// Why some places are not known.
+    mounts: Vec<Mount>,
+    /// Why some of them could not be worked out.
     warnings: Vec<String>,
 }
 
@@ -44,30 +44,31 @@ pub(super) struct Game {
 impl Game {
     /// Each path is a mod's folder or its gameinfo.txt, a checkout of the game, a plain folder, or a VPK.
     pub fn new(paths: &[PathBuf]) -> Result<Self> {
-        let (mut places, mut warnings) = (Vec::new(), Vec::new());
+        let mut given = SearchPath::default();
         for path in paths {
             let path = files::about(path, || Ok(paths::required(path)?))?;
             let info = if path.is_dir() { gameinfo::file_in(&path) } else { Some(path.clone()) };
             match info {
-                Some(info) if gameinfo::is_one(&info) => places.extend(gameinfo::places(&info)?),
-                Some(_) => places.push(Place::opened_archive(path)?),
+                Some(info) if gameinfo::is_one(&info) => {
+                    given.mounts.extend(gameinfo::mounts(&info)?)
+                }
+                Some(_) => given.mounts.push(Mount::opened_archive(path)?),
                 None => {
-                    let within = layout::mod_in_checkout(&path);
-                    places.extend(Place::folder_and_its_archives(path));
-                    let SearchPath { places: more, warnings: faults } =
-                        within.as_deref().map(search_path_of).unwrap_or_default();
-                    places.extend(more);
-                    warnings.extend(faults);
+                    let within = layout::mod_in_checkout(&path).map(|home| search_path_of(&home));
+                    let SearchPath { mounts, warnings } = within.unwrap_or_default();
+                    given
+                        .mounts
+                        .extend(Mount::folder_and_its_archives(path).into_iter().chain(mounts));
+                    given.warnings.extend(warnings);
                 }
             }
         }
-        let given = SearchPath { places, warnings };
         Ok(Self { given, installs: Mutex::default(), models: ModelCache::default() })
     }
 
     /// The files that one map can reach.
-    pub fn shelf(&self, map: &Path, pak: Option<Pak<File>>) -> Shelf<'_> {
-        Shelf::new(pak, &self.given, self.install_of(map), &self.models)
+    pub fn assets(&self, map: &Path, pak: Option<Pak<File>>) -> Assets<'_> {
+        Assets::new(pak, &self.given, self.install_of(map), &self.models)
     }
 
     fn install_of(&self, map: &Path) -> Arc<SearchPath> {
@@ -79,22 +80,20 @@ impl Game {
 }
 
 fn search_path_of(home: &Path) -> SearchPath {
-    let plain = || vec![Place::folder(home.to_owned())];
-    match gameinfo::file_in(home).map(|info| gameinfo::places(&info)) {
-        Some(Ok(places)) => SearchPath { places, warnings: Vec::new() },
+    let plain = || vec![Mount::folder(home.to_owned())];
+    match gameinfo::file_in(home).map(|info| gameinfo::mounts(&info)) {
+        Some(Ok(mounts)) => SearchPath { mounts, warnings: Vec::new() },
         Some(Err(error)) => SearchPath {
-            places: plain(),
+            mounts: plain(),
             warnings: vec![format!("the game's search paths are not used, because of {error:#}")],
         },
-        None => SearchPath { places: plain(), warnings: Vec::new() },
+        None => SearchPath { mounts: plain(), warnings: Vec::new() },
     }
 }
 
 /// A checkout of a game's assets has `maps` and `models` side by side, but no gameinfo.txt.
 fn folder_with_models_above(maps: &Path) -> Option<PathBuf> {
-    let maps = paths::whole(maps).filter(|maps| paths::is_named(maps, layout::MAP_FOLDER))?;
-    let mut homes =
-        maps.parent().map(Path::to_owned).into_iter().chain(layout::mod_of_downloads(&maps));
+    let mut homes = layout::home_of_maps(maps).into_iter().chain(layout::mod_of_downloads(maps));
     homes.find(|home| paths::existing(&home.join("models")).is_some())
 }
 

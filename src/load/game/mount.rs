@@ -9,21 +9,21 @@ use std::sync::{Mutex, OnceLock};
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::lock;
-use crate::formats::vpk;
+use crate::formats::{check_size, vpk};
 use crate::load::files::{self, about};
 use crate::load::paths::{self, Listing};
 
 /// The kinds of file that are ever sought: models, their shapes, materials and the table of prop types.
 const EXTENSIONS: [&str; 4] = ["mdl", "phy", "vmt", "txt"];
 
-pub(super) enum Place {
+pub(super) enum Mount {
     Folder(Folder),
     Archive(Archive),
     /// A search path that leads nowhere on this machine, as it was written.
     Absent(String),
 }
 
-impl Place {
+impl Mount {
     pub fn folder(root: PathBuf) -> Self {
         Self::Folder(Folder { root, listings: Mutex::default() })
     }
@@ -68,7 +68,7 @@ impl Place {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Mount {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Folder(Folder { root: path, .. }) | Self::Archive(Archive { path, .. }) => {
@@ -140,7 +140,7 @@ impl Archive {
         };
         about(&path, || {
             let length = entry.length;
-            ensure!(length <= limit, "{length} bytes is over the limit of {} MiB", limit >> 20);
+            check_size(length, limit)?;
             let mut file = files::open(&path)?;
             file.seek(SeekFrom::Start(entry.offset))?;
             let mut bytes = entry.preload.clone();

@@ -1,6 +1,6 @@
 //! Whether a material is climbable. Its .vmt says so, and the .bsp does not.
 
-use super::Shelf;
+use super::Assets;
 use crate::formats::keyvalues::{self, Block};
 use crate::formats::text;
 
@@ -21,7 +21,7 @@ pub(super) fn is_climbable(property: &str) -> bool {
     CLIMBABLE.iter().any(|name| property.trim().eq_ignore_ascii_case(name))
 }
 
-impl Shelf<'_> {
+impl Assets<'_> {
     /// `material` is in lower case, with no ending.
     pub fn surface(&mut self, material: &str) -> Surface {
         let is_named_so = material.contains("ladder") && !material.starts_with("tools/");
@@ -31,9 +31,9 @@ impl Shelf<'_> {
             None if is_named_so => Surface::Unsure,
             _ => Surface::Plain,
         };
-        // Without its files, any other material would come out the same.
+        // Any other material is plain with or without its files, so those need no copying.
         if is_named_so || surface == Surface::Climbable {
-            self.note_used(read);
+            self.materials.extend(read);
         }
         surface
     }
