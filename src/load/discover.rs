@@ -157,6 +157,7 @@ impl Search {
         Ok(files)
     }
 
+    /// The files of maps in a folder and in its `nav`.
     fn files_and_meshes(&mut self, folder: &Path) -> Result<Vec<PathBuf>, Reason> {
         let mut files = Vec::new();
         for folder in self.subfolder(folder, MESH_FOLDER).as_deref().into_iter().chain([folder]) {
@@ -173,12 +174,19 @@ impl Search {
         self.subfolder(&download, MAP_FOLDER)
     }
 
-    /// Whether this is a mesh, and the game would load another of the same name in its place.
+    /// Whether the game would load another file of the same name instead of this one.
     fn is_outranked(&mut self, path: &Path) -> bool {
-        let Some((FileKind::Nav, name)) = names::map_file(path) else { return false };
         let folder = folder_of(path);
-        let maps = if paths::is_named(folder, MESH_FOLDER) { folder_of(folder) } else { folder };
-        let chosen = self.mesh_for(maps, &name);
+        let chosen = match names::map_file(path) {
+            Some((FileKind::Nav, name)) => {
+                let is_apart = paths::is_named(folder, MESH_FOLDER);
+                self.mesh_for(if is_apart { folder_of(folder) } else { folder }, &name)
+            }
+            Some((FileKind::Bsp, name)) if names::is_packed(path) => {
+                self.named(folder, &name, FileKind::Bsp)
+            }
+            _ => None,
+        };
         chosen.is_some_and(|chosen| chosen != path)
     }
 
@@ -219,6 +227,7 @@ impl Search {
             .or_else(|| in_mod(self, mod_folder_above(folder)))
     }
 
+    /// A mesh in the `nav` folder of a folder of maps.
     fn mesh_apart(&mut self, maps: &Path, name: &str) -> Option<PathBuf> {
         let apart = self.subfolder(maps, MESH_FOLDER)?;
         self.named(&apart, name, FileKind::Nav)

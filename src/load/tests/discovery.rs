@@ -1,3 +1,5 @@
+//! Which files make a map, and which mesh goes with it.
+
 use super::forge::bzip2;
 use super::*;
 use crate::load::{Discovery, load_mesh};
@@ -157,6 +159,17 @@ fn a_download_mirrors_copy_is_the_same_map() {
     assert_eq!(hashes(&plain), hashes(&packed));
     put(&packed, "<html>404</html>");
     assert_says(load_path(&packed, &[]), "a.bsp.bz2: cannot unpack it as bzip2");
+}
+
+#[test]
+fn a_bz2_beside_its_map_is_not_a_second_map() {
+    let folder = tempfile::tempdir().unwrap();
+    let plain = put_map(folder.path().join("a.bsp"), &bsp());
+    put(folder.path().join("a.bsp.bz2"), bzip2(&bsp()));
+    put(folder.path().join("a.nav.bz2"), bzip2(&mesh_bytes(1)));
+    let found = discover(&[folder.path().to_owned()], Need::Geometry);
+    assert_eq!((names(&found), found.problems.len()), (vec!["a"], 0), "{found:?}");
+    assert_eq!(found.maps[0].paths(), [&plain, &plain.with_extension("nav")]);
 }
 
 #[test]
