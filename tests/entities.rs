@@ -168,7 +168,7 @@ fn on_a_real_map_bots_stand_on_packed_props_and_are_stopped_by_them() {
 
     // The same map with an empty pakfile lacks every prop.
     let (bare, mut bytes) = (tempdir().unwrap(), std::fs::read(&path).unwrap());
-    bytes[8 + 16 * 40..][..8].fill(0);
+    bytes[forge::lump_entry(forge::PAKFILE)..][..8].fill(0);
     put(bare.path().join("a.bsp"), bytes);
     std::fs::copy(path.replace(".bsp", ".nav"), bare.path().join("a.nav")).unwrap();
     let (bare_links, _) = walk(&bare, &["--kind", "all"]);

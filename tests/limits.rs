@@ -8,13 +8,12 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use forge::{CORRIDOR_MESH, Dice, Prop, corridor, ints, lump_at, pipe, put};
+use forge::{CORRIDOR_MESH, Dice, PAKFILE, Prop, corridor, ints, lump_at, lump_entry, pipe, put};
 use support::{Ran, files, key, read, repo, rows, shared};
 use tempfile::tempdir;
 use zip::write::SimpleFileOptions;
 
 const MIB: u64 = 1 << 20;
-const PAKFILE: usize = 40;
 
 /// Walks into `run`. The cap on memory holds only on Linux.
 fn walk_within(bytes: u64, folder: &Path, args: &[&str]) -> Ran {
@@ -61,7 +60,7 @@ impl Seek for Sparse {
 fn a_map_of_200_mb_is_walked_in_a_quarter_of_that_and_its_last_packed_prop_is_found() {
     let folder = tempdir().unwrap();
     let small = corridor().prop(Prop::at("pipe.mdl", [0.0, 0.0, 57.0])).bytes();
-    let start = lump_at(&small, PAKFILE).0;
+    let start = lump_at(&small, PAKFILE).start;
     let mut file = File::create(folder.path().join("a.bsp")).unwrap();
     file.write_all(&small[..start]).unwrap();
     let mut zip = zip::ZipWriter::new(Sparse(file, start as u64));
@@ -74,7 +73,7 @@ fn a_map_of_200_mb_is_walked_in_a_quarter_of_that_and_its_last_packed_prop_is_fo
     }
     let Sparse(mut file, _) = zip.finish().unwrap();
     let size = file.stream_position().unwrap() as usize;
-    file.seek(SeekFrom::Start(8 + 16 * PAKFILE as u64)).unwrap();
+    file.seek(SeekFrom::Start(lump_entry(PAKFILE) as u64)).unwrap();
     file.write_all(&ints(&[start as i32, (size - start) as i32])).unwrap();
     drop(file);
     put(folder.path().join("a.nav"), CORRIDOR_MESH.saved_for(size));
@@ -110,7 +109,6 @@ fn areas_and_ladders_of_any_size_are_walked() {
 
 /// Walks copies of maps in which the .bsp or the mesh is damaged. Each must be walked or named.
 fn walk_mutants(maps: &[PathBuf], kinds: &str, copies: usize, dice: &mut Dice) {
-    const LUMPS_READ: [usize; 13] = [0, 1, 3, 5, 10, 14, 17, 18, 19, 26, 33, 35, PAKFILE];
     let folder = tempdir().unwrap();
     for (number, path) in maps.iter().cycle().take(copies).enumerate() {
         let [mut bsp, mut nav] =
@@ -118,9 +116,7 @@ fn walk_mutants(maps: &[PathBuf], kinds: &str, copies: usize, dice: &mut Dice) {
         if dice.below(2) == 0 {
             nav = dice.mutate(&nav, 0..nav.len());
         } else {
-            let lump = lump_at(&bsp, LUMPS_READ[dice.below(LUMPS_READ.len())]);
-            let (start, length) = if lump.1 > 0 { lump } else { (0, 1036) };
-            bsp = dice.mutate(&bsp, start..start + length);
+            bsp = forge::mutate_map(&bsp, dice);
         }
         put(folder.path().join(format!("maps/{number}.bsp")), bsp);
         put(folder.path().join(format!("maps/{number}.nav")), nav);

@@ -2,12 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
+use std::ops::Range;
 
 use lzma_rust2::{LzmaOptions, LzmaWriter};
 use zip::write::SimpleFileOptions;
 
-use super::{Block, Model, floats, ints, record};
+use super::{Block, Dice, Model, floats, ints, record};
 
+const HEADER_BYTES: usize = 1036;
+/// The number of the pakfile's lump.
+pub const PAKFILE: usize = 40;
 pub const SOLID: i32 = 0x1;
 pub const WATER: i32 = 0x20;
 /// The usual material, as the compiler would have renamed it.
@@ -89,7 +93,7 @@ impl Bsp {
     }
 
     pub fn bytes(&self) -> Vec<u8> {
-        let mut file = record(1036, &[(0, b"VBSP"), (4, &[20])]);
+        let mut file = record(HEADER_BYTES, &[(0, b"VBSP"), (4, &[20])]);
         let stored = |bytes: &[u8]| if self.is_compressed { lzma(bytes) } else { bytes.to_vec() };
         let mut lumps = self.lumps();
         lumps.values_mut().for_each(|lump| *lump = stored(lump));
@@ -98,10 +102,10 @@ impl Bsp {
         let entry = ints(&[flags, file.len() as i32, props.len() as i32]);
         lumps.insert(35, [ints(&[1]), b"prps".into(), entry].concat());
         file.extend(stored(&props));
-        lumps.insert(40, self.pakfile());
+        lumps.insert(PAKFILE, self.pakfile());
         for (number, lump) in lumps {
             let entry = ints(&[file.len() as i32, lump.len() as i32, i32::from(number == 10)]);
-            file[8 + 16 * number..][..12].copy_from_slice(&entry);
+            file[lump_entry(number)..][..12].copy_from_slice(&entry);
             file.extend(lump);
         }
         file
@@ -186,8 +190,21 @@ fn lzma(bytes: &[u8]) -> Vec<u8> {
     [b"LZMA".into(), sizes, properties, stream].concat()
 }
 
-/// Where a lump starts in a .bsp, and its length.
-pub fn lump_at(bsp: &[u8], number: usize) -> (usize, usize) {
+/// Where the header of a .bsp gives a lump's start and length.
+pub fn lump_entry(number: usize) -> usize {
+    8 + 16 * number
+}
+
+/// Where a lump lies in a .bsp.
+pub fn lump_at(bsp: &[u8], number: usize) -> Range<usize> {
     let field = |at: usize| u32::from_le_bytes(bsp[at..at + 4].try_into().unwrap()) as usize;
-    (field(8 + 16 * number), field(12 + 16 * number))
+    let [start, length] = [0, 4].map(|offset| field(lump_entry(number) + offset));
+    start..start + length
+}
+
+/// A damaged copy of a .bsp. Most of one is lighting, so this aims at the header or a lump that is read.
+pub fn mutate_map(bsp: &[u8], dice: &mut Dice) -> Vec<u8> {
+    const LUMPS_READ: [usize; 16] = [0, 1, 2, 3, 5, 6, 10, 13, 14, 17, 18, 19, 26, 33, 35, PAKFILE];
+    let lump = LUMPS_READ.get(dice.below(LUMPS_READ.len() + 2)).map(|&n| lump_at(bsp, n));
+    dice.mutate(bsp, lump.filter(|lump| !lump.is_empty()).unwrap_or(0..HEADER_BYTES))
 }

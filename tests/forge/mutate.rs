@@ -32,14 +32,10 @@ impl Dice {
                 0 => return original[..at].to_vec(),
                 1..6 => overwrite(at, &[original[at] ^ 1 << self.below(8)]),
                 6..9 => overwrite(at, &[self.below(256) as u8]),
-                9..11 => overwrite(
-                    at,
-                    &original[self.below(original.len())..]
-                        .iter()
-                        .take(16)
-                        .copied()
-                        .collect::<Vec<_>>(),
-                ),
+                9..11 => {
+                    let elsewhere = &original[self.below(original.len())..];
+                    overwrite(at, &elsewhere[..elsewhere.len().min(16)]);
+                }
                 11..14 => overwrite(at, &HARMFUL[self.below(HARMFUL.len())].to_le_bytes()),
                 _ => {
                     let field = at - (at - region.start) % 4;

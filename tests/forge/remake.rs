@@ -7,6 +7,8 @@ use std::path::Path;
 use linkwalk::unstable::Vec3;
 use linkwalk::unstable::formats::{keyvalues, nav};
 
+use crate::forge::{floats, ints, lump_at, lump_entry, put};
+
 /// A stretch along each axis, and then some quarter turns to the left about z.
 #[derive(Clone, Copy, Debug)]
 pub struct Remake {
@@ -23,9 +25,8 @@ impl Remake {
         mesh.bsp_size = map.len() as u32;
         self.mesh(&mut mesh);
         let path = folder.join(bsp.file_name().unwrap());
-        fs::create_dir_all(folder).unwrap();
-        fs::write(path.with_extension("nav"), nav::write(&mesh)).unwrap();
-        fs::write(path, map).unwrap();
+        put(path.with_extension("nav"), nav::write(&mesh));
+        put(path, map);
     }
 
     pub fn point(self, point: Vec3) -> Vec3 {
@@ -37,12 +38,7 @@ impl Remake {
     }
 
     fn bsp(self, mut bytes: Vec<u8>) -> Vec<u8> {
-        let lump = |bytes: &[u8], number: usize| {
-            let field = |at| u32::from_le_bytes(bytes[at..][..4].try_into().unwrap()) as usize;
-            let start = field(8 + 16 * number);
-            start..start + field(12 + 16 * number)
-        };
-        let [entities, planes, models] = [0, 1, 14].map(|number| lump(&bytes, number));
+        let [entities, planes, models] = [0, 1, 14].map(|number| lump_at(&bytes, number));
         for plane in bytes[planes].chunks_exact_mut(20) {
             change_floats(plane, |[x, y, z, distance]| {
                 let normal = self.turn(Vec3::new(x, y, z) / Vec3::from(self.stretch));
@@ -56,8 +52,8 @@ impl Remake {
             });
         }
         let text = self.entities(String::from_utf8_lossy(&bytes[entities]).trim_end_matches('\0'));
-        let entry = [bytes.len(), text.len()].map(|field| (field as u32).to_le_bytes());
-        bytes[8..16].copy_from_slice(entry.as_flattened());
+        let entry = ints(&[bytes.len() as i32, text.len() as i32]);
+        bytes[lump_entry(0)..][..entry.len()].copy_from_slice(&entry);
         [bytes, text.into_bytes()].concat()
     }
 
@@ -113,5 +109,5 @@ impl Remake {
 /// Replaces the numbers that a record starts with.
 fn change_floats<const N: usize>(record: &mut [u8], change: impl Fn([f32; N]) -> [f32; N]) {
     let old = std::array::from_fn(|i| f32::from_le_bytes(record[4 * i..][..4].try_into().unwrap()));
-    record[..4 * N].copy_from_slice(change(old).map(f32::to_le_bytes).as_flattened());
+    record[..4 * N].copy_from_slice(&floats(&change(old)));
 }

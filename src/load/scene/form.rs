@@ -9,6 +9,9 @@ use crate::geometry::{Bounds, Vec3};
 use crate::mesh::{AreaFlags, Direction};
 use crate::words;
 
+/// The names of [`Direction::ALL`].
+pub(super) const COMPASS: [&str; 4] = ["north", "east", "south", "west"];
+
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Scene {
@@ -17,8 +20,8 @@ pub(super) struct Scene {
     pub boxes: Vec<Block>,
     pub areas: Vec<Area>,
     pub links: Vec<Link>,
-    pub spawns: Vec<Place>,
-    pub objectives: Vec<Place>,
+    pub spawns: Vec<Marker>,
+    pub objectives: Vec<Marker>,
 }
 
 #[derive(Deserialize)]
@@ -124,9 +127,10 @@ pub(super) struct Area {
     pub flags: Vec<Flag>,
 }
 
+/// A spawn or an objective.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Place {
+pub(super) struct Marker {
     pub at: Point,
     pub class: Option<String>,
 }
@@ -166,8 +170,7 @@ impl TryFrom<String> for Compass {
     type Error = Error;
 
     fn try_from(name: String) -> Result<Self> {
-        let names = ["north", "east", "south", "west"];
-        let sides: Vec<_> = names.into_iter().zip(Direction::ALL).collect();
+        let sides: Vec<_> = COMPASS.into_iter().zip(Direction::ALL).collect();
         choose("direction", &name, &sides).map(Self)
     }
 }
@@ -185,7 +188,8 @@ impl TryFrom<String> for Flag {
     }
 }
 
-fn plain(name: &str) -> String {
+/// A name as scenes spell it: `no-jump` for `NO_JUMP`.
+pub(super) fn plain(name: &str) -> String {
     name.trim().to_lowercase().replace(['_', ' '], "-")
 }
 

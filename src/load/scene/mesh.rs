@@ -79,8 +79,7 @@ impl Areas {
 
     fn link(&mut self, link: &Link) -> Result<()> {
         ensure!(link.from != link.to, "it leads from an area to itself");
-        let bounds = |area: &mut NavArea| Bounds::between(area.north_west, area.south_east);
-        let (from, to) = (bounds(self.get(link.from)?), bounds(self.get(link.to)?));
+        let (from, to) = (self.get(link.from)?.extent(), self.get(link.to)?.extent());
         let side = link.side.unwrap_or_else(|| side_toward(from, to));
         self.get(link.from)?.links[side as usize].push(link.to);
         if link.both_ways {

@@ -1,5 +1,6 @@
 //! Scenes: small maps written as text. `docs/scenes.md` describes the form.
 
+mod document;
 pub mod edit;
 mod form;
 mod mesh;
@@ -13,7 +14,7 @@ use super::{Features, Landmark, Level, Map, MeshOrigin, features};
 use crate::formats::{settings, version};
 use crate::mesh::Mesh;
 use crate::world::WorldBuilder;
-use form::{Place, Scene};
+use form::{Marker, Scene};
 
 const FORMAT: u32 = 1;
 
@@ -53,9 +54,9 @@ pub fn scene_from_text(name: &str, text: &str) -> Result<Map> {
     })
 }
 
-fn landmarks(places: &[Place], usual_class: &str) -> Vec<Landmark> {
-    let landmark = |place: &Place| {
-        Landmark::new(place.class.as_deref().unwrap_or(usual_class).to_lowercase(), place.at.0)
+fn landmarks(markers: &[Marker], usual_class: &str) -> Vec<Landmark> {
+    let landmark = |marker: &Marker| {
+        Landmark::new(marker.class.as_deref().unwrap_or(usual_class).to_lowercase(), marker.at.0)
     };
-    places.iter().map(landmark).collect()
+    markers.iter().map(landmark).collect()
 }

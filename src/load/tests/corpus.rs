@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::forge::{Dice, lump_at};
+use super::forge::Dice;
 use super::props::{convex, cross_check};
 use super::*;
 use crate::formats::table::Table;
@@ -13,7 +13,7 @@ use crate::mesh::Kinds;
 use crate::world::Source;
 
 fn corpus(path: &str) -> PathBuf {
-    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
+    let beside = || project("../shared");
     std::env::var_os("LINKWALK_SHARED").map_or_else(beside, PathBuf::from).join("corpus").join(path)
 }
 
@@ -163,7 +163,6 @@ fn real_archives_are_read() {
 #[test]
 #[ignore = "needs the corpus"]
 fn ten_thousand_mutated_real_files_give_no_panic() {
-    const LUMPS_READ: [usize; 16] = [0, 1, 2, 3, 5, 6, 10, 13, 14, 17, 18, 19, 26, 33, 35, 40];
     let mut dice = Dice(1);
     let mut refused = 0;
     let mut count = |result: Result<()>| refused += usize::from(result.is_err());
@@ -179,10 +178,7 @@ fn ten_thousand_mutated_real_files_give_no_panic() {
         .cycle()
         .take(2500)
     {
-        // Most of a map is lighting, so the damage is aimed at the header or a lump that is read.
-        let lump = LUMPS_READ.get(dice.below(LUMPS_READ.len() + 2)).map(|&n| lump_at(original, n));
-        let (start, length) = lump.filter(|lump| lump.1 > 0).unwrap_or((0, 1036));
-        let map = load_bytes(&dice.mutate(original, start..start + length));
+        let map = load_bytes(&forge::mutate_map(original, &mut dice));
         count(map.map(|map| assert!(height(&map, 0.0, 0.0).is_finite())));
     }
     for original in read_all([files_in("maps", "nav"), files_in("ntre", "nav")].concat())

@@ -25,7 +25,7 @@ fn furnished() -> Bsp {
 fn a_faulty_map_is_refused_with_its_name_and_the_cause() {
     let whole = furnished().bytes();
     let patched = |at: usize, new: Vec<u8>| [&whole[..at], &new, &whole[at + new.len()..]].concat();
-    let lump = |number| lump_at(&whole, number).0;
+    let lump = |number| lump_at(&whole, number).start;
     let bomb = [b"LZMA".into(), ints(&[i32::MAX, 8])].concat();
     for (bytes, words) in [
         (vec![], "the file is empty"),
@@ -49,7 +49,7 @@ fn a_faulty_map_is_refused_with_its_name_and_the_cause() {
 #[test]
 fn a_cyclic_collision_tree_is_refused() {
     let mut bytes = Model::new(&[CUBE, CUBE, CUBE]).phy;
-    let inner_node = forge::ints(&[56, 0, 0, 0]);
+    let inner_node = ints(&[56, 0, 0, 0]);
     let last = bytes.windows(16).rposition(|window| window == inner_node).unwrap();
     bytes[last..last + 4].copy_from_slice(&ints(&[-56]));
     assert_says(phy::read(&bytes), "its tree has a cycle");
@@ -102,11 +102,11 @@ fn mutated_maps_never_panic() {
 #[test]
 fn mutated_meshes_and_scenes_never_panic() {
     let uses = |mesh: Mesh| assert!(mesh.links().all(|link| link.point.is_finite()));
-    let project = |path| std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap();
+    let read = |path| std::fs::read(project(path)).unwrap();
     for case in ["tests/data/cases/duct_52.nav", "tests/data/cases/ladder_plain.nav"] {
-        survives(&project(case), 2000, |bytes| Mesh::new(&nav::read(bytes)?).map(uses));
+        survives(&read(case), 2000, |bytes| Mesh::new(&nav::read(bytes)?).map(uses));
     }
-    survives(&project("maps/ladder_hatch.scene.toml"), 2000, |bytes| {
+    survives(&read("maps/ladder_hatch.scene.toml"), 2000, |bytes| {
         scene_from_text("a", &String::from_utf8_lossy(bytes)).map(|map| uses(map.mesh))
     });
 }

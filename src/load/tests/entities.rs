@@ -1,3 +1,5 @@
+//! What each brush entity is when a round starts.
+
 use super::forge::{SOLID, WATER};
 use super::*;
 use crate::geometry::Bounds;

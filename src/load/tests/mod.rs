@@ -17,12 +17,18 @@ use anyhow::Result;
 
 use super::{Loader, Map, Need, discover};
 use crate::formats::nav::{self, NavArea, NavFile};
+use crate::formats::tests::{assert_says, message};
 use crate::geometry::Vec3;
 use crate::world::{Body, Filter, Hull, Sweep, Tracer};
 use forge::{Block, Bsp, put};
 
 const FLOOR: Block = [[-512.0, -512.0, -80.0], [512.0, 512.0, -64.0]];
 const CUBE: Block = [[-16.0; 3], [16.0; 3]];
+
+/// A path in this repository.
+fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
 
 /// A mesh of one area.
 fn mesh_bytes(id: u32) -> Vec<u8> {
@@ -48,18 +54,6 @@ fn load_bytes(bsp: &[u8]) -> Result<Map> {
 
 fn load(bsp: &Bsp) -> Map {
     load_bytes(&bsp.bytes()).unwrap()
-}
-
-fn message<T>(result: Result<T>) -> String {
-    let message = format!("{:#}", result.err().expect("an error"));
-    assert!(!message.contains('\n'), "{message}");
-    message
-}
-
-#[track_caller]
-fn assert_says<T>(result: Result<T>, words: &str) {
-    let message = message(result);
-    assert!(message.contains(words), "{message:?} lacks {words:?}");
 }
 
 fn ray(map: &Map, from: [f32; 3], to: [f32; 3]) -> Sweep {

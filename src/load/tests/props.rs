@@ -1,3 +1,5 @@
+//! Static props and prop entities, and the shapes of their models.
+
 use parry3d::math::Pose;
 use parry3d::query::{ShapeCastOptions, cast_shapes};
 use parry3d::shape::{ConvexPolyhedron, Cuboid};

@@ -1,15 +1,14 @@
+//! Reading scenes, and writing a mesh back into one.
+
 use std::fs;
 
 use super::*;
-use crate::load::{builtin_maps, read_text, scene_from_text};
-use crate::mesh::{AreaFlags, Direction, Way};
+use crate::load::{builtin_maps, read_text, scene_edit, scene_from_text};
+use crate::mesh::edit::{self, MeshEdit};
+use crate::mesh::{AreaFlags, AreaId, Direction, LadderId, Way};
 use crate::world::{Contents, Traits};
 
 const AREA: &str = "areas = [{ min = [0, 0], max = [64, 64] }]\n";
-
-fn project(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
 
 #[test]
 fn the_built_in_maps_are_those_of_the_maps_folder() {
@@ -136,4 +135,25 @@ fn a_scene_is_the_same_however_an_editor_saved_it() {
     };
     let clean = hash(text.into_bytes());
     assert_eq!([utf16, latin1, windows].map(hash), [&clean; 3].map(String::clone));
+}
+
+#[test]
+fn a_mesh_is_written_back_under_keys_of_any_case_and_beside_a_windows_path() {
+    let text = r#"
+Boxes = [{ min = [0, 0, 0], max = [2, 9, 99], name = "metal\ladder", Ladder = { Faces = "east", Behind = 2 } }]
+AREAS = [{ ID = 1, min = [0, 0], max = [9, 9], Flags = [] }, { min = [9, 0], max = [18, 9] }]
+Links = ["1<>2"]
+"#;
+    let expected = r#"
+Boxes = [{ min = [0, 0, 0], max = [2, 9, 99], name = "metal\\ladder", Ladder = { Faces = "west", forward = 2 } }]
+AREAS = [{ ID = 1, min = [0, 0], max = [9, 9], Flags = ["crouch"] }, { min = [9, 0], max = [18, 9] }]
+Links = ["2>1"]
+"#;
+    let edits = [
+        MeshEdit::FlipLadder(LadderId(1)),
+        MeshEdit::Mark { area: AreaId(1), flags: AreaFlags::CROUCH },
+        MeshEdit::Cut { from: AreaId(1), to: AreaId(2) },
+    ];
+    let edited = edit::apply(&scene_edit::mesh_of(text).unwrap(), &edits).unwrap();
+    assert_eq!(scene_edit::with_mesh(text, &edited).unwrap(), expected);
 }

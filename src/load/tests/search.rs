@@ -1,3 +1,5 @@
+//! Where models are sought.
+
 use std::fs;
 
 use super::forge::{Model, Prop, vpk};
@@ -17,7 +19,7 @@ fn archive(model: &Model, in_one_file: bool) -> (Vec<u8>, Vec<u8>) {
 }
 
 #[test]
-fn the_first_place_on_the_search_path_wins() {
+fn the_first_mount_on_the_search_path_wins() {
     let root = tempfile::tempdir().unwrap();
     let (apps, library) = (root.path().join("Steam/steamapps"), root.path().join("Jeux vidéo"));
     let (neo, sdk) = (apps.join("sourcemods/mod"), apps.join("common/SDK"));
