@@ -9,6 +9,7 @@ use crate::mesh::{Area, AreaFlags, AreaId, Link, LinkId, Mesh, Way};
 /// The view reaches at least so far from the site, and at most so far, to take in changed links.
 const LEAST_REACH: f32 = 112.0;
 const MOST_REACH: f32 = 320.0;
+/// It reaches this far past a changed link.
 const MARGIN: f32 = 48.0;
 /// An unchanged area further than this above or below the site is on another storey.
 const STOREY: f32 = 72.0;
@@ -26,7 +27,7 @@ pub struct PatchLink {
     pub point: Vec3,
     /// The level direction in which it leads.
     pub heading: Vec3,
-    /// The other mesh has no link of its name.
+    /// The other mesh lacks it.
     pub is_changed: bool,
 }
 
@@ -53,7 +54,7 @@ impl MeshChange {
 }
 
 /// The links that lead from or to an area, if the mesh has it.
-fn link_names(mesh: &Mesh, id: AreaId) -> BTreeSet<LinkId> {
+fn link_ids(mesh: &Mesh, id: AreaId) -> BTreeSet<LinkId> {
     let links = |area: &Area| {
         mesh.links_from(area)
             .iter()
@@ -74,7 +75,7 @@ impl Patch {
         let is_shown = |area: &&Area| {
             (area.nearest(site).z - site.z).abs() <= STOREY
                 || is_changed(area)
-                || link_names(mesh, area.id) != link_names(other, area.id)
+                || link_ids(mesh, area.id) != link_ids(other, area.id)
         };
         let mut areas: Vec<&Area> = mesh.areas_near(site, MOST_REACH).filter(is_shown).collect();
         areas.sort_by(|a, b| a.centre().z.total_cmp(&b.centre().z).then(a.index.cmp(&b.index)));

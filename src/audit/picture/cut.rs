@@ -5,15 +5,26 @@ use glam::Vec2;
 use super::Frame;
 use crate::bot::SOLID;
 use crate::geometry::{Bounds, Vec3};
+use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT};
 use crate::world::{Contents, Plane, SolidId, Traits, World};
 
 /// A view keeps so many shapes, the nearest first.
 const MOST_SHAPES: usize = 90;
 // Distances, in units.
 /// A solid is cut this far inside its bounds, where it is sure to have some thickness.
-pub(super) const INSET: f32 = 0.05;
+const INSET: f32 = 0.05;
 /// A solid that the hull touches counts as in its lane.
 const TOUCH: f32 = 1.0;
+/// The top view cuts no higher, so that a low ceiling does not hide the floor.
+const WAIST_HEIGHT: f32 = 40.0;
+// The axes along which the two views look.
+const FROM_THE_SIDE: usize = 1;
+const FROM_ABOVE: usize = 2;
+/// A convex solid's first planes are those of its bounds.
+const BOX_PLANES: usize = 6;
+
+/// The least and the greatest coordinate along the axis of a view.
+type Depths = (f32, f32);
 
 /// What a shape is in its view, in the order of drawing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,6 +54,13 @@ pub struct Shape {
     pub outline: Vec<Vec2>,
 }
 
+impl Shape {
+    /// There is none if the outline is a point or nothing.
+    fn new(layer: Layer, kind: SolidKind, outline: Vec<Vec2>) -> Option<Self> {
+        (outline.len() > 1).then_some(Self { layer, kind, outline })
+    }
+}
+
 pub(super) struct Cutter<'a> {
     pub world: &'a World,
     pub frame: Frame,
@@ -51,9 +69,19 @@ pub(super) struct Cutter<'a> {
 }
 
 impl Cutter<'_> {
-    /// Looks along an axis. Each layer takes in a stretch of it.
-    pub fn view(&self, axis: usize, [backdrop, cut, reach]: [(f32, f32); 3]) -> Vec<Shape> {
-        let slab = |(low, high): (f32, f32)| {
+    pub fn side_view(&self) -> Vec<Shape> {
+        let lane = (INSET - HULL_HALF_WIDTH, HULL_HALF_WIDTH - INSET);
+        self.view(FROM_THE_SIDE, lane, (0.0, 0.0), lane)
+    }
+
+    pub fn top_view(&self, hull_height: f32) -> Vec<Shape> {
+        let (floor, body) = ((-STEP_HEIGHT, STEP_HEIGHT), (STEP_HEIGHT + INSET, WAIST_HEIGHT));
+        self.view(FROM_ABOVE, floor, body, (-STEP_HEIGHT, hull_height))
+    }
+
+    /// Looks along an axis. Each layer has its own depths, and the blocker's are `reach`.
+    fn view(&self, axis: usize, backdrop: Depths, cut: Depths, reach: Depths) -> Vec<Shape> {
+        let slab = |(low, high): Depths| {
             let mut slab = self.window;
             (slab.min[axis], slab.max[axis]) = (low, high);
             slab
@@ -67,13 +95,11 @@ impl Cutter<'_> {
         solids.sort_by_cached_key(distance);
         let mut shapes = Vec::new();
         for id in solids {
-            let Some(kind) = self.kind(id).filter(|_| shapes.len() < MOST_SHAPES) else {
-                continue;
-            };
-            let shape = |layer, slab| {
-                let outline = self.outline(id, slab, axis);
-                (outline.len() > 1).then_some(Shape { layer, kind, outline })
-            };
+            if shapes.len() >= MOST_SHAPES {
+                break;
+            }
+            let Some(kind) = self.kind(id) else { continue };
+            let shape = |layer, slab| Shape::new(layer, kind, self.outline(id, slab, axis));
             if self.is_blocker(id) {
                 let in_the_way =
                     || shape(Layer::Blocker, slab(cut)).filter(|_| kind == SolidKind::Surface);
@@ -83,7 +109,7 @@ impl Cutter<'_> {
             let cut = shape(Layer::Cut, slab(cut));
             let is_hidden = |backdrop: &Shape| {
                 cut.as_ref().is_some_and(|cut| cut.outline == backdrop.outline)
-                    || (kind == SolidKind::Surface && axis == 1)
+                    || (kind == SolidKind::Surface && axis == FROM_THE_SIDE)
             };
             shapes.extend(shape(Layer::Backdrop, slab(backdrop)).filter(|shape| !is_hidden(shape)));
             shapes.extend(cut);
@@ -91,13 +117,8 @@ impl Cutter<'_> {
         // A blocker beside the stretch that the view takes in is drawn all the same.
         if let Some(id) = self.blocker.filter(|_| shapes.iter().all(|s| s.layer != Layer::Blocker))
         {
-            let outline = self.outline(id, self.window, axis);
             let kind = self.kind(id).unwrap_or(SolidKind::Solid);
-            shapes.extend((outline.len() > 1).then_some(Shape {
-                layer: Layer::Blocker,
-                kind,
-                outline,
-            }));
+            shapes.extend(Shape::new(Layer::Blocker, kind, self.outline(id, self.window, axis)));
         }
         shapes.sort_by_key(|shape| (shape.layer, shape.kind));
         shapes
@@ -131,11 +152,12 @@ impl Cutter<'_> {
 
     /// The part of a solid within a slab, seen along an axis. A slanted solid is sampled by three cuts.
     fn outline(&self, id: SolidId, slab: Bounds, axis: usize) -> Vec<Vec2> {
-        let flatten = |point: Vec3| Vec2::new(point.x, point[3 - axis]);
+        let flatten =
+            |point: Vec3| Vec2::new(point.x, if axis == FROM_ABOVE { point.y } else { point.z });
         if let Some(corners) = self.world.triangle(id) {
             let corners = corners.map(|corner| self.frame.point(corner)).to_vec();
             let slab = slab.grown(Vec3::AXES[axis] * INSET);
-            return hull_of(
+            return convex_outline(
                 Plane::of_box(slab).iter().fold(corners, clip).into_iter().map(flatten),
             );
         }
@@ -146,7 +168,7 @@ impl Cutter<'_> {
         }
         let planes = self.world.planes(id);
         let slanted: Vec<Plane> =
-            planes[6..].iter().map(|&plane| self.frame.plane(plane)).collect();
+            planes[BOX_PLANES..].iter().map(|&plane| self.frame.plane(plane)).collect();
         let inset = INSET.min((max[axis] - min[axis]) / 2.0);
         let depths = [min[axis].midpoint(max[axis]), min[axis] + inset, max[axis] - inset];
         let cuts = if slanted.is_empty() || inset == 0.0 { &depths[..1] } else { &depths[..] };
@@ -157,7 +179,7 @@ impl Cutter<'_> {
             });
             slanted.iter().fold(corners.to_vec(), clip)
         };
-        hull_of(cuts.iter().flat_map(cut).map(flatten))
+        convex_outline(cuts.iter().flat_map(cut).map(flatten))
     }
 }
 
@@ -176,7 +198,8 @@ fn clip(polygon: Vec<Vec3>, plane: &Plane) -> Vec<Vec3> {
 }
 
 /// The convex outline of points rounded to half a unit. Points in a row give its two ends.
-fn hull_of(points: impl Iterator<Item = Vec2>) -> Vec<Vec2> {
+fn convex_outline(points: impl Iterator<Item = Vec2>) -> Vec<Vec2> {
+    // Adding 0 turns −0 into 0, so that the two sort together.
     let mut points: Vec<Vec2> = points.map(|point| (point * 2.0).round() / 2.0 + 0.0).collect();
     points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     points.dedup();
@@ -210,7 +233,7 @@ mod tests {
             let window = Bounds::between(Vec3::splat(-100.0), Vec3::splat(100.0));
             let frame = Frame { origin: Vec3::ZERO, ahead };
             let cutter = Cutter { world: &map.level.world, frame, window, blocker: None };
-            let shapes = cutter.view(1, [(-16.0, 16.0), (0.0, 0.0), (-16.0, 16.0)]);
+            let shapes = cutter.side_view();
             assert_eq!(shapes.len(), 1);
             shapes[0].outline.iter().map(|corner| corner.to_array()).collect::<Vec<_>>()
         };

@@ -2,6 +2,7 @@
 
 mod change;
 mod cut;
+mod frame;
 mod paths;
 
 use std::collections::{BTreeMap, HashSet};
@@ -13,13 +14,13 @@ pub use paths::{Path, Trip};
 use super::causes::Cause;
 use super::map_audit::MapAudit;
 use super::sites::{Source, Witness};
-use crate::geometry::{Bounds, Flat, Vec3};
+use crate::geometry::{Bounds, Vec3};
 use crate::mesh::{AreaId, AreaIndex, Mesh};
-use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT};
 use crate::pool::Pool;
 use crate::walk::Walker;
-use crate::world::{Plane, Tracer};
-use cut::{Cutter, INSET};
+use crate::world::Tracer;
+use cut::Cutter;
+use frame::Frame;
 use paths::paths;
 
 /// So many of a map's sites, from the top of its list, have a picture.
@@ -27,12 +28,12 @@ const MOST_PICTURED: usize = 600;
 /// Width over height of both views.
 const ASPECT: f32 = 1.4;
 // Distances, in units.
-const MARGIN: f32 = 40.0;
-/// The top view cuts no higher, so that a low ceiling does not hide the floor.
-const WAIST_HEIGHT: f32 = 40.0;
+/// What a window adds to the size of all that it shows.
+const MARGINS: Vec3 = Vec3::new(120.0, 80.0, 60.0);
 /// A view takes in no path further than this from the site.
 const FURTHEST: f32 = 320.0;
-/// Coordinates are the site's own: x ahead, y to the left and z up, from the failing hull's feet.
+
+/// All coordinates are those of `frame`, whose origin is at the failing hull's feet.
 pub struct Picture {
     pub frame: Frame,
     pub window: Bounds,
@@ -96,37 +97,6 @@ impl Drawings {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Frame {
-    pub origin: Vec3,
-    pub ahead: Vec3,
-}
-
-impl Frame {
-    fn turn(self, vector: Vec3) -> Vec3 {
-        Vec3::new(vector.dot(self.ahead), vector.dot(self.ahead.left()), vector.z)
-    }
-
-    fn point(self, point: Vec3) -> Vec3 {
-        self.turn(point - self.origin)
-    }
-
-    fn plane(self, plane: Plane) -> Plane {
-        let distance = plane.distance - plane.normal.dot(self.origin);
-        Plane { normal: self.turn(plane.normal), distance }
-    }
-
-    fn bounds(self, bounds: Bounds) -> Bounds {
-        Bounds::between(self.point(bounds.min), self.point(bounds.max))
-    }
-
-    fn world_bounds(self, bounds: Bounds) -> Bounds {
-        let back =
-            |p: Vec3| self.origin + self.ahead * p.x + self.ahead.left() * p.y + Vec3::Z * p.z;
-        Bounds::between(back(bounds.min), back(bounds.max))
-    }
-}
-
 impl Picture {
     fn of(walker: &Walker, tracer: &Tracer, witness: &Witness) -> Self {
         let (mesh, world, measured) =
@@ -141,25 +111,22 @@ impl Picture {
         let moment = paths[0].moment_at(Vec3::ZERO);
         let standing = measured.bot.standing;
 
-        let ends = match witness.source {
-            Source::Link(result) => vec![result.goal, result.link.point],
-            Source::Route(..) => Vec::new(),
+        let goal_and_link = match witness.source {
+            Source::Link(result) => Some([result.goal, result.link.point].map(|p| frame.point(p))),
+            Source::Route(..) => None,
         };
-        let ends: Vec<Vec3> = ends.into_iter().map(|end| frame.point(end)).collect();
         // A bot may stand before an obstacle without ever touching it.
         let blocker = measured.blocker.or(measured.measured);
         let hit =
             blocker.map(|solid| frame.point(world.solid(solid).bounds().nearest(measured.spot)));
         let trail = paths.iter().flat_map(|path| &path.samples).map(|sample| sample.feet);
         let window = window(
-            trail.chain(ends.iter().copied()),
+            trail.chain(goal_and_link.into_iter().flatten()),
             hit.into_iter().chain([moment.feet]),
             standing,
         );
 
         let cutter = Cutter { world, frame, window, blocker };
-        let lane = HULL_HALF_WIDTH - INSET;
-        let (floor, body) = ((-STEP_HEIGHT, STEP_HEIGHT), (STEP_HEIGHT + INSET, WAIST_HEIGHT));
         let areas =
             witness.link.map_or(vec![witness.diagnosis.area], |link| vec![link.from, link.to]);
         let area = |area: AreaIndex| {
@@ -171,11 +138,11 @@ impl Picture {
         Self {
             frame,
             window,
-            side: cutter.view(1, [(-lane, lane), (0.0, 0.0), (-lane, lane)]),
-            top: cutter.view(2, [floor, body, (-STEP_HEIGHT, standing)]),
+            side: cutter.side_view(),
+            top: cutter.top_view(standing),
             areas: areas.into_iter().map(area).collect(),
             ladder: ladder.map(|ladder| [ladder.bottom, ladder.top].map(|end| frame.point(end))),
-            goal: ends.first().copied(),
+            goal: goal_and_link.map(|[goal, _]| goal),
             paths,
             moment: moment.tick,
             standing_height: standing,
@@ -185,20 +152,18 @@ impl Picture {
     }
 }
 
-/// Round the points, with room for a hull at each, and of the same shape in both views. It takes
-/// in all of `needed`, however far off.
+/// A box round the points, with room for a hull at each, that has the same shape in both views. It
+/// takes in `points` as far as `FURTHEST`, and `needed` however far off they are.
 fn window(
     points: impl Iterator<Item = Vec3>,
     needed: impl Iterator<Item = Vec3>,
     hull_height: f32,
 ) -> Bounds {
     let near = points.map(|point| point.clamp(Vec3::splat(-FURTHEST), Vec3::splat(FURTHEST)));
-    let mut bounds =
-        near.chain(needed).fold(Bounds::between(Vec3::ZERO, Vec3::ZERO), |bounds, point| {
-            bounds.union(Bounds::between(point, point))
-        });
+    let origin = Bounds::between(Vec3::ZERO, Vec3::ZERO);
+    let mut bounds = Bounds::around(near.chain(needed)).map_or(origin, |all| all.union(origin));
     bounds.max.z += hull_height;
-    let size = bounds.size() + Vec3::new(3.0, 2.0, 1.5) * MARGIN;
+    let size = bounds.size() + MARGINS;
     let height = size.y.max(size.z).max(size.x / ASPECT);
     let (centre, half) =
         (bounds.centre().round(), (Vec3::new(ASPECT, 1.0, 1.0) * height / 2.0).round());
