@@ -69,10 +69,7 @@ impl<'a> MapAudit<'a> {
     pub fn leading_share(&self) -> Option<f32> {
         let lost = |sites: &[Site]| {
             let holdups = sites.iter().flat_map(|site| &site.holdups);
-            holdups
-                .filter(|one| one.route.set == SetIndex::FIRST)
-                .map(|one| one.lost_seconds())
-                .sum::<f32>()
+            sites::total_lost(holdups.filter(|holdup| holdup.route.set == SetIndex::FIRST))
         };
         Some(lost(self.leading()) / lost(&self.sites)).filter(|share| share.is_finite())
     }
@@ -87,7 +84,7 @@ impl<'a> MapAudit<'a> {
         journeys::plays(self.walker.terrain.map, self.walker.plan, class)
     }
 
-    /// Over the routes of one class, or of all.
+    /// The totals of the routes of one class, or of all.
     pub fn walked(&self, set: SetIndex, class: Option<Class>) -> RouteTotals {
         let wanted = self
             .route_totals

@@ -1,4 +1,4 @@
-//! Conclusions from results.
+//! Conclusions about one walk of one map: faults, causes, sites, ranks and pictures.
 
 pub mod causes;
 pub mod impact;

@@ -18,8 +18,9 @@ use crate::walk::{LinkResult, SetIndex, Walker, journeys};
 use class_graph::ClassGraph;
 use traffic::Traffic;
 
-/// So many routes are planned for each class. Where routes are walked, these only break ties.
+/// So many routes are planned for each class.
 const PLANNED_ROUTES: u32 = 200;
+/// Fewer will do where routes are walked too, since the planned ones then only break ties.
 const PLANNED_BESIDE_WALKED: u32 = 50;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,7 +29,7 @@ pub struct Impact {
     pub planned_share: f32,
     /// The seconds that 100 routes of each playing class would lose, if they fared as trials do.
     pub expected_loss: f32,
-    /// Round the witness's link, for its class. There is none where only routes fail.
+    /// The way round the witness's link, for its class. There is none where only routes fail.
     pub detour: Option<Detour>,
     /// The classes that it keeps from an objective.
     pub cuts_off: Vec<Class>,
@@ -36,12 +37,21 @@ pub struct Impact {
     pub traps: Vec<Class>,
 }
 
-/// One class under one rule set.
+/// What the planner makes of one class under one rule set.
 struct Outlook<'a> {
     graph: ClassGraph<'a>,
     traffic: Traffic,
-    /// By site: the share of routes that meet it, and the seconds that one route can expect to lose.
-    loads: HashMap<usize, (f32, f32)>,
+    /// By a site's index.
+    loads: HashMap<usize, Load>,
+}
+
+/// How the planned routes meet one site.
+#[derive(Clone, Copy, Default)]
+struct Load {
+    /// The share of them that take one of its failing links.
+    share: f32,
+    /// The mean over all of them of the time that they can expect to lose there.
+    lost_seconds: f32,
 }
 
 /// The sites in the same order, each with its impact and with its witnesses sorted.
@@ -135,11 +145,13 @@ fn impact(
         impact.cuts_off.extend(has_any(&traffic.cuts).then_some(class));
         impact.traps.extend(has_any(&traffic.traps).then_some(class));
         if playing.contains(&class) || !playing.contains(&witness.class) {
-            let (share, loss) = loads.get(&index).copied().unwrap_or_default();
-            impact.planned_share = impact.planned_share.max(share);
-            impact.expected_loss += 100.0 * loss;
+            let load = loads.get(&index).copied().unwrap_or_default();
+            impact.planned_share = impact.planned_share.max(load.share);
+            impact.expected_loss += 100.0 * load.lost_seconds;
         }
-        if let (Source::Link(result), true) = (witness.source, class == witness.class) {
+        if let Source::Link(result) = witness.source
+            && class == witness.class
+        {
             impact.detour = Some(graph.detour(search, &result.link, &links));
         }
     }
@@ -162,8 +174,7 @@ impl<'a> Outlook<'a> {
         for &(site, failure) in failures {
             losses[failure.result.link.index.get()] = Some((site, lost_in_a_trial(failure.result)));
         }
-        let (mut loads, share) =
-            (HashMap::<_, (f32, f32)>::new(), 1.0 / traffic.routes.len() as f32);
+        let (mut loads, share) = (HashMap::<_, Load>::new(), 1.0 / traffic.routes.len() as f32);
         for route in &traffic.routes {
             // A route that takes several links of one site counts once there, by the worst.
             let mut met: Vec<_> =
@@ -172,7 +183,8 @@ impl<'a> Outlook<'a> {
             met.dedup_by_key(|&mut (site, _)| site);
             for (site, loss) in met {
                 let load = loads.entry(site).or_default();
-                *load = ((load.0 + share).min(1.0), load.1 + share * loss);
+                load.share = (load.share + share).min(1.0);
+                load.lost_seconds += share * loss;
             }
         }
         Self { graph, traffic, loads }

@@ -59,6 +59,8 @@ struct Passable<'a> {
     back: Network<'a>,
 }
 
+/// On each outward route whose goal cannot really be reached, the failing links that nothing leads
+/// round: their destination cannot be reached, and the goal cannot be from their source.
 fn cuts(graph: &ClassGraph, passable: &Passable, routes: &[Planned]) -> BTreeSet<LinkIndex> {
     let (mut reach_from, mut reach_to, mut cuts) =
         (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
@@ -78,7 +80,8 @@ fn cuts(graph: &ClassGraph, passable: &Passable, routes: &[Planned]) -> BTreeSet
     cuts
 }
 
-/// Home is the spawns. Where nothing leads back into them, or there are none, `hub` counts too.
+/// The failing links that would lead home from areas that have no other way there. Home is the spawns.
+/// Where nothing leads back into them, or there are none, `hub`, the busiest area, counts too.
 fn traps(
     graph: &ClassGraph,
     passable: &Passable,

@@ -36,7 +36,8 @@ impl Fate {
     }
 }
 
-type Bot = (SetIndex, Option<Class>);
+/// The bots of one class, or of all, under one rule set.
+type Bots = (SetIndex, Option<Class>);
 
 pub struct Fates<'s> {
     sites: &'s [Site<'s>],
@@ -56,9 +57,13 @@ impl<'s> Fates<'s> {
         Self { sites, results: refused.chain(failing).collect(), locator }
     }
 
-    /// For one class or for all. There is none under the first set, nor where they fail under neither.
+    /// For one class or for all. There is none if `set` is the first, or if the bots fail here under
+    /// neither it nor the first.
     pub fn of(&self, site: &Site, set: SetIndex, class: Option<Class>) -> Option<Fate> {
-        let first = Some(SetIndex::FIRST).filter(|&first| first != set)?;
+        let first = SetIndex::FIRST;
+        if set == first {
+            return None;
+        }
         match (fails(site, (first, class)), fails(site, (set, class))) {
             (false, false) => None,
             (true, true) => Some(Fate::StillFailing),
@@ -77,7 +82,7 @@ impl<'s> Fates<'s> {
     fn links_under(
         &self,
         site: &Site,
-        (set, class): Bot,
+        (set, class): Bots,
         other: SetIndex,
     ) -> impl Iterator<Item = Option<usize>> {
         site.witnesses_of(set, class).filter_map(move |witness| match witness.source {
@@ -90,7 +95,7 @@ impl<'s> Fates<'s> {
 
     /// The site at which most of the same links fail under `other` or, without one, a site nearby
     /// at which one of the same classes fails only under `other`.
-    fn counterpart(&self, site: &Site, (set, class): Bot, other: SetIndex) -> Option<usize> {
+    fn counterpart(&self, site: &Site, (set, class): Bots, other: SetIndex) -> Option<usize> {
         let mut links: BTreeMap<usize, usize> = BTreeMap::new();
         for number in self.links_under(site, (set, class), other).flatten() {
             *links.entry(number).or_default() += 1;
@@ -107,6 +112,6 @@ impl<'s> Fates<'s> {
     }
 }
 
-fn fails(site: &Site, (set, class): Bot) -> bool {
+fn fails(site: &Site, (set, class): Bots) -> bool {
     site.witnesses_of(set, class).next().is_some()
 }

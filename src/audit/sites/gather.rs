@@ -3,10 +3,11 @@
 //! A hold-up belongs to a failing link of its class and rule set if one is near. The others are
 //! grouped by place and diagnosed from a route. All the witnesses then join by place and cause.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 
-use super::{Failure, Holdup, Source, Witness};
+use super::{Failure, Holdup, Source, Witness, total_lost};
 use crate::audit::causes::{Cause, Diagnoser};
 use crate::geometry::Vec3;
 use crate::mesh::locator::Locator;
@@ -21,7 +22,8 @@ const SAME_SPOT: f32 = 64.0;
 const SAME_THING: f32 = 160.0;
 /// A row of failures along a long railing breaks into sites no longer than this each way.
 const WIDEST_SITE: f32 = 256.0;
-/// A failure this near an earlier one of its site brings no new ground to it.
+/// A failure this near an earlier one of its site is not kept for later ones to be compared with.
+/// That bounds the work where thousands of routes stick at one spot.
 const SAME_ANCHOR: f32 = 8.0;
 
 /// A site that has not been ranked.
@@ -66,7 +68,7 @@ pub fn gather<'a>(
             if let Source::Link(result) = witness.source {
                 site.failures.push(Failure { result, diagnosis: witness.diagnosis.clone() });
             }
-            witness.lost_seconds = lost_seconds(&holdups);
+            witness.lost_seconds = total_lost(&holdups);
             site.witnesses.push(witness);
             site.holdups.extend(holdups);
         }
@@ -75,11 +77,9 @@ pub fn gather<'a>(
     sites
 }
 
-fn lost_seconds(holdups: &[Holdup]) -> f32 {
-    holdups.iter().fold(0.0, |sum, holdup| sum + holdup.lost_seconds())
-}
-
-/// The failure on the link that the bot was taking or, without one, the nearest at the same spot.
+/// The index of the failing link, of the same class and rule set, that explains a hold-up. Best is
+/// the link that the bot was taking if it fails at the same spot, then the nearest other one there,
+/// and last the bot's own link further off.
 fn explanation(holdup: &Holdup, cases: &[Case], locator: &Locator) -> Option<usize> {
     let (route, position) = (holdup.route, holdup.position());
     let fit = |index: usize| {
@@ -102,7 +102,7 @@ fn diagnose<'a>(holdups: Vec<Holdup<'a>>, diagnoser: &Diagnoser, pool: &Pool) ->
         ends: None,
     };
     let mut places = groups(holdups, anchor);
-    places.sort_by_cached_key(|place| std::cmp::Reverse(lost_seconds(place).to_bits()));
+    places.sort_by_cached_key(|place| Reverse(total_lost(place).to_bits()));
     let cases_at = |tracer: &mut Tracer, place: &Vec<Holdup<'a>>| {
         let mut by_bot: BTreeMap<_, Vec<Holdup>> = BTreeMap::new();
         for holdup in place {
@@ -170,23 +170,25 @@ impl<'a> Case<'a> {
     }
 }
 
-/// What decides whether two things are at one place. Only those of one kind can be.
+/// What decides whether two failures or hold-ups are at one place. They must be of one `kind`.
 struct Anchor<K> {
     kind: K,
     position: Vec3,
+    /// The blocker's.
     body: Option<BodyId>,
+    /// The link's two areas, whichever way it runs, and its ladder.
     ends: Option<(AreaId, AreaId, Option<LadderId>)>,
 }
 
 impl<K> Anchor<K> {
-    fn is_with(&self, other: &Self) -> bool {
+    fn is_at_same_place(&self, other: &Self) -> bool {
         let is_one_thing = (self.ends.is_some() && self.ends == other.ends)
             || (self.body.is_some() && self.body == other.body);
         self.position.distance(other.position) <= if is_one_thing { SAME_THING } else { SAME_SPOT }
     }
 }
 
-/// Each item joins the group of the nearest earlier one that it is with. The order is kept.
+/// Each item joins the group of the nearest earlier one at the same place. The order is kept.
 fn groups<T, K: Copy + Eq + Hash>(items: Vec<T>, anchor: impl Fn(&T) -> Anchor<K>) -> Vec<Vec<T>> {
     let (mut groups, mut origins) = (Vec::<Vec<T>>::new(), Vec::<Vec3>::new());
     let mut cells: HashMap<_, Vec<(Anchor<K>, usize)>> = HashMap::new();
@@ -196,7 +198,7 @@ fn groups<T, K: Copy + Eq + Hash>(items: Vec<T>, anchor: impl Fn(&T) -> Anchor<K
         let around = (-1..=1).flat_map(|x| (-1..=1).map(move |y| (kind, cell.x + x, cell.y + y)));
         let distance = |other: &Anchor<K>| other.position.distance(anchor.position);
         let nearest = (around.filter_map(|key| cells.get(&key)).flatten())
-            .filter(|(other, _)| anchor.is_with(other))
+            .filter(|(other, _)| anchor.is_at_same_place(other))
             .filter(|&&(_, group)| origins[group].distance(anchor.position) <= WIDEST_SITE)
             .min_by(|a, b| distance(&a.0).total_cmp(&distance(&b.0)));
         let is_new_ground = nearest

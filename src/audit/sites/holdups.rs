@@ -14,8 +14,8 @@ pub(super) const WASTED_TRIP: f32 = 15.0;
 const SAME_PLACE: f32 = 64.0;
 /// A route that ends this near its last hold-up ends there.
 const ENDS_WITHIN: f32 = 160.0;
-/// A route is given up after ten stuck events in all. Fewer than this at its last place do not
-/// show that the bot could not have got through there.
+/// A route is given up after ten stuck events, wherever they were. Its last place is blamed for
+/// that only if it had at least this many of them.
 const EVENTS_AT_A_DEAD_END: usize = 3;
 
 /// One bot's run of stuck events at one place, or its death.
@@ -61,6 +61,11 @@ impl Holdup<'_> {
     pub fn lost_seconds(&self) -> f32 {
         self.stuck_seconds() + if self.is_final { WASTED_TRIP } else { 0.0 }
     }
+}
+
+/// The seconds that some hold-ups lose together. `sum` would give −0 for none.
+pub fn total_lost<'h>(holdups: impl IntoIterator<Item = &'h Holdup<'h>>) -> f32 {
+    holdups.into_iter().fold(0.0, |sum, holdup| sum + holdup.lost_seconds())
 }
 
 /// In order of time. Each of the route's stuck events is in exactly one.

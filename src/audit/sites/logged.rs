@@ -81,6 +81,7 @@ fn spots(events: &[Vec3]) -> Vec<Spot> {
     spots
 }
 
+/// Merges each spot with the smaller ones near it. The busiest come first, before and after.
 fn places(mut spots: Vec<Spot>) -> Vec<Spot> {
     let locator = Locator::of_points(spots.iter().map(|spot| spot.position));
     for index in 0..spots.len() {

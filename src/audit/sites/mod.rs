@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 pub use fate::{Fate, Fates};
 pub(super) use gather::{Gathered, gather};
 pub use holdups::Holdup;
-pub(super) use holdups::holdups;
+pub(super) use holdups::{holdups, total_lost};
 pub use logged::Logged;
 pub use rank::Folded;
 pub(super) use rank::rank;
@@ -55,7 +55,7 @@ pub struct Witness<'a> {
     /// Where to mend it.
     pub position: Vec3,
     pub doubts: Doubts,
-    /// By all the routes whose hold-ups it explains.
+    /// The time lost in all the hold-ups that it explains.
     pub(super) lost_seconds: f32,
 }
 
@@ -112,7 +112,7 @@ impl<'a> Site<'a> {
         self.witness().doubts.is_full()
     }
 
-    /// Those that fail here under any rule set.
+    /// The classes that fail here under any rule set.
     pub fn classes(&self) -> BTreeSet<Class> {
         self.witnesses.iter().map(|witness| witness.class).collect()
     }

@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use super::{Severity, Site, Toll};
 use crate::movement::Class;
 
-/// A list leads with so many sites, and with up to so many if it takes them to hold `MOST_OF_THE_LOSS`.
+/// A list leads with up to so many sites.
 const USUAL_LEADING: usize = 15;
+/// It goes on to so many if that is needed to hold `MOST_OF_THE_LOSS`.
 const MOST_LEADING: usize = 25;
 /// A share of the time that the map's routes lose.
 const MOST_OF_THE_LOSS: f32 = 0.8;
@@ -36,11 +37,11 @@ pub fn rank<'a>(mut sites: Vec<(Site<'a>, Toll)>, plays: impl Fn(Class) -> bool)
     }
     // The bits of floats that are not negative sort as the floats do.
     sites.sort_by_key(|(site, toll)| {
-        let standing = (site.folded.is_none(), site.folded != Some(Folded::ClassAbsent));
+        let can_lead = (site.folded.is_none(), site.folded != Some(Folded::ClassAbsent));
         let lost = toll.lost_per_100_routes().unwrap_or(0.0).to_bits();
         let planned = (!site.impact.cuts_off.is_empty(), site.impact.expected_loss.to_bits());
         let trials = (site.is_sure(), Reverse(toll.severity), toll.failed_trials);
-        Reverse((site.seen_in_logs, standing, lost, planned, trials))
+        Reverse((site.seen_in_logs, can_lead, lost, planned, trials))
     });
     let mut unlisted: f32 = sites.iter().map(|(_, toll)| toll.lost_seconds).sum();
     let tolerable = unlisted * (1.0 - MOST_OF_THE_LOSS);

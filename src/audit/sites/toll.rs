@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::holdups::WASTED_TRIP;
-use super::{Holdup, Site, holdups};
+use super::{Holdup, Site, holdups, total_lost};
 use crate::movement::{Class, TICK};
 use crate::walk::{LinkResult, Outcome, RouteOutcome, RouteResult, SetIndex};
 
-/// With so many of a class's routes held up at a site, they decide whether it stops the class.
+/// With at least so many hold-ups of a class at a site, routes and not trials decide its severity.
 const TELLING_HOLDUPS: usize = 3;
-/// It does if this share of them gets no further.
+/// The site stops the class if this share of those hold-ups end their routes.
 const STOPPED_SHARE: f32 = 0.75;
 /// A site with fewer hold-ups than this for each route that was walked may be rare.
 const RARE_SHARE: f32 = 0.005;
@@ -53,7 +53,7 @@ impl RouteTotals {
                 no_path: (route.outcome == RouteOutcome::NoPath).into(),
                 deaths: (route.outcome == RouteOutcome::Died).into(),
                 events: route.stuck.len(),
-                lost_seconds: holdups(route).iter().map(Holdup::lost_seconds).sum(),
+                lost_seconds: total_lost(&holdups(route)),
             };
             let sum = totals.entry((route.set, route.spec.class)).or_default();
             *sum = sum.plus(one);
@@ -74,7 +74,7 @@ impl RouteTotals {
 
     /// An amount over these routes, as so much in 100. There is none without routes.
     pub fn per_100(&self, amount: f32) -> Option<f32> {
-        (self.routes > 0).then(|| 100.0 * amount / self.routes as f32 + 0.0)
+        (self.routes > 0).then(|| 100.0 * amount / self.routes as f32)
     }
 }
 
@@ -87,7 +87,7 @@ pub struct Toll {
     pub classes: BTreeMap<Class, Severity>,
     /// Those of them that do not play the map, unless none of them does.
     pub absent: Vec<Class>,
-    /// Of the failing links.
+    /// The trials of the failing links, and those of them that were not clean.
     pub trials: u32,
     pub failed_trials: u32,
     /// All the routes of the bots in question, whether they come here or not.
@@ -110,7 +110,7 @@ impl Toll {
         walked: impl Fn(Option<Class>) -> RouteTotals,
         plays: impl Fn(Class) -> bool,
     ) -> Option<Self> {
-        let evidence = |class: Option<Class>| {
+        let failures_of = |class: Option<Class>| {
             let is_wanted = |its_set, its| its_set == set && class.is_none_or(|class| class == its);
             let results = site.failures.iter().map(|failure| failure.result);
             let holdups =
@@ -121,16 +121,16 @@ impl Toll {
             )
         };
         let failing: BTreeSet<Class> = site.witnesses_of(set, class).map(|w| w.class).collect();
-        let is_busy = evidence(None).1.len() as f32 >= RARE_SHARE * walked(None).routes as f32;
+        let is_busy = failures_of(None).1.len() as f32 >= RARE_SHARE * walked(None).routes as f32;
         let judge = |class: Class| {
-            let (results, holdups) = evidence(Some(class));
+            let (results, holdups) = failures_of(Some(class));
             (class, severity(&results, &holdups, is_busy))
         };
         let classes: BTreeMap<_, _> = failing.into_iter().map(judge).collect();
         let (is_unplayed, severity) =
             classes.iter().map(|(&class, &one)| (!plays(class), one)).min()?;
 
-        let (results, holdups) = evidence(class);
+        let (results, holdups) = failures_of(class);
         let trials = || results.iter().flat_map(|result| &result.trials);
         let routes = |wanted: fn(&Holdup) -> bool| {
             let specs = holdups.iter().filter(|h| wanted(h)).map(|h| &h.route.spec);
@@ -153,7 +153,7 @@ impl Toll {
             ended: routes(|holdup| holdup.is_final),
             deaths: routes(|holdup| holdup.is_death()),
             events: holdups.iter().map(|holdup| holdup.events.len()).sum(),
-            lost_seconds: holdups.iter().fold(0.0, |sum, holdup| sum + holdup.lost_seconds()),
+            lost_seconds: total_lost(holdups.iter().copied()),
             delay: mean(on_routes).or_else(|| mean(recovered.map(|t| t.ticks as f32 * TICK))),
         })
     }
@@ -183,8 +183,8 @@ fn mean(values: impl Iterator<Item = f32>) -> Option<f32> {
     (count > 0.0).then(|| sum / count)
 }
 
-/// For one class, at a site that `is_busy` with hold-ups or not. A trial starts from rest and has no other way to
-/// go, so where enough routes come by, they are believed before it.
+/// For one class. `is_busy` says that the site's hold-ups reach `RARE_SHARE`. A trial starts from rest
+/// and has no other way to go, so where enough routes come by, they are believed before it.
 fn severity(results: &[&LinkResult], holdups: &[&Holdup], is_busy: bool) -> Severity {
     let counts = || results.iter().map(|result| result.counts());
     let ended = holdups.iter().filter(|holdup| holdup.is_final).count();
