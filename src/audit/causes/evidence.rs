@@ -135,7 +135,7 @@ pub enum Evidence {
     TurnedBack {
         climbed: f32,
     },
-    /// Either of those, on a descent from an area that ends this far short of the rim of the shaft.
+    /// It never got going down, from an area that ends this far short of the rim of the shaft.
     OffRim {
         distance: f32,
     },
@@ -143,6 +143,7 @@ pub enum Evidence {
     FellPast,
     /// It climbed down, and then back up.
     ClimbedBack,
+    /// It stopped part of the way along the ladder.
     Stalled {
         climbed: f32,
     },
@@ -167,6 +168,7 @@ pub enum Evidence {
     OffLevel {
         under: f32,
     },
+    /// No test showed a cause.
     Nothing,
 }
 
@@ -211,7 +213,8 @@ impl Evidence {
     }
 }
 
-/// The usable size of a gap. The engine keeps a hull off each face, so one of its own size stops it.
+/// A gap's size as it is reported. The engine keeps a hull off each face, so a gap of the hull's own
+/// size stops it, and is given as a little less.
 pub(super) fn short_of(gap: f32, hull: f32) -> f32 {
     const MARGINS: f32 = 0.1;
     gap.min(hull - MARGINS)

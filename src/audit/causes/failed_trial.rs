@@ -8,7 +8,7 @@ use super::{floor, ladder};
 use crate::bot::{Bot, Crossing, Probes, Rules, SOLID, Start};
 use crate::geometry::{Bounds, Flat, Vec3};
 use crate::mesh::{Kinds, Way};
-use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
+use crate::movement::{Class, HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
 use crate::walk::{Attempt, TrialSpec, Watcher};
 use crate::world::{Hull, SolidId, Sweep};
 
@@ -21,7 +21,7 @@ const SKINS: f32 = 1.0 / 16.0;
 const CONTACT: f32 = 0.5;
 /// What is this near where a bot was held may be a part of the same trouble.
 const NEARBY: f32 = 48.0;
-/// What is further than this from the start, the link and the goal only holds a bot that has strayed.
+/// A door or a breakable is in the way if it is this near the box round the start, link and goal.
 const WAY_MARGIN: f32 = 24.0;
 
 pub struct FailedTrial<'a> {
@@ -31,7 +31,7 @@ pub struct FailedTrial<'a> {
     pub sizes: Sizes,
     /// What runs it again. There is none for a stretch of a route, where measurements must do.
     pub spec: Option<TrialSpec<'a>>,
-    /// This one or any other of the result's, which shows that the hull can get there.
+    /// Whether this trial or another of its result arrived, which shows that the hull has a way.
     pub has_a_trial_arrived: bool,
     pub summary: &'a TrialSummary,
 }
@@ -56,9 +56,23 @@ impl Watcher for Trail {
 }
 
 impl<'a> FailedTrial<'a> {
+    /// One that cannot be run again, as on a route.
+    pub fn new(
+        attempt: &'a Attempt<'a>,
+        rules: Rules<'a>,
+        class: Class,
+        summary: &'a TrialSummary,
+    ) -> Self {
+        let crossing = Crossing::new(attempt.terrain, attempt.link, attempt.goal.point);
+        let sizes = Sizes::of(&rules.probes(attempt.terrain, attempt.tracer, class));
+        Self { attempt, crossing, rules, sizes, spec: None, has_a_trial_arrived: false, summary }
+    }
+
+    /// Makes the tests in turn, and takes the first that shows a cause.
     pub fn conclude(&self) -> Measurement {
         let link = self.attempt.link;
         let by_way = || match link.way {
+            // A route's bot had no link in hand, and its goal is in another area.
             _ if link.from == link.to && !self.crossing.to.covers(self.crossing.goal) => None,
             Way::Floor(_) => floor::examine(self),
             Way::Up(index) | Way::Down(index) => ladder::examine(self, index),
@@ -116,7 +130,12 @@ impl<'a> FailedTrial<'a> {
         Measurement { facing, ..self.at(evidence, hold.feet, Some(hold.solid)) }
     }
 
-    /// What the hull pushed at most near a spot, other than a ladder, or else anywhere.
+    /// What a ducked hull stands on, or would within a step's fall.
+    pub fn ground_under(&self, feet: Vec3) -> Option<SolidId> {
+        self.sweep(Stance::Ducked, feet, feet.raised(-STEP_HEIGHT)).solid
+    }
+
+    /// What the hull pushed at for longest near a spot, ladders aside, or else what held it anywhere.
     fn hit_near(&self, spot: Vec3) -> Option<SolidId> {
         let world = self.attempt.tracer.world();
         let near = self
@@ -227,8 +246,8 @@ impl<'a> FailedTrial<'a> {
         Some(self.upright(clearance, ceiling, hold))
     }
 
-    /// A step lifts a hull by 18 however low it is, and what held the bot is one under a ceiling
-    /// that leaves no room for that even ducked.
+    /// The bot was held by a step under a ceiling. A hull is lifted by 18 to take a step of any height,
+    /// and here there is no room for that even ducked.
     pub fn step_under_ceiling(&self, hold: Hold) -> Option<Measurement> {
         let ahead = hold.feet + hold.direction()? * NUDGE;
         let step = self.probes().lower_plate(ahead, SOLID);

@@ -4,7 +4,7 @@ use super::evidence::{Evidence, Measurement};
 use super::failed_trial::FailedTrial;
 use crate::bot::{Events, SOLID};
 use crate::geometry::{Flat, Vec3};
-use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
+use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT};
 use crate::world::Hull;
 
 // Distances, in units.
@@ -17,11 +17,14 @@ const GAP_RESOLUTION: f32 = 1.0;
 const MOST_GAP_SAMPLES: f32 = 1024.0;
 
 impl FailedTrial<'_> {
-    /// Where there was no landing to be made, that is the cause, since it is what to mend.
+    /// If the bot had no landing to make, that is the cause and not the fall, since it is what to mend.
     pub fn died_of_a_fall(&self) -> Option<Measurement> {
         let (height, spot) = (self.summary.fatal_fall?, self.summary.rest);
-        let ground = self.sweep(Stance::Ducked, spot, spot.raised(-STEP_HEIGHT)).solid;
-        self.cannot_land().or(Some(self.at(Evidence::Fall { height }, spot, ground)))
+        self.cannot_land().or(Some(self.at(
+            Evidence::Fall { height },
+            spot,
+            self.ground_under(spot),
+        )))
     }
 
     /// The bot fell to below both areas.
@@ -49,7 +52,7 @@ impl FailedTrial<'_> {
         }
     }
 
-    /// A bot that is back at the level that it set off from did not come down anywhere.
+    /// Where the bot came down, unless that is at the level that it set off from.
     fn landed_elsewhere(&self) -> Option<Measurement> {
         let (summary, to) = (self.summary, self.crossing.to);
         let never_landed = summary.end.z < summary.rest.z - STILL_FALLING;
@@ -58,8 +61,7 @@ impl FailedTrial<'_> {
             return None;
         }
         let (above, aside) = (spot.z - to.height_at(spot), spot.flat_distance(to.nearest(spot)));
-        let ground = self.sweep(Stance::Ducked, spot, spot.raised(-STEP_HEIGHT)).solid;
-        Some(self.at(Evidence::LandedElsewhere { above, aside }, spot, ground))
+        Some(self.at(Evidence::LandedElsewhere { above, aside }, spot, self.ground_under(spot)))
     }
 
     /// Nothing but air lies within a step of the destination, at the goal and where one enters it.

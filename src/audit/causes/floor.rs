@@ -16,11 +16,13 @@ const WIDTH: f32 = 2.0 * HULL_HALF_WIDTH;
 const RESOLUTION: f32 = 0.5;
 /// A hull must be this much smaller than a gap to pass it.
 const SLACK: f32 = 0.125;
-/// A lower gap is the space under a railing or a car sooner than a way through.
+/// A lower gap is more likely the space under a railing or a car than a way through.
 const CRAWLWAY_HEIGHT: f32 = 32.0;
+/// Failing all else, gaps down to this are tried.
 const LOWEST_GAP: f32 = 16.0;
-/// A narrower gap is the space between bars sooner than a way through.
+/// A narrower gap is more likely the space between bars than a way through.
 const DOORWAY_WIDTH: f32 = 16.0;
+/// Failing all else, gaps down to this are tried.
 const NARROWEST_GAP: f32 = 8.0;
 /// A bot that is already ducking as it jumps gets this much higher than its reach.
 const LUCKY_JUMP: f32 = 2.0;
@@ -60,7 +62,8 @@ impl Size {
     }
 }
 
-struct Survey<'a> {
+/// A failed trial of a floor link, and the surroundings in which to seek a way.
+struct FloorLink<'a> {
     failed: &'a FailedTrial<'a>,
     passage: Passage<'a>,
     /// The ducked hull, which jumps only where the link is a climb.
@@ -68,24 +71,24 @@ struct Survey<'a> {
 }
 
 pub fn examine(failed: &FailedTrial) -> Option<Measurement> {
+    if let Some(measurement) = failed.came_down_off_both_levels() {
+        return Some(measurement);
+    }
     let rise = if failed.is(Kinds::CLIMB) { failed.sizes.jump_height() } else { STEP_HEIGHT };
     let height = failed.sizes.ducked;
-    let survey = Survey {
+    let link = FloorLink {
         failed,
         passage: Passage::new(failed.attempt, failed.origin()),
         test_hull: TestHull { width: WIDTH, height, rise, filter: SOLID },
     };
-    if let Some(measurement) = failed.came_down_off_both_levels() {
-        return Some(measurement);
-    }
-    let flood = survey.passage.search(survey.test_hull);
+    let flood = link.passage.search(link.test_hull);
     let no_column = || floor_at_drop(failed);
     if flood.has_arrived() {
-        no_column().or_else(|| survey.way_is_free())
+        no_column().or_else(|| link.way_is_free())
     } else if failed.summary.hold().is_some() {
-        (survey.way_is_shut(flood)).or_else(no_column).or_else(|| failed.missed_landing())
+        (link.way_is_shut(flood)).or_else(no_column).or_else(|| failed.missed_landing())
     } else {
-        (no_column().or_else(|| survey.way_is_shut(flood))).or_else(|| failed.missed_landing())
+        (no_column().or_else(|| link.way_is_shut(flood))).or_else(|| failed.missed_landing())
     }
 }
 
@@ -97,17 +100,14 @@ fn floor_at_drop(failed: &FailedTrial) -> Option<Measurement> {
     }
     let aim = summary.drop_node.unwrap_or(crossing.goal);
     let has_come_near = summary.rest.flat_distance(aim) <= MILLING_RANGE;
-    let plate = Hull::column(HULL_HALF_WIDTH, 0.0, 1.0);
-    let over = aim.with_z(summary.rest.z);
-    let floor =
-        probes.tracer.sweep(plate, over.raised(STEP_HEIGHT), over.raised(-STEP_HEIGHT), SOLID);
+    let floor = probes.lower_plate(aim.with_z(summary.rest.z), SOLID);
     let is_on_floor = floor.landed() && !crossing.is_at_far_level(floor.end);
     let has_no_column = !crossing.has_free_column(probes, summary.start);
     (is_on_floor && (has_come_near || (has_no_column && summary.hold().is_none())))
         .then(|| failed.at(Evidence::FloorAtDrop, floor.end, floor.solid))
 }
 
-impl Survey<'_> {
+impl FloorLink<'_> {
     /// The hull could get through, so the fault is in what the bot did.
     fn way_is_free(&self) -> Option<Measurement> {
         let (failed, summary) = (self.failed, self.failed.summary);
@@ -178,15 +178,15 @@ impl Survey<'_> {
         Some(self.found(Evidence::Ledge { height }, pinch))
     }
 
-    /// Tries the changes in the order in which a mapper would name them.
+    /// The hull has no way. Tries changes to it and to the map, the likeliest explanation first.
     fn way_is_shut(&self, shut: Flood) -> Option<Measurement> {
-        if let Some(measurement) = self.shut_by_entity(&shut) {
-            return Some(measurement);
-        }
         // A bot expects doors and breakables to give way, so what lies behind them counts.
         let test_hull = TestHull { filter: SOLID.ignoring(GIVES_WAY), ..self.test_hull };
-        let shut =
-            if self.passage.holds_any(GIVES_WAY) { self.passage.search(test_hull) } else { shut };
+        let past = self.passage.holds_any(GIVES_WAY).then(|| self.passage.search(test_hull));
+        if let Some(found) = past.as_ref().and_then(|past| self.shut_by_entity(&shut, past)) {
+            return Some(found);
+        }
+        let shut = past.unwrap_or(shut);
         let change = |shut: &Flood, size, limit| {
             let (measured, pinch) = self.measure(shut, size, limit)?;
             Some(self.found(self.evidence(size, measured), pinch))
@@ -225,15 +225,15 @@ impl Survey<'_> {
         }
     }
 
-    fn shut_by_entity(&self, shut: &Flood) -> Option<Measurement> {
-        let test_hull = TestHull { filter: SOLID.ignoring(GIVES_WAY), ..self.test_hull };
-        let open = self.passage.holds_any(GIVES_WAY).then(|| self.passage.search(test_hull))?;
-        let pinch = open.has_arrived().then(|| self.passage.pinch(shut, &open))??;
+    /// `past` is the same search as `shut`, with doors and breakables left out.
+    fn shut_by_entity(&self, shut: &Flood, past: &Flood) -> Option<Measurement> {
+        let pinch = past.has_arrived().then(|| self.passage.pinch(shut, past))??;
         let traits = self.failed.attempt.tracer.world().solid(pinch.solid?).traits;
         Some(self.found(Evidence::of_entity(traits)?, pinch))
     }
 
-    /// The size nearest its own at which the test hull of a failed search gets through, if it does at `limit`.
+    /// Bisects one size of the test hull of a failed search, between its own and `limit`, for the
+    /// nearest at which it gets through. There is none if it does not even at `limit`.
     fn measure(&self, shut: &Flood, size: Size, limit: f32) -> Option<(f32, Pinch)> {
         let test_hull = shut.test_hull;
         let search = |value| self.passage.search(size.set(test_hull, value));

@@ -25,6 +25,7 @@ const SHAFT_RADIUS: f32 = 40.0;
 const EXIT_DEPTH: (f32, f32) = (8.0, 48.0);
 /// An opening is sought up to this far over the ladder's top.
 const EXIT_HEIGHT: f32 = 112.0;
+/// The most height that is searched for one, however far the top is over the goal.
 const TALLEST_SCAN: f32 = 512.0;
 /// A lower slit is no opening.
 const LEAST_OPENING: f32 = 16.0;
@@ -157,6 +158,7 @@ impl Shaft<'_> {
         self.failed.sweep(Stance::Ducked, feet, feet + direction * (STEP_HEIGHT + 1.0)).solid
     }
 
+    /// There is nothing to climb, or it begins over the bot's head.
     fn face_fault(&self) -> Option<Measurement> {
         let (failed, world) = (self.failed, self.failed.attempt.tracer.world());
         let foot = |&id: &SolidId| world.solid(id).bounds().min.z;
@@ -181,6 +183,7 @@ impl Shaft<'_> {
             .then(|| failed.at(Evidence::OffRim { distance }, border, None))
     }
 
+    /// Something held the bot on its way to the ladder.
     fn barred(&self) -> Option<Measurement> {
         // A bot that pushes at the ladder or its wall from the shaft, or away from it, is not kept from it.
         let is_bar = |hold: &Hold| {

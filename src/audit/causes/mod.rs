@@ -21,7 +21,6 @@ pub use rule_trials::{Planners, Remedies};
 pub use sizes::Sizes;
 pub(super) use trial_summary::TrialSummary;
 
-use crate::bot::Crossing;
 use crate::pool::Pool;
 use crate::walk::{Attempt, KnownTrials, LinkResult, RouteResult, Trial, Walker};
 use crate::world::Tracer;
@@ -47,7 +46,7 @@ impl<'a> Diagnoser<'a> {
             .chunk_by(|(_, a), (_, b)| a.link.id == b.link.id && a.class == b.class)
             .collect();
         let diagnosed =
-            pool.map(&groups, || self.walker.tracer(), |tracer, group| self.group(tracer, group));
+            pool.map(&groups, || self.walker.tracer(), |tracer, group| self.of_link(tracer, group));
         diagnosed.into_iter().flatten().collect()
     }
 
@@ -56,20 +55,29 @@ impl<'a> Diagnoser<'a> {
         routes::diagnose(self.walker, tracer, route, tick)
     }
 
-    /// One link and class. Rule sets under which the same trial fails in the same way share the work.
-    fn group(&self, tracer: &Tracer, results: &[(usize, &LinkResult)]) -> Vec<(usize, Diagnosis)> {
+    /// Diagnoses the results of one link and class. Rule sets under which the same trial fails in
+    /// the same way share the work.
+    fn of_link(
+        &self,
+        tracer: &Tracer,
+        results: &[(usize, &LinkResult)],
+    ) -> Vec<(usize, Diagnosis)> {
         let (terrain, plan) = (self.walker.terrain, self.walker.plan);
         let attempt = Attempt::new(terrain, tracer, &results[0].1.link);
         let (mut known, mut examined) = (KnownTrials::default(), Vec::new());
         let mut diagnose = |result: &LinkResult| {
             let witness = witness(result)?;
             let acted = plan.roster.mask(result.set).intersection(witness.acted);
-            let key = (witness.number, acted, result.counts().arrived > 0);
+            let has_a_trial_arrived = result.counts().arrived > 0;
+            let key = (witness.number, acted, has_a_trial_arrived);
             let earlier = examined.iter().find(|(other, _)| *other == key).map(|&(_, found)| found);
             let (measurement, area) = earlier.unwrap_or_else(|| {
                 let mut summary = TrialSummary::new(witness.start.feet, result.link.from, None);
-                self.remedies.repeat((&attempt, result, witness), &mut known, &mut summary);
-                let measurement = self.examine((&attempt, result, witness), &summary);
+                self.remedies.repeat(&attempt, result, witness, &mut known, &mut summary);
+                let spec = plan.again(result, witness);
+                let failed = FailedTrial::new(&attempt, spec.rules, result.class, &summary);
+                let failed = FailedTrial { spec: Some(spec), has_a_trial_arrived, ..failed };
+                let measurement = failed.conclude();
                 let area = summary.area_at(measurement.spot);
                 examined.push((key, (measurement, area)));
                 (measurement, area)
@@ -78,29 +86,11 @@ impl<'a> Diagnoser<'a> {
             Some(Diagnosis {
                 measurement,
                 area,
-                mended_by: self.remedies.mending((&attempt, result, witness), &mut known),
+                mended_by: self.remedies.mending(&attempt, result, witness, &mut known),
                 refused_by: self.planners.overturning(&probes, result),
             })
         };
         results.iter().filter_map(|&(index, result)| Some((index, diagnose(result)?))).collect()
-    }
-
-    fn examine(
-        &self,
-        (attempt, result, trial): (&Attempt, &LinkResult, &Trial),
-        summary: &TrialSummary,
-    ) -> Measurement {
-        let spec = self.walker.plan.again(result, trial);
-        let failed = FailedTrial {
-            attempt,
-            crossing: Crossing::new(attempt.terrain, attempt.link, attempt.goal.point),
-            rules: spec.rules,
-            sizes: Sizes::of(&spec.rules.probes(attempt.terrain, attempt.tracer, result.class)),
-            spec: Some(spec),
-            has_a_trial_arrived: result.counts().arrived > 0,
-            summary,
-        };
-        failed.conclude()
     }
 }
 

@@ -34,6 +34,7 @@ const HEADROOM: f32 = 96.0;
 /// A blocked hull tries again this much higher, unless the blocker ends sooner.
 const LIFT: f32 = 9.0;
 
+/// On each axis. Those nearest the link are kept.
 const MOST_TIGHT_LANES: usize = 20;
 /// Where the areas are very far apart, the even lanes spread out to stay within this many.
 const MOST_EVEN_LANES: f32 = 64.0;
@@ -72,11 +73,20 @@ struct Stand {
     base: f32,
 }
 
+/// A stand that a search got to.
+#[derive(Clone, Copy)]
+struct Visit {
+    stand: Stand,
+    /// The indices of its lanes along x and y.
+    cell: [usize; 2],
+    /// The index of the visit that it was reached from. The start has none.
+    before: Option<usize>,
+}
+
 /// All that one search got to.
 pub struct Flood {
     pub test_hull: TestHull,
-    /// Each with its lanes, and the index in this list of the one before it.
-    stands: Vec<(Stand, [usize; 2], usize)>,
+    visits: Vec<Visit>,
     arrived: bool,
 }
 
@@ -87,9 +97,8 @@ impl Flood {
 
     /// The way to the last place that it got to, from the start.
     fn path(&self) -> Vec<Vec3> {
-        let before = |&index: &usize| (index > 0).then(|| self.stands[index].2);
-        let back = std::iter::successors(self.stands.len().checked_sub(1), before);
-        let mut path: Vec<Vec3> = back.map(|index| self.stands[index].0.feet).collect();
+        let back = std::iter::successors(self.visits.last(), |at| Some(&self.visits[at.before?]));
+        let mut path: Vec<Vec3> = back.map(|visit| visit.stand.feet).collect();
         path.reverse();
         path
     }
@@ -135,10 +144,11 @@ impl<'a> Passage<'a> {
             known.iter().any(|height| (height - z).abs() <= within)
         };
         let stand = Stand { feet: self.start, base: self.start.z };
-        let mut flood = Flood { test_hull, stands: vec![(stand, first, 0)], arrived: false };
+        let visits = vec![Visit { stand, cell: first, before: None }];
+        let mut flood = Flood { test_hull, visits, arrived: false };
         let mut waiting = BinaryHeap::from([Reverse((0, 0))]);
         while let Some(Reverse((_, index))) = waiting.pop() {
-            let (from, [x, y], _) = flood.stands[index];
+            let Visit { stand: from, cell: [x, y], .. } = flood.visits[index];
             for cell in [[x + 1, y], [x.wrapping_sub(1), y], [x, y + 1], [x, y.wrapping_sub(1)]] {
                 let (Some(&x), Some(&y)) = (lanes[0].get(cell[0]), lanes[1].get(cell[1])) else {
                     continue;
@@ -154,8 +164,8 @@ impl<'a> Passage<'a> {
                 let Some(free) = known.iter_mut().find(|height| height.is_nan()) else { continue };
                 *free = to.feet.z;
                 let remaining = to.feet.distance(self.crossing.goal);
-                waiting.push(Reverse((remaining.to_bits(), flood.stands.len())));
-                flood.stands.push((to, cell, index));
+                waiting.push(Reverse((remaining.to_bits(), flood.visits.len())));
+                flood.visits.push(Visit { stand: to, cell, before: Some(index) });
                 if self.has_arrived(to) {
                     flood.arrived = true;
                     return flood;
@@ -169,7 +179,7 @@ impl<'a> Passage<'a> {
     pub fn pinch(&self, failed: &Flood, arrived: &Flood) -> Option<Pinch> {
         let (path, test_hull) = (arrived.path(), failed.test_hull);
         let beside = |point: Vec3| {
-            let stands = failed.stands.iter().map(|&(stand, ..)| stand);
+            let stands = failed.visits.iter().map(|visit| visit.stand);
             let near = stands.filter(|stand| stand.feet.distance(point) < LANE_SPACING / 2.0);
             near.min_by(|a, b| a.feet.distance(point).total_cmp(&b.feet.distance(point)))
         };
@@ -257,7 +267,7 @@ impl<'a> Passage<'a> {
         Err(across)
     }
 
-    /// Only a jump gains height on a surface too steep to stand on.
+    /// Lowers the hull to where it rests. Only a jump gains height on a surface too steep to stand on.
     fn settle(
         &self,
         test_hull: TestHull,
@@ -306,6 +316,7 @@ impl<'a> Passage<'a> {
     }
 }
 
+/// Where the feet may go: round the start, the portal and the goal, and never far from the two areas.
 fn region(attempt: &Attempt, crossing: &Crossing, start: Vec3) -> Bounds {
     let (link, onward) = (attempt.link, attempt.direction());
     let mut near =

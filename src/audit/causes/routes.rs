@@ -3,9 +3,8 @@
 
 use super::evidence::{Diagnosis, Evidence};
 use super::failed_trial::FailedTrial;
-use super::sizes::Sizes;
 use super::trial_summary::TrialSummary;
-use crate::bot::{Bot, Crossing};
+use crate::bot::Bot;
 use crate::mesh::{Direction, Kinds, Link, LinkIndex};
 use crate::walk::{Attempt, Goal, RouteResult, Walker, Watcher};
 use crate::world::Tracer;
@@ -65,16 +64,7 @@ pub fn diagnose(walker: &Walker, tracer: &Tracer, route: &RouteResult, tick: u32
         None => Attempt { terrain, tracer, link: &within, goal },
     };
     let rules = walker.plan.roster.rules(route.set);
-    let failed = FailedTrial {
-        attempt: &attempt,
-        crossing: Crossing::new(terrain, attempt.link, attempt.goal.point),
-        rules,
-        sizes: Sizes::of(&rules.probes(terrain, tracer, route.spec.class)),
-        spec: None,
-        has_a_trial_arrived: false,
-        summary: &summary,
-    };
-    let mut measurement = failed.conclude();
+    let mut measurement = FailedTrial::new(&attempt, rules, route.spec.class, &summary).conclude();
     // A bot that got free and arrived shows a way that the search is too confined to find.
     let was_held = measurement.evidence == Evidence::Nothing && measurement.blocker.is_some();
     if was_held && route.outcome.has_arrived() {

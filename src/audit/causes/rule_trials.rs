@@ -22,6 +22,7 @@ pub struct Remedies<'a> {
     sets: Indices,
 }
 
+/// A roster of each set of the walk, followed by that set with each proposed rule that it lacks.
 fn extend(plan: &Plan) -> Result<(Roster, Indices)> {
     let (mut sets, mut added) = (Vec::new(), Vec::new());
     for own in plan.roster.indices().map(|index| plan.roster.set(index).choices()) {
@@ -56,7 +57,9 @@ impl<'a> Remedies<'a> {
     /// Runs a trial again under its own rules, and notes which others would have acted in it.
     pub fn repeat(
         &self,
-        (attempt, result, trial): (&Attempt, &LinkResult, &Trial),
+        attempt: &Attempt,
+        result: &LinkResult,
+        trial: &Trial,
         known: &mut KnownTrials,
         watcher: &mut impl Watcher,
     ) {
@@ -69,10 +72,13 @@ impl<'a> Remedies<'a> {
         TrialSpec { rules: self.roster().rules(set), ..self.plan.again(result, trial) }
     }
 
-    /// `witness` is tried first, since most rules are known to leave it as it was.
+    /// The rules under which all of a result's trials are clean. `witness` is tried first, since
+    /// `known` shows that most rules leave it failing.
     pub fn mending(
         &self,
-        (attempt, result, witness): (&Attempt, &LinkResult, &Trial),
+        attempt: &Attempt,
+        result: &LinkResult,
+        witness: &Trial,
         known: &mut KnownTrials,
     ) -> Vec<&'static str> {
         let mut names = Vec::new();
@@ -114,6 +120,7 @@ impl<'a> Remedies<'a> {
     }
 }
 
+/// By rule set of the walk: each rule that could be added, and the planner with that rule.
 pub struct Planners<'a>(Vec<Vec<(&'static str, Planner<'a>)>>);
 
 impl Planners<'_> {

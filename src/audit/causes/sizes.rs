@@ -1,12 +1,10 @@
 //! How large a class is and how far it jumps, under one rule set.
 
 use crate::bot::Probes;
-use crate::movement::{Class, HULL_HALF_WIDTH, Stance};
+use crate::movement::{Class, GRAVITY, HULL_HALF_WIDTH, Stance, TICK};
 
-/// In units a second, each second.
-const GRAVITY: f32 = 800.0;
 /// What gravity has taken from an upright jump before it starts, in units a second.
-const HALF_A_TICK_OF_GRAVITY: f32 = 6.0;
+const HALF_A_TICK_OF_GRAVITY: f32 = GRAVITY * TICK / 2.0;
 
 /// Sizes are in units, and speeds in units a second.
 #[derive(Clone, Copy, Debug, PartialEq)]

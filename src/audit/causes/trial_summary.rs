@@ -27,7 +27,7 @@ pub struct Hold {
     pub ticks: u32,
 }
 
-/// It ends at the first stuck event: what a bot does after that is chance.
+/// The summary ends at the first stuck event: what a bot does after that is chance.
 pub struct TrialSummary {
     link: Option<LinkIndex>,
     holds: Vec<Hold>,
@@ -138,7 +138,8 @@ impl TrialSummary {
 }
 
 impl Hold {
-    /// Such a hold is kept apart from others at its solid, which a climber may meet again at the top.
+    /// Whether it met a ceiling while on a ladder. That is kept apart from other holds at the same
+    /// solid, whose side a climber may meet at the top.
     pub fn is_over_a_climber(&self) -> bool {
         self.is_on_ladder && self.normal.z < 0.0
     }
