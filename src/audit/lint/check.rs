@@ -131,7 +131,7 @@ impl Check {
         }
     }
 
-    /// That of its faults as a rule. A single fault can be less grave.
+    /// The usual severity of its faults. A single fault can be less grave.
     pub fn severity(self) -> Severity {
         match self {
             Self::WrongMesh

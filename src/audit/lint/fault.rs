@@ -14,7 +14,7 @@ pub struct Fault {
     /// Where to stand to see it.
     pub position: Vec3,
     pub facts: Facts,
-    /// The places by which it is known again in another version of the mesh.
+    /// The places that it covers, by which it is recognised in another version of the mesh.
     pub extent: Vec<Bounds>,
     severity: Severity,
     classes: Vec<Class>,

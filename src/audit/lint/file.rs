@@ -3,7 +3,7 @@
 use super::facts::Reference;
 use super::{Facts, Fault, Severity, Subject, Survey};
 use crate::formats::nav::NavFile;
-use crate::geometry::{Bounds, Vec3};
+use crate::geometry::Vec3;
 use crate::mesh::regions::{by_position, floor_size};
 use crate::mesh::{Area, AreaFlags, Dangling, Mesh};
 use crate::walk::has_floor;
@@ -20,10 +20,11 @@ pub(super) fn floorless(survey: &Survey) -> Option<Fault> {
     let (areas, tracer) = (survey.mesh.areas(), survey.tracer());
     let lacks_floor = |area: &&Area| !has_floor(area, &tracer);
     let lacking: Vec<&Area> = areas.iter().filter(lacks_floor).collect();
-    let held = lacking.iter().filter(|area| survey.may_lack_a_model(area.bounds())).count();
+    let excused = lacking.iter().filter(|area| survey.may_lack_a_model(area.bounds())).count();
     let facts = Facts::NoFloor { lacking: lacking.len(), areas: areas.len() };
-    let position = largest(&lacking).filter(|_| 2 * (lacking.len() - held) > areas.len() - held)?;
-    Some(Fault::new(facts, Subject::whole_mesh(), position.level(position.centre())))
+    let area =
+        largest(&lacking).filter(|_| 2 * (lacking.len() - excused) > areas.len() - excused)?;
+    Some(Fault::new(facts, Subject::whole_mesh(), area.level(area.centre())))
 }
 
 /// One fault for all the areas that see nothing.
@@ -37,7 +38,7 @@ pub(super) fn blind(mesh: &Mesh, nav: &NavFile) -> Option<Fault> {
         return Some(fault.over(blind.iter().map(|area| area.bounds())));
     }
     let is_a_rig = !nav.analysed && areas <= MOST_AREAS_OF_A_RIG;
-    let mut fault = fault.over(None::<Bounds>);
+    let mut fault = fault.over([]);
     fault.subject = Subject::whole_mesh();
     Some(if is_a_rig { fault.graded(Severity::Note) } else { fault })
 }

@@ -8,13 +8,12 @@ use crate::mesh::regions::by_position;
 use crate::mesh::{Area, AreaIndex};
 use crate::movement::{Class, HULL_HALF_WIDTH, Stance};
 
-/// Recon's, which is the least.
-const LEAST_HEALTH: f32 = 100.0;
 /// A trigger must reach this far into an area, in units, to be more than rounding.
 const LEAST_DEPTH: f32 = 1.0;
 /// An area is tried in squares of this side, in units, since it or the trigger may slope.
 const TILE: f32 = 32.0;
 const MOST_TILES_A_SIDE: f32 = 64.0;
+/// Bounds the work on a trigger of absurd length.
 const MOST_HITS: f32 = 1000.0;
 
 /// One fault for each trigger.
@@ -50,12 +49,12 @@ fn fault(survey: &Survey, hazard: &Hazard) -> Option<Fault> {
     Some(fault.over(parts.iter().map(|&(_, part)| part)))
 }
 
-/// Whether it kills a Recon in the time that it takes to walk the length of it.
+/// Whether it kills a Recon, who has the least health, while he walks the length of it.
 fn is_lethal(hurt: Hurt, bounds: Bounds) -> bool {
     let length = bounds.size().truncate().max_element() + 2.0 * HULL_HALF_WIDTH;
     let seconds = length / Beliefs::of(Class::Recon).walk_speed;
     let hits = (seconds / Hurt::INTERVAL).ceil().min(MOST_HITS) as u32;
-    (0..hits).map(|earlier| hurt.hit(earlier)).sum::<f32>() >= LEAST_HEALTH
+    (0..hits).map(|earlier| hurt.hit(earlier)).sum::<f32>() >= Class::Recon.build().health as f32
 }
 
 /// The bounds of an area's floor over which a standing bot is in a trigger.

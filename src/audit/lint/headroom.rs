@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Facts, Fault, Subject};
-use crate::bot::{Probes, SOLID, Terrain};
+use super::{Facts, Fault, Subject, Survey};
+use crate::bot::{Probes, SOLID};
 use crate::geometry::{Bounds, Vec3};
 use crate::mesh::regions::by_position;
 use crate::mesh::{Area, AreaFlags};
@@ -12,8 +12,10 @@ use crate::movement::{Class, HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
 use crate::pool::Pool;
 use crate::world::{Hull, Tracer};
 
-/// The shortest, ducked and standing, comes first.
-const CLASSES: [Class; 2] = [Class::Assault, Class::Support];
+/// Of the classes that are tried, the lower both ducked and standing, and the taller.
+const SHORTER: Class = Class::Assault;
+const TALLER: Class = Class::Support;
+const CLASSES: [Class; 2] = [SHORTER, TALLER];
 /// The most between the points that are tried, in units. A beam is felt over a hull's width.
 const SPACING: f32 = 8.0;
 /// Only an area over 8,000 units long has its points further apart.
@@ -29,17 +31,17 @@ struct LowSpot {
     must_duck: [bool; 2],
 }
 
-pub(super) fn unmarked(terrain: &Terrain, pool: &Pool) -> Vec<Fault> {
+pub(super) fn unmarked(survey: &Survey, pool: &Pool) -> Vec<Fault> {
     let check = |tracer: &mut Tracer, area: &Area| {
         if area.flags.contains(AreaFlags::CROUCH) {
             return None;
         }
-        let grid = Grid::new(Probes::new(terrain, tracer, CLASSES[0]), area);
+        let grid = Grid::new(Probes::new(survey.terrain, tracer, SHORTER), area);
         let mut spots = Vec::new();
         grid.search(grid.counts.map(|count| 0..count), &mut spots);
         fault(tracer, area, &spots)
     };
-    let faults = pool.map(terrain.mesh.areas(), || Tracer::new(&terrain.map.level.world), check);
+    let faults = pool.map(survey.mesh.areas(), || survey.tracer(), check);
     faults.into_iter().flatten().collect()
 }
 
@@ -86,8 +88,8 @@ impl<'a> Grid<'a> {
         let (xs, ys) = ([columns.start, columns.end - 1], [rows.start, rows.end - 1]);
         let corners = xs.into_iter().flat_map(|x| ys.map(|y| self.point(x, y)));
         let Some(floor) = Bounds::around(corners) else { return true };
-        let lowest = CLASSES[0].height(Stance::Ducked) - STEP_HEIGHT;
-        let highest = CLASSES[1].height(Stance::Standing) + STEP_HEIGHT;
+        let lowest = SHORTER.height(Stance::Ducked) - STEP_HEIGHT;
+        let highest = TALLER.height(Stance::Standing) + STEP_HEIGHT;
         let half = floor.size() * 0.5 + Vec3::new(HULL_HALF_WIDTH, HULL_HALF_WIDTH, 0.0);
         let heads = Hull::between(Vec3::Z * lowest - half, Vec3::Z * highest + half);
         self.probes.tracer.fits(heads, floor.centre(), SOLID)
@@ -120,8 +122,8 @@ fn fault(tracer: &Tracer, area: &Area, spots: &[LowSpot]) -> Option<Fault> {
 }
 
 fn measure(tracer: &Tracer, spot: &LowSpot) -> Facts {
-    let (hull, tallest) = (CLASSES[0].hull(Stance::Ducked), CLASSES[1].height(Stance::Standing));
-    let room = tallest - CLASSES[0].height(Stance::Ducked);
+    let (hull, tallest) = (SHORTER.hull(Stance::Ducked), TALLER.height(Stance::Standing));
+    let room = tallest - SHORTER.height(Stance::Ducked);
     let rising = tracer.sweep(hull, spot.feet, spot.feet + Vec3::Z * room, SOLID);
     Facts::UnmarkedCrouch {
         clearance: hull.at(rising.end).max.z - spot.feet.z,

@@ -145,6 +145,7 @@ impl<'a> Inside<'a> {
         self.tracer.fits(space, floor.centre().with_z(floor.max.z), SOLID)
     }
 
+    /// Sends bots along the troubled lines, the squarest first, and along only a few for one trouble.
     fn faults(&self) -> Vec<Fault> {
         let mut lines = self.troubled_lines();
         lines.sort_by(|a, b| {
@@ -153,6 +154,9 @@ impl<'a> Inside<'a> {
         });
         let (mut faults, mut tried) = (Vec::new(), Vec::<(&Line, bool)>::new());
         for line in &lines {
+            if tried.len() == MOST_LINES_AN_AREA {
+                break;
+            }
             let is_alike = |other: &Line| {
                 let is_way_back =
                     (other.way_in.from, other.way_out.to) == (line.way_out.to, line.way_in.from);
@@ -165,7 +169,7 @@ impl<'a> Inside<'a> {
             let alike = || tried.iter().filter(|(other, _)| is_alike(other));
             let is_settled =
                 alike().any(|&(_, is_fault)| is_fault) || alike().count() >= MOST_LINES_A_TROUBLE;
-            if !is_settled && tried.len() < MOST_LINES_AN_AREA {
+            if !is_settled {
                 let fault = self.walk(line);
                 tried.push((line, fault.is_some()));
                 faults.extend(fault);
@@ -230,7 +234,7 @@ impl<'a> Inside<'a> {
             match self.tries(&attempt, line, class) {
                 // The classes before Support are lower and jump at least as high.
                 Tries::GotAcross if class == Class::Support => break,
-                Tries::GotAcross | Tries::None => {}
+                Tries::GotAcross | Tries::NotMade => {}
                 Tries::AllFailed(mishap) => failures.insert(0, (class, mishap)),
             }
         }
@@ -267,7 +271,7 @@ impl<'a> Inside<'a> {
             Some((feet, exit))
         };
         let is_planned = !is_refused(line.way_in) && !is_refused(line.way_out);
-        let Some((feet, exit)) = is_planned.then(start).flatten() else { return Tries::None };
+        let Some((feet, exit)) = is_planned.then(start).flatten() else { return Tries::NotMade };
         let mut first = None;
         for think_phase in THINK_PHASES {
             let summary = TrialSummary::new(feet, self.area.index, None);
@@ -280,7 +284,7 @@ impl<'a> Inside<'a> {
                 None => return Tries::GotAcross,
             }
         }
-        first.map_or(Tries::None, Tries::AllFailed)
+        first.map_or(Tries::NotMade, Tries::AllFailed)
     }
 
     /// What befell a bot that did not get across, if it is the line's trouble and will be so in play.
@@ -308,9 +312,10 @@ impl<'a> Inside<'a> {
     }
 }
 
+/// What came of one class's tries at a line.
 enum Tries {
     /// The class is refused one of the links, or has no room at one of the portals.
-    None,
+    NotMade,
     GotAcross,
     AllFailed(Mishap),
 }

@@ -120,16 +120,12 @@ fn misplaced(mesh: &Mesh, ladder: &Ladder, survey: Option<&Survey>) -> Option<Fa
 fn lacks_a_face(survey: &Survey, ladder: &Ladder) -> bool {
     let level = &survey.terrain.map.level;
     let region = Bounds::between(ladder.bottom, ladder.top);
-    let is_this = |&[a, b]: &[Vec3; 2]| {
-        Bounds::between(a, b).grown(FACE_REACH).overlaps(region.grown(FACE_REACH))
-    };
+    let (features, within_reach) = (&level.features, region.grown(FACE_REACH));
+    let is_this =
+        |&[a, b]: &[Vec3; 2]| Bounds::between(a, b).grown(FACE_REACH).overlaps(within_reach);
     faces(&level.world, ladder).is_empty()
-        && !level.features.useable_ladders.iter().any(is_this)
-        && !level
-            .features
-            .unsure_ladders
-            .iter()
-            .any(|unsure| unsure.overlaps(region.grown(FACE_REACH)))
+        && !features.useable_ladders.iter().any(is_this)
+        && !features.unsure_ladders.iter().any(|unsure| unsure.overlaps(within_reach))
         && !survey.may_lack_a_model(region)
 }
 

@@ -51,9 +51,9 @@ impl<'a> Landmarks<'a> {
         let locator = Locator::new(&probes, Some(&survey.planner));
         let start = |spawn: &Landmark| start_area(survey, &locator, spawn.position);
         let goal = |objective: &Landmark| goal_area(survey, &locator, objective.position);
-        let (spawns, stray_spawns) = part(features.spawns_in_use(), start);
-        let (objectives, stray_objectives) = part(features.objectives.iter(), goal);
-        let (juggernaut_starts, _) = part(features.juggernaut_starts.iter(), goal);
+        let (spawns, stray_spawns) = place(features.spawns_in_use(), start);
+        let (objectives, stray_objectives) = place(features.objectives.iter(), goal);
+        let (juggernaut_starts, _) = place(features.juggernaut_starts.iter(), goal);
         Self { spawns, juggernaut_starts, objectives, stray_spawns, stray_objectives }
     }
 
@@ -104,17 +104,17 @@ impl<'a> Landmarks<'a> {
         let mut targets: Vec<Target> = self.objectives.iter().map(objective).collect();
         let mut teams: BTreeMap<Team, Vec<&Placed>> = BTreeMap::new();
         for spawn in &self.spawns {
-            spawn
-                .landmark
-                .team
-                .into_iter()
-                .for_each(|team| teams.entry(team).or_default().push(spawn));
+            if let Some(team) = spawn.landmark.team {
+                teams.entry(team).or_default().push(spawn);
+            }
         }
         if teams.len() > 1 {
             let of_team =
                 |(team, places)| Target { goal: Goal::OtherTeam, places, team: Some(team) };
             targets.extend(teams.into_iter().map(of_team));
-        } else if let (true, Some(plans)) = (targets.is_empty(), plans.first()) {
+        } else if targets.is_empty()
+            && let Some(plans) = plans.first()
+        {
             // With no teams, the spawns of the region that has most stand for everyone.
             let mut regions: BTreeMap<usize, Vec<&Placed>> = BTreeMap::new();
             for spawn in &self.spawns {
@@ -133,11 +133,12 @@ impl<'a> Landmarks<'a> {
         targets
     }
 
-    /// Teams that can meet on the way can play, so for them a spawn room that cannot be entered is
-    /// a fault of its own, and a lesser one. Where there are no teams it is none.
+    /// Teams that can meet on the way can play, so a spawn room that they cannot enter is a separate
+    /// fault, and only a warning. On a map with no teams it is no fault.
     fn faults_of(&self, target: &Target, reaches: &[Reaches]) -> Vec<Fault> {
         let goals: Vec<AreaIndex> = target.places.iter().map(|place| place.area).collect();
-        let mut failures: [Vec<(Vec3, Class)>; 2] = Default::default();
+        // The starts that have no plan, by whether their bots can meet the target's on the way.
+        let (mut apart, mut meeting) = (Vec::new(), Vec::new());
         let mut starts = 0;
         for reaches in reaches {
             let is_bound_there = |start: &&Placed| {
@@ -146,17 +147,16 @@ impl<'a> Landmarks<'a> {
             };
             let bound: Vec<&Placed> = reaches.starts.iter().filter(is_bound_there).collect();
             starts = starts.max(bound.len());
-            let mut meeting = None;
+            let mut met_from = None;
             for start in bound.into_iter().filter(|start| !reaches.leads(start, &goals)) {
-                let can_meet = target.goal != Goal::Objective && {
-                    let theirs = meeting.get_or_insert_with(|| reaches.plans.meeting(&goals));
-                    theirs.has(start.area)
-                };
-                failures[usize::from(can_meet)]
-                    .push((start.landmark.position, reaches.plans.class));
+                let can_meet = target.goal != Goal::Objective
+                    && met_from
+                        .get_or_insert_with(|| reaches.plans.meeting(&goals))
+                        .has(start.area);
+                let failures = if can_meet { &mut meeting } else { &mut apart };
+                failures.push((start.landmark.position, reaches.plans.class));
             }
         }
-        let [apart, meeting] = failures;
         let from_spawns = reaches.iter().filter(|r| r.plans.class != Class::Juggernaut).count();
         let is_total = |&(start, _): &(Vec3, Class)| {
             let here = apart
@@ -210,7 +210,7 @@ fn at(facts: Facts, landmark: &Landmark) -> Fault {
 }
 
 /// Those that are on the mesh, and those that are not.
-fn part<'a>(
+fn place<'a>(
     landmarks: impl Iterator<Item = &'a Landmark>,
     area_of: impl Fn(&Landmark) -> Option<AreaIndex>,
 ) -> (Vec<Placed<'a>>, Vec<&'a Landmark>) {

@@ -8,9 +8,9 @@ use crate::audit::causes::UntilStuck;
 use crate::bot::{Probes, SOLID};
 use crate::geometry::{Bounds, Flat, Vec3};
 use crate::mesh::locator::Locator;
-use crate::mesh::regions::{by_position, floor_size};
-use crate::mesh::{Area, AreaIndex, Direction, Link, Search};
-use crate::movement::{Class, HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
+use crate::mesh::regions::by_position;
+use crate::mesh::{Area, AreaIndex, Direction, Link, Mesh, Search};
+use crate::movement::{Class, STEP_HEIGHT, Stance};
 use crate::pool::Pool;
 use crate::walk::{Attempt, Goal};
 use crate::world::Tracer;
@@ -22,10 +22,14 @@ const DEEPEST_OVERLAP: f32 = 2.0;
 /// Areas must face each other along this much of an edge.
 const SHORTEST_PORTAL: f32 = 12.0;
 const LANE_SPACING: f32 = 4.0;
+/// More than a coordinate can lose by rounding.
+const ROUNDING: f32 = 1.0;
 /// A way round is long from here on: it takes over two seconds.
 const LONG_WAY: f32 = 384.0;
 /// A bot starts this far before the gap, and is sent this far past it.
 const RUN_UP: f32 = 32.0;
+/// In a shorter area, its start or its goal is this far inside the border.
+const INSET: f32 = 2.0;
 /// Openings this near each other are one fault, since a link through one shortens the other's way round.
 const SAME_PLACE: f32 = 192.0;
 
@@ -44,6 +48,10 @@ struct Opening<'a> {
 }
 
 impl Opening<'_> {
+    fn both_ways(&self) -> [[AreaIndex; 2]; 2] {
+        [[self.from.index, self.to.index], [self.to.index, self.from.index]]
+    }
+
     fn middle(&self) -> Vec3 {
         self.from.level(self.ends[0].midpoint(self.ends[1]))
     }
@@ -55,31 +63,28 @@ impl Opening<'_> {
 
 /// The way round is by `plans`, which should be those of the class that is refused least.
 pub(super) fn find(survey: &Survey, plans: &Plans, anchors: &Anchors, pool: &Pool) -> Vec<Fault> {
-    let areas = survey.mesh.areas();
-    let locator = Locator::new(areas.iter().map(Area::bounds));
-    let floor = |members: &Vec<AreaIndex>| {
-        members.iter().map(|&a| floor_size(&survey.mesh[a])).sum::<f64>()
-    };
-    let mut matters: Vec<bool> =
-        plans.regions.members.iter().map(|members| floor(members) >= SMALLEST_REGION).collect();
+    let is_large = |region| plans.floor_size(region) >= SMALLEST_REGION;
+    let mut matters: Vec<bool> = (0..plans.regions.members.len()).map(is_large).collect();
     for &area in anchors.spawns.iter().chain(&anchors.objectives) {
         matters[plans.regions.of(area)] = true;
     }
     let matters = |area: &&Area| matters[plans.regions.of(area.index)];
-    let openings_of = |(tracer, search): &mut (Tracer, Search), from: &Area| {
-        let (from, probes) =
-            (&areas[from.index.get()], Probes::new(survey.terrain, tracer, Class::Recon));
-        let reach = Vec3::new(WIDEST_GAP, WIDEST_GAP, STEP_HEIGHT);
-        let near = locator.touching(from.bounds().grown(reach)).into_iter();
-        let near = near.map(|index| &areas[index]).filter(|to| matters(&from) && matters(to));
+    let openings_of = |(tracer, search): &mut (Tracer, Search), &from: &_| {
+        let probes = Probes::new(survey.terrain, tracer, Class::Recon);
+        let near = areas_beside(survey.mesh, from).into_iter().filter(matters);
         let openings = near.filter_map(|to| opening(survey, &probes, from, to));
-        let is_needed =
-            |opening: &Opening| way_round(survey, plans, search, opening, LONG_WAY).is_none();
+        let is_needed = |opening: &Opening| {
+            opening
+                .both_ways()
+                .into_iter()
+                .all(|way| way_round(plans, search, opening, way, LONG_WAY).is_none())
+        };
         openings.filter(is_needed).collect::<Vec<_>>()
     };
+    let areas: Vec<&Area> = survey.mesh.areas().iter().filter(matters).collect();
     let prepare = || (survey.tracer(), Search::default());
     let mut openings: Vec<Opening> =
-        pool.map(areas, prepare, openings_of).into_iter().flatten().collect();
+        pool.map(&areas, prepare, openings_of).into_iter().flatten().collect();
     openings.sort_by(|a, b| {
         let width = |opening: &Opening| opening.ends[0].flat_distance(opening.ends[1]);
         let by_size = a.gap().total_cmp(&b.gap()).then(width(b).total_cmp(&width(a)));
@@ -96,12 +101,21 @@ pub(super) fn find(survey: &Survey, plans: &Plans, anchors: &Anchors, pool: &Poo
         let is_level =
             |&other: &usize| (openings[other].middle().z - middle.z).abs() <= 2.0 * STEP_HEIGHT;
         places.near(middle, SAME_PLACE).filter(is_level).for_each(|other| is_told[other] = true);
-        let way_round = way_round(survey, plans, &mut search, opening, f32::INFINITY);
+        let way_round = shortest_way_round(plans, &mut search, opening);
         let facts =
             Facts::MissingLink { from: from.id, to: to.id, direction, opening: ends, way_round };
         faults.push(Fault::new(facts, Subject::Area(from.id), middle));
     }
     faults
+}
+
+/// The areas within `WIDEST_GAP` of one and within a step of its height, in file order.
+fn areas_beside<'a>(mesh: &'a Mesh, area: &Area) -> Vec<&'a Area> {
+    let region = area.bounds().grown(Vec3::new(WIDEST_GAP, WIDEST_GAP, STEP_HEIGHT));
+    let near = mesh.areas_near(region.centre(), region.size().max_element() / 2.0 + ROUNDING);
+    let mut near: Vec<&Area> = near.filter(|other| other.bounds().overlaps(region)).collect();
+    near.sort_by_key(|other| other.index);
+    near
 }
 
 fn gap(from: &Area, to: &Area, direction: Direction) -> f32 {
@@ -157,32 +171,33 @@ fn opening<'a>(
         .then_some(opening)
 }
 
-/// The shorter of the two ways round, there and back, if it is within `limit`. It runs by the points
-/// of each area and portal that are nearest the opening, so that an area's size does not count.
+/// The shorter of the two ways round, there and back.
+fn shortest_way_round(plans: &Plans, search: &mut Search, opening: &Opening) -> Option<f32> {
+    let ways = opening.both_ways().into_iter().filter(|&[from, to]| plans.may_lead(from, to));
+    ways.fold(None, |shortest, way| {
+        way_round(plans, search, opening, way, shortest.unwrap_or(f32::INFINITY)).or(shortest)
+    })
+}
+
+/// The length of the way from one area to another, if it is within `limit`. It runs by the points of
+/// each area and portal that are nearest the opening, so that an area's size does not count.
 fn way_round(
-    survey: &Survey,
     plans: &Plans,
     search: &mut Search,
     opening: &Opening,
+    [from, to]: [AreaIndex; 2],
     limit: f32,
 ) -> Option<f32> {
-    let (mesh, middle) = (survey.mesh, opening.middle());
+    let (mesh, middle) = (plans.mesh, opening.middle());
     let step = |link: &Link| {
         let (from, to) = (&mesh[link.from], &mesh[link.to]);
         let by = link.way.ladder().map_or(from.nearest(to.nearest(middle)), |_| link.point);
         let length = from.nearest(middle).distance(by) + by.distance(to.nearest(middle));
         plans.allows(link).then_some(length)
     };
-    let mut one_way = |from: &Area, to: &Area| {
-        let stop = |area: &Area, length: f32| area.index == to.index || length > limit;
-        let end = search.run(mesh, from.index, step, |_| 0.0, stop)?;
-        search.cost_to(end).filter(|&length| length <= limit)
-    };
-    let there = one_way(opening.from, opening.to);
-    if there.is_some() && limit.is_finite() {
-        return there;
-    }
-    [there, one_way(opening.to, opening.from)].into_iter().flatten().reduce(f32::min)
+    let stop = |area: &Area, length: f32| area.index == to || length > limit;
+    let end = search.run(mesh, from, step, |_| 0.0, stop)?;
+    search.cost_to(end).filter(|&length| length <= limit)
 }
 
 /// Whether a bot of each class, given the link, crosses cleanly both ways.
@@ -192,7 +207,7 @@ fn is_crossed(survey: &Survey, tracer: &Tracer, opening: &Opening) -> bool {
         let (onward, point) = (direction.vector(), from.nearest(middle));
         let link = Link { point, ..Link::across(from, to, direction) };
         let inside = |area: &Area, way: Vec3| {
-            area.nearest_inside(area.nearest(middle) + way * RUN_UP, HULL_HALF_WIDTH / 8.0)
+            area.nearest_inside(area.nearest(middle) + way * RUN_UP, INSET)
         };
         let recon = Probes::new(terrain, tracer, Class::Recon);
         let Some(goal) = spot_near(&recon, to, inside(to, onward), -onward) else { return false };

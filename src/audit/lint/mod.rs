@@ -70,7 +70,7 @@ pub fn of_map(terrain: &Terrain, pool: &Pool) -> Vec<Fault> {
     faults.extend(traps::find(mesh, &plans, &anchors));
     faults.extend(inside::find(&survey, pool));
     faults.extend(hazards::find(&survey));
-    faults.extend(headroom::unmarked(terrain, pool));
+    faults.extend(headroom::unmarked(&survey, pool));
     faults.extend(missing_links::find(&survey, &plans[0], &anchors, pool));
     faults.extend(ladders::unmeshed(&map.level.world, mesh));
     sorted(faults)

@@ -17,6 +17,8 @@ use crate::movement::{Class, STEP_HEIGHT};
 /// A fault of an area. Any further, and its neighbour's would hide a new one.
 const AREA_RANGE: f32 = 8.0;
 const LADDER_RANGE: f32 = 32.0;
+const HAZARD_RANGE: f32 = 32.0;
+/// A fault at a point of the floor, such as a spawn or a barrier.
 const GROUND_RANGE: f32 = 64.0;
 /// Floor this near an area, in units, was part of it but for rounding.
 const BORDER: f32 = 2.0;
@@ -98,7 +100,7 @@ impl<'a> Other<'a> {
                 (has(fault.position, AREA_RANGE) && old_floor.all(|point| has(point, AREA_RANGE)))
                     || self.was_a_shut_body(fault)
             }
-            Check::Hazard => middles.all(|point| has(point, LADDER_RANGE)),
+            Check::Hazard => middles.all(|point| has(point, HAZARD_RANGE)),
             Check::BarrierInArea | Check::HoleInArea => {
                 let way: Vec<Vec3> = middles.skip(1).collect();
                 has(fault.position, GROUND_RANGE) || (self.is_same_world && self.leads_along(&way))
@@ -168,6 +170,7 @@ impl<'a> Other<'a> {
     /// Whether a trap's floor could already be entered and not left, and was so much of the mesh that
     /// it may have counted as its body. On a small mesh, a split can tip that choice.
     fn was_a_shut_body(&self, trap: &Fault) -> bool {
+        // Most traps are far too small, and this saves looking at the whole mesh for each.
         if trap.extent.len() * BODY_SHARE * BODY_SHARE < self.mesh.areas().len() {
             return false;
         }

@@ -22,7 +22,7 @@ pub(super) struct Survey<'a> {
     pub mesh: &'a Mesh,
     /// The stock bot's. Faults do not depend on the rule sets or the seed of a walk.
     pub planner: Planner<'a>,
-    /// Those that play the map.
+    /// The classes that play the map.
     pub classes: Vec<Class>,
     missing_models: Locator,
 }
@@ -45,7 +45,7 @@ impl<'a> Survey<'a> {
         Tracer::new(&self.terrain.map.level.world)
     }
 
-    /// For each class that plays.
+    /// For each class that plays, Recon first.
     pub fn plans(&self) -> Vec<Plans<'a>> {
         let tracer = self.tracer();
         let of_class = |&class: &Class| {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::plans::Plans;
 use super::{Facts, Fault};
-use crate::mesh::regions::{AreaSet, Network, by_position, floor_size, patches};
+use crate::mesh::regions::{AreaSet, Network, by_position, patches};
 use crate::mesh::{AreaIndex, Link, Mesh};
 use crate::movement::Class;
 
@@ -30,7 +30,7 @@ pub(super) fn find(mesh: &Mesh, plans: &[Plans], anchors: &Anchors) -> Vec<Fault
     let (links, every_link) = (mesh.all_links(), Network::of(mesh, |_| true));
     let mut traps: BTreeMap<Vec<AreaIndex>, Trap> = BTreeMap::new();
     for plans in plans {
-        let Some((entered, trapped)) = trapped_areas(mesh, &every_link, plans, anchors) else {
+        let Some((entered, trapped)) = trapped_areas(&every_link, plans, anchors) else {
             continue;
         };
         let enters = |link: &&Link| {
@@ -80,18 +80,11 @@ fn fault(mesh: &Mesh, plans: &[Plans], areas: &[AreaIndex], mut trap: Trap) -> O
 /// The areas that a class can get to, and those of them from which it cannot get back to the body of
 /// the mesh. Where bots start on an island, only a region that nothing leads out of is trapped.
 fn trapped_areas(
-    mesh: &Mesh,
     every_link: &Network,
     plans: &Plans,
     anchors: &Anchors,
 ) -> Option<(AreaSet, AreaSet)> {
-    let regions = &plans.regions;
-    let mut has_exit = vec![false; regions.members.len()];
-    let exits = mesh.all_links().iter().filter(|link| regions.of(link.from) != regions.of(link.to));
-    for link in exits.filter(|link| plans.allows(link)) {
-        has_exit[regions.of(link.from)] = true;
-    }
-    let body = body(mesh, plans, &has_exit, anchors)?;
+    let (mesh, body) = (plans.mesh, body(plans, anchors)?);
     let areas = || mesh.areas().iter().map(|area| area.index);
     let mut starts = anchors.spawns.clone();
     if starts.is_empty() {
@@ -103,7 +96,7 @@ fn trapped_areas(
     let returning = plans.network.reversed().reach([body]);
     let past = plans.network.reach(areas().filter(|&a| entered.has(a) && returning.has(a)));
     let trapped = AreaSet::of(mesh, |area| {
-        let is_shut_in = past.has(area.index) || !has_exit[regions.of(area.index)];
+        let is_shut_in = past.has(area.index) || !plans.has_exit[plans.regions.of(area.index)];
         entered.has(area.index) && !returning.has(area.index) && is_shut_in
     });
     Some((entered, trapped))
@@ -112,7 +105,7 @@ fn trapped_areas(
 /// An area of the region where the match is played: one with a spawn and an objective, or else the one
 /// with the most areas. Of equals, one with an exit is taken, so that what lies past the exit is a
 /// trap; but where every area stands alone, the one at the bottom is the body.
-fn body(mesh: &Mesh, plans: &Plans, has_exit: &[bool], anchors: &Anchors) -> Option<AreaIndex> {
+fn body(plans: &Plans, anchors: &Anchors) -> Option<AreaIndex> {
     let regions = &plans.regions;
     let holding = |areas: &[AreaIndex]| {
         let mut holds = vec![false; regions.members.len()];
@@ -124,10 +117,16 @@ fn body(mesh: &Mesh, plans: &Plans, has_exit: &[bool], anchors: &Anchors) -> Opt
     let rank = |&region: &usize| {
         let (members, spawn, objective) =
             (&regions.members[region], has_spawn[region], has_objective[region]);
-        let size: f64 = members.iter().map(|&area| floor_size(&mesh[area])).sum();
         let is_played = spawn && objective && members.len() * SMALLEST_BODY_SHARE >= most;
-        let is_upper = has_exit[region] == (members.len() > 1);
-        (is_played, members.len(), objective, spawn, is_upper, size.round() as u64)
+        let suits_its_exits = plans.has_exit[region] == (members.len() > 1);
+        (
+            is_played,
+            members.len(),
+            objective,
+            spawn,
+            suits_its_exits,
+            plans.floor_size(region).round() as u64,
+        )
     };
     (0..regions.members.len()).max_by_key(rank).map(|region| regions.members[region][0])
 }
