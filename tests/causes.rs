@@ -29,19 +29,22 @@ fn walk(scene: &str, edits: &[(&str, &str)], class: &str) -> Walked {
 }
 
 impl Walked {
+    #[track_caller]
+    fn row(&self, link: &str) -> &Row {
+        self.results.iter().find(|row| row["link"] == link).unwrap()
+    }
+
     /// `why` is the cause, blocker, have and need of a link, joined by commas.
     #[track_caller]
     fn fails(self, link: &str, why: &str) -> Self {
-        let row = self.results.iter().find(|row| row["link"] == link).unwrap();
-        assert_eq!(key(row, &["cause", "blocker", "have", "need"]), why);
+        assert_eq!(key(self.row(link), &["cause", "blocker", "have", "need"]), why);
         self
     }
 
     /// The same without the blocker.
     #[track_caller]
     fn measures(self, link: &str, why: &str) -> Self {
-        let row = self.results.iter().find(|row| row["link"] == link).unwrap();
-        assert_eq!(key(row, &["cause", "have", "need"]), why);
+        assert_eq!(key(self.row(link), &["cause", "have", "need"]), why);
         self
     }
 
@@ -53,8 +56,7 @@ impl Walked {
 
     #[track_caller]
     fn crosses(self, link: &str) -> Self {
-        let row = self.results.iter().find(|row| row["link"] == link).unwrap();
-        assert_eq!(key(row, &["verdict", "cause"]), "crossed,", "{}", self.list);
+        assert_eq!(key(self.row(link), &["verdict", "cause"]), "crossed,", "{}", self.list);
         self
     }
 }
@@ -274,4 +276,28 @@ fn on_the_corpus_few_causes_are_unknown_and_none_is_a_catch_all() {
     assert!(shares.len() >= 10 && shares.values().all(|&share| share < 0.4), "{shares:?}");
     let size = std::fs::metadata(folder.path().join("run/report.html")).unwrap().len();
     assert!(size < 15_000_000, "report.html is {size} bytes");
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn on_the_corpus_causes_name_what_stopped_the_bot() {
+    let why = |map: &str, link: &str, class: &str, rules: &str| {
+        let (folder, map) =
+            (tempfile::tempdir().unwrap(), shared(&format!("corpus/maps/{map}.bsp")));
+        linkwalk(
+            &folder,
+            ["walk", &map, "--link", link, "--class", class, "--rules", rules, "--out", "run"],
+        )
+        .exits(0);
+        key(&rows(&read(folder.path().join("run/links.csv")))[0], &["cause", "blocker"])
+    };
+    // This ladder faces in under a grating, and is climbed cleanly once it is flipped.
+    let grating = ",brush 360 (de_chateau/{fence2)";
+    assert_eq!(
+        why("de_invasion", "648-L3-92", "juggernaut", "all"),
+        format!("ladder-mount{grating}")
+    );
+    assert!(why("de_invasion", "648-L3-92", "support", "all").ends_with(grating));
+    assert_eq!(why("de_invasion", "153-L2-110", "support", "stock"), "ladder-mount,");
+    assert!(why("bam4", "3426-3584", "juggernaut", "stock").starts_with("not-ducking,"));
 }

@@ -1,6 +1,6 @@
 //! Known faults of real meshes.
 
-use crate::support::{Row, key, linkwalk, read, rows, shared};
+use crate::support::{Row, key, linkwalk, rows, shared};
 
 fn lint(input: &str) -> Vec<Row> {
     let ran = linkwalk(".", ["lint", &shared(input), "--format", "csv"]);
@@ -37,28 +37,4 @@ fn only_the_unanalysed_edit_has_lost_its_visibility() {
 fn a_ladder_1976_wide_is_misplaced() {
     let faults = lint("corpus/maps/de_invasion.bsp");
     assert_eq!(find(&faults, "de_invasion,ladder-misplaced", "1976 wide")["subject"], "L5");
-}
-
-#[test]
-#[ignore = "needs the corpus"]
-fn causes_name_what_stopped_the_bot() {
-    let why = |map: &str, link: &str, class: &str, rules: &str| {
-        let (folder, map) =
-            (tempfile::tempdir().unwrap(), shared(&format!("corpus/maps/{map}.bsp")));
-        linkwalk(
-            &folder,
-            ["walk", &map, "--link", link, "--class", class, "--rules", rules, "--out", "run"],
-        )
-        .exits(0);
-        key(&rows(&read(folder.path().join("run/links.csv")))[0], &["cause", "blocker"])
-    };
-    // This ladder faces in under a grating, and is climbed cleanly once it is flipped.
-    let grating = ",brush 360 (de_chateau/{fence2)";
-    assert_eq!(
-        why("de_invasion", "648-L3-92", "juggernaut", "all"),
-        format!("ladder-mount{grating}")
-    );
-    assert!(why("de_invasion", "648-L3-92", "support", "all").ends_with(grating));
-    assert_eq!(why("de_invasion", "153-L2-110", "support", "stock"), "ladder-mount,");
-    assert!(why("bam4", "3426-3584", "juggernaut", "stock").starts_with("not-ducking,"));
 }

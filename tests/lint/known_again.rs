@@ -4,8 +4,8 @@ use std::fs;
 
 use tempfile::tempdir;
 
-use crate::scenes::{HALL, built_in, reported, run, with, with_box};
-use crate::support::rows;
+use crate::scenes::{HALL, NO_OBJECTIVE, built_in, reported, run, with, with_box};
+use crate::support::{Row, rows};
 
 /// The checks of the faults that `head` has and `base` lacks.
 fn new_faults(base: &str, head: &str) -> Vec<String> {
@@ -16,7 +16,7 @@ fn new_faults(base: &str, head: &str) -> Vec<String> {
     }
     let ran = run(&folder, "compare base head --format csv");
     assert!(ran.code < 2, "{ran:?}");
-    let is_new = |row: &&crate::support::Row| row["base"] == "absent";
+    let is_new = |row: &&Row| row["base"] == "absent";
     rows(&ran.stdout).iter().filter(is_new).map(|row| row["head"].clone()).collect()
 }
 
@@ -57,9 +57,7 @@ fn a_fault_is_new_when_it_takes_in_another_class_or_more_floor() {
     let ledge = |height| with(&reported("objective-above-jump"), &[("52", height)]);
     assert_eq!(new_faults(&ledge("44"), &ledge("48")), ["objective-unreachable"]);
     assert!(new_faults(&ledge("48"), &ledge("44")).is_empty());
-    let hall = |links| {
-        with(HALL, &[("objectives = [{ at = [480, 0, 0] }]", ""), (r#""2<>3", "3<>4""#, links)])
-    };
+    let hall = |links| with(HALL, &[NO_OBJECTIVE, (r#""2<>3", "3<>4""#, links)]);
     assert_eq!(new_faults(&hall("'2<>3', '3>4'"), &hall("'2>3', '3<>4'")), ["trap"]);
 }
 

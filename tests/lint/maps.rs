@@ -3,13 +3,11 @@
 use std::fs;
 
 use crate::scenes::{
-    HALL, assert_all, assert_faults, assert_says, at_every_turn, built_in, lint, reported, run,
-    two_sizes, with, with_box,
+    CORRIDOR_DOOR, HALL, NO_OBJECTIVE, assert_all, assert_faults, assert_says, at_every_turn,
+    built_in, lint, reported, run, two_sizes, with, with_box,
 };
 use crate::support::{read, repo};
 
-const CORRIDOR_DOOR: &str = r#"{ min = [90, -32, 0], max = [94, 32, 120], kind = "door" }"#;
-const NO_OBJECTIVE: (&str, &str) = ("objectives = [{ at = [480, 0, 0] }]", "");
 const TWO_TEAMS: (&str, &str) = (
     "[{ at = [32, 0, 0] }]",
     "[{ at = [32, 0, 0], class = 'info_player_attacker' }, { at = [480, 0, 0], class = 'info_player_defender' }]",

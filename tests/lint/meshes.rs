@@ -1,13 +1,14 @@
 //! The checks that a .nav alone is enough for.
 
 use linkwalk::unstable::formats::nav::{NavFile, Visible};
+use linkwalk::unstable::{AreaFlags, Direction};
 
 use crate::scenes::{area, assert_says, edited_mesh, lint, run};
 use crate::support::key;
 
-const EAST: usize = 1;
-const WEST: usize = 3;
-const BLOCKED: u32 = 0x8000_0000;
+const EAST: usize = Direction::East as usize;
+const WEST: usize = Direction::West as usize;
+const BLOCKED: u32 = AreaFlags::BLOCKED.bits();
 
 /// Makes every area see every other.
 fn analyse(mesh: &mut NavFile) {

@@ -1,7 +1,8 @@
 //! The causes on maps rebuilt from bug reports, each at two sizes and every turn.
 
 use crate::scenes::{
-    HALL, assert_says, at_every_turn, built_in, reported, run, two_sizes, with, with_box,
+    CORRIDOR_DOOR, HALL, assert_says, at_every_turn, built_in, reported, run, two_sizes, with,
+    with_box,
 };
 use crate::support::{Row, key, read, rows};
 
@@ -62,13 +63,14 @@ fn a_destination_that_hangs_in_the_air_has_no_floor() {
 #[test]
 fn a_stuck_route_that_no_link_explains_has_its_cause() {
     let beam = "{ min = [90, -32, 60], max = [94, 32, 120] }";
-    let door = r#"{ min = [90, -32, 0], max = [94, 32, 120], kind = "door" }"#;
     let wall = "{ min = [90, -32, 0], max = [94, 32, 120] }";
-    for (thing, why) in
-        [(door, "door,func_door"), (beam, "not-ducking,brush 1"), (wall, "obstacle,brush 1")]
-    {
+    for (thing, why) in [
+        (CORRIDOR_DOOR, "door,func_door"),
+        (beam, "not-ducking,brush 1"),
+        (wall, "obstacle,brush 1"),
+    ] {
         let (folder, _) =
-            at_every_turn(&[with(&reported("barrier-inside-area"), &[(door, thing)])]);
+            at_every_turn(&[with(&reported("barrier-inside-area"), &[(CORRIDOR_DOOR, thing)])]);
         run(&folder, "walk . --kind all --routes 3 --class assault --out run").exits(0);
         assert_each(&rows(&read(folder.path().join("run/sites.csv"))), &["cause", "blocker"], why);
     }
@@ -77,7 +79,7 @@ fn a_stuck_route_that_no_link_explains_has_its_cause() {
 #[test]
 fn rules_are_tried_on_the_runs_own_baseline() {
     let list = &walk(&[built_in("roof_hatch")], "--rules latest --class assault")[0].1;
-    assert_says(list, "drop-column");
+    assert_says(list, "the rule drop-column makes every trial clean for Assault");
 }
 
 #[test]

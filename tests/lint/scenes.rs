@@ -26,6 +26,11 @@ spawns = [{ at = [32, 0, 0] }]
 objectives = [{ at = [480, 0, 0] }]
 "#;
 
+/// The edit that takes the ghost out of `HALL`.
+pub const NO_OBJECTIVE: (&str, &str) = ("objectives = [{ at = [480, 0, 0] }]", "");
+/// The door in the scene `barrier-inside-area`.
+pub const CORRIDOR_DOOR: &str = r#"{ min = [90, -32, 0], max = [94, 32, 120], kind = "door" }"#;
+
 /// A scene rebuilt from a bug report.
 pub fn reported(name: &str) -> String {
     read(repo(&format!("tests/data/faults/{name}.scene.toml")))
