@@ -5,7 +5,7 @@ use crate::audit::causes::witness;
 use crate::audit::sites::Source;
 use crate::bot::{Bot, Events};
 use crate::geometry::Vec3;
-use crate::movement::Stance;
+use crate::movement::{HULL_HALF_WIDTH, Stance};
 use crate::walk::{Attempt, Outcome, RouteOutcome, RouteResult, Trial, Walker, Watcher};
 use crate::world::Tracer;
 
@@ -16,6 +16,10 @@ const MOST_PATHS: usize = 3;
 const APPROACH_RANGE: f32 = 160.0;
 const TICKS_BEFORE: u32 = 800;
 const TICKS_AFTER: u32 = 270;
+// How much further from a spot than at its nearest a bot may be, in units.
+const AT_A_SPOT: f32 = 2.0;
+/// A bot slides along what holds it before it finds that it is stuck.
+const BESIDE_A_SPOT: f32 = 2.0 * HULL_HALF_WIDTH;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
@@ -112,14 +116,42 @@ fn approach(
 }
 
 impl Path {
-    /// When the bot is at `spot`: the first stuck event there, or else the last moment there.
+    /// When the bot fails at `spot`: its first stuck event there, or else its first beside it, or
+    /// else its last moment there.
     pub(super) fn moment_at(&self, spot: Vec3) -> Sample {
-        /// A sample this much further off than the nearest, in units, is as good.
-        const SLACK: f32 = 2.0;
         let off = |sample: &Sample| sample.feet.distance(spot);
         let least = self.samples.iter().map(off).fold(f32::MAX, f32::min);
-        let mut there = self.samples.iter().filter(|sample| off(sample) <= least + SLACK);
-        let best = there.clone().find(|sample| sample.is_stuck).or(there.next_back());
+        let within = |range: f32| self.samples.iter().filter(move |s| off(s) <= least + range);
+        let stuck = |range| within(range).find(|sample| sample.is_stuck);
+        let best = stuck(AT_A_SPOT).or(stuck(BESIDE_A_SPOT)).or(within(AT_A_SPOT).next_back());
         *best.unwrap_or(&self.samples[0])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A bot goes through these values of x, one a tick, and is stuck at one tick.
+    fn moment(xs: &[f32], stuck_at: u32) -> u32 {
+        let sample = |(tick, &x)| Sample {
+            tick,
+            feet: Vec3::X * x,
+            stance: Stance::Standing,
+            is_stuck: tick == stuck_at,
+        };
+        let samples = (0..).zip(xs).map(sample).collect();
+        let path = Path { trip: Trip::Trial(0, Outcome::Stuck), samples, is_to_the_end: true };
+        path.moment_at(Vec3::ZERO).tick
+    }
+
+    #[test]
+    fn a_bot_that_starts_at_the_spot_and_sticks_beside_it_is_shown_stuck() {
+        assert_eq!(moment(&[0.0, 8.0, 15.0, 15.0], 2), 2);
+    }
+
+    #[test]
+    fn a_bot_that_sticks_far_off_is_shown_as_it_leaves_the_spot() {
+        assert_eq!(moment(&[-20.0, 0.0, 1.0, 100.0], 3), 2);
     }
 }
