@@ -61,6 +61,13 @@ fn an_objective_above_a_jump_names_the_classes_that_are_refused_it() {
 }
 
 #[test]
+fn two_spawns_on_one_spot_are_no_error_while_some_class_has_a_plan() {
+    let twice = ("{ at = [-120, 0, 0] }", "{ at = [-120, 0, 0] }, { at = [-120, 0, 0] }");
+    let scene = with(&reported("objective-above-jump"), &[twice]);
+    assert_faults(&[scene], &["objective-unreachable,warning"]);
+}
+
+#[test]
 fn the_juggernaut_counts_only_on_a_map_that_has_one_and_sets_off_from_there() {
     let juggernaut = "objectives = [{ at = [-60, 0, 0], class = 'neo_juggernautspawnpoint' }, ";
     let scene =

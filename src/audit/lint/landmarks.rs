@@ -1,6 +1,6 @@
 //! Spawns and objectives that are off the mesh, or that no plan joins.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::facts::Goal;
 use super::plans::Plans;
@@ -158,13 +158,8 @@ impl<'a> Landmarks<'a> {
             }
         }
         let from_spawns = reaches.iter().filter(|r| r.plans.class != Class::Juggernaut).count();
-        let is_total = |&(start, _): &(Vec3, Class)| {
-            let here = apart
-                .iter()
-                .filter(|&&(other, class)| other == start && class != Class::Juggernaut);
-            here.count() >= from_spawns
-        };
-        let severity = if apart.iter().any(is_total) { Severity::Error } else { Severity::Warning };
+        let is_total = most_classes_at_one_spawn(&apart) >= from_spawns;
+        let severity = if is_total { Severity::Error } else { Severity::Warning };
         let landmark = target.places[0].landmark;
         let of_meeting = (target.goal == Goal::OtherTeam)
             .then(|| unreachable(Goal::OtherTeamsSpawns, landmark, &meeting, starts))
@@ -188,6 +183,15 @@ impl Reaches<'_> {
         let reach = self.by_region.get(&self.plans.regions.of(start.area));
         reach.is_some_and(|reach| goals.iter().any(|&goal| reach.has(goal)))
     }
+}
+
+/// Spawns that stand on one spot count as one. The Juggernaut has starts of his own, and is left out.
+fn most_classes_at_one_spawn(failures: &[(Vec3, Class)]) -> usize {
+    let mut classes: BTreeMap<_, BTreeSet<Class>> = BTreeMap::new();
+    for &(start, class) in failures.iter().filter(|&&(_, class)| class != Class::Juggernaut) {
+        classes.entry(start.to_array().map(f32::to_bits)).or_default().insert(class);
+    }
+    classes.values().map(BTreeSet::len).max().unwrap_or(0)
 }
 
 fn unreachable(
