@@ -44,8 +44,8 @@ fn a_sound_mesh_has_no_fault_and_is_told_what_did_not_run() {
 }
 
 #[test]
-fn a_mesh_with_no_areas_is_the_wrong_one() {
-    assert_eq!(faults("duct_62", |mesh| mesh.areas.clear()), ["wrong-mesh,mesh,error"]);
+fn a_mesh_with_no_areas_is_the_wrong_one_and_its_ladders_are_not_checked() {
+    assert_eq!(faults("ladder_plain", |mesh| mesh.areas.clear()), ["wrong-mesh,mesh,error"]);
 }
 
 #[test]

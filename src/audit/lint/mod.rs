@@ -38,13 +38,15 @@ pub const PLAYERS: [Class; 3] = [Class::Recon, Class::Assault, Class::Support];
 
 /// The faults that show in a mesh's areas and ladders alone. All lists come gravest first.
 pub fn of_mesh(mesh: &Mesh) -> Vec<Fault> {
+    if let Some(wrong) = file::empty(mesh) {
+        return vec![wrong];
+    }
     let by_height = |class| {
         let beliefs = Beliefs::of(class);
         Plans::new(mesh, class, |link| Refusal::by_height(link, &beliefs))
     };
     let mut faults = ladders::broken(mesh, None);
-    faults.extend(file::empty(mesh).into_iter().chain(file::dangling(mesh)));
-    faults.extend(file::saved_blockers(mesh));
+    faults.extend(file::dangling(mesh).chain(file::saved_blockers(mesh)));
     faults.extend(traps::find(mesh, &PLAYERS.map(by_height), &Anchors::default()));
     sorted(faults)
 }
