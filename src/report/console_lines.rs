@@ -7,7 +7,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 
-use super::wording::{position, size};
+use super::wording::{position, size, whole};
 use crate::formats::nav::{NavArea, NavLadder};
 use crate::geometry::{Vec3, yaw_of};
 use crate::mesh::edit::{Editor, MeshEdit, Slot};
@@ -15,12 +15,12 @@ use crate::mesh::{AreaId, Direction, LadderId};
 
 /// Without this, `nav_mark` may ignore its id.
 const FORGET_MARKS: &str = "nav_clear_selected_set; nav_unmark";
-// Distances, in units.
-/// With the feet this far under a point, in noclip, the eye is just over it and below any ceiling.
+/// With the feet so many units under a point, in noclip, the eye is just over it and below any ceiling.
 const FEET_BELOW_AIM: f32 = 40.0;
+/// A ladder is aimed at from so many units in front of it.
 const LADDER_AIM_DISTANCE: f32 = 24.0;
 
-/// A line for the game's console. Only numbers go into one.
+/// A line for the game's console. It holds no name from a map, so it needs no escaping.
 #[derive(Clone, Debug, Serialize)]
 pub struct Line {
     pub purpose: String,
@@ -34,7 +34,7 @@ impl Line {
 
     pub fn stand_at(feet: Vec3, yaw: f32) -> Self {
         let feet = position(feet.with_z(feet.z.ceil()));
-        Self::new("go there", format!("setpos {feet}; setang 0 {} 0", yaw.round() + 0.0))
+        Self::new("go there", format!("setpos {feet}; setang 0 {} 0", whole(yaw)))
     }
 
     pub fn mark_area(area: AreaId) -> Self {
@@ -49,16 +49,17 @@ impl Line {
 }
 
 /// The lines that make some edits of a mesh and keep them, or None if the editor cannot make them.
-/// The editor cannot move a ladder either, but the other edits do not depend on that one.
+/// Moving a ladder is left out: the editor cannot do it, and no other edit depends on it.
 pub fn of_edits(mesh: &Editor, edits: &[MeshEdit]) -> Option<Vec<Line>> {
     let mut script = Script { mesh: mesh.clone(), first_new: mesh.next_id(), lines: Vec::new() };
-    for (turn, edit) in edits.iter().enumerate() {
-        script.add(edit, edits.split_at(turn)).ok()?;
+    for (index, edit) in edits.iter().enumerate() {
+        script.add(edit, &edits[..index], &edits[index + 1..]).ok()?;
     }
     let mut lines = script.lines;
     if lines.is_empty() {
         return None;
-    } else if lines.iter().any(|line| line.text.contains("setpos")) {
+    }
+    if lines.iter().any(|line| line.text.contains("setpos")) {
         lines
             .insert(0, Line::new("fly, unless you already do: the next lines aim by it", "noclip"));
     }
@@ -72,6 +73,7 @@ pub fn of_edits(mesh: &Editor, edits: &[MeshEdit]) -> Option<Vec<Line>> {
     Some(lines)
 }
 
+/// The lines so far, and the mesh as they leave it.
 struct Script {
     mesh: Editor,
     /// The ids from here on depend on what else the user has edited, so those areas are aimed at.
@@ -80,7 +82,7 @@ struct Script {
 }
 
 impl Script {
-    fn add(&mut self, edit: &MeshEdit, (earlier, later): (&[MeshEdit], &[MeshEdit])) -> Result<()> {
+    fn add(&mut self, edit: &MeshEdit, earlier: &[MeshEdit], later: &[MeshEdit]) -> Result<()> {
         match *edit {
             MeshEdit::Cut { from, to } => {
                 let back = MeshEdit::Cut { from: to, to: from };
@@ -248,5 +250,5 @@ fn aim_down(point: Vec3, yaw: u8) -> String {
 fn aim_at_ladder(ladder: &NavLadder) -> String {
     let out = Direction::ALL[ladder.direction as usize % Direction::ALL.len()].vector();
     let eye = eye_near(ladder.top.midpoint(ladder.bottom) + out * LADDER_AIM_DISTANCE);
-    format!("{eye}; setang 0 {} 0; nav_corner_select", yaw_of(-out).round() + 0.0)
+    format!("{eye}; setang 0 {} 0; nav_corner_select", whole(yaw_of(-out)))
 }

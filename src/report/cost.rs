@@ -79,19 +79,19 @@ impl Cost<'_> {
         sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 
-    /// The planner's findings are of the first rule set under which the site fails.
-    fn is_as_planned(&self) -> bool {
+    /// Whether the site's `impact` applies. It was measured under the first rule set that fails there.
+    fn has_impact(&self) -> bool {
         self.set == self.site.witness().set
     }
 
     fn planned_share(&self) -> Option<f32> {
-        (self.is_as_planned() && self.class.is_none()).then_some(self.site.impact.planned_share)
+        (self.has_impact() && self.class.is_none()).then_some(self.site.impact.planned_share)
     }
 
     /// The classes that it cuts off from an objective, and those that it traps.
     fn fatal_to(&self) -> [Vec<Class>; 2] {
         let counts = |class: &Class| {
-            self.is_as_planned()
+            self.has_impact()
                 && self.toll.classes.contains_key(class)
                 && !self.toll.absent.contains(class)
         };
@@ -128,7 +128,7 @@ impl Cost<'_> {
     fn detour(&self) -> Option<String> {
         let is_stopped =
             self.toll.classes.get(&self.site.witness().class) == Some(&Severity::Stops);
-        Some(match self.site.impact.detour.filter(|_| is_stopped && self.is_as_planned())? {
+        Some(match self.site.impact.detour.filter(|_| is_stopped && self.has_impact())? {
             Detour::Extra(extra) if extra < 1.0 => "The way round is no longer.".to_owned(),
             Detour::Extra(extra) => format!("The way round is {} units longer.", extra.round()),
             Detour::NoneNear => "No way round was found nearby.".to_owned(),
@@ -137,7 +137,7 @@ impl Cost<'_> {
     }
 }
 
-/// A whole number, or to a tenth if it is under ten. Only nothing is 0.
+/// A whole number, or to a tenth if it is under ten. Only zero itself is shown as 0.
 pub fn figure(number: f32) -> String {
     match number {
         0.0 => "0".to_owned(),

@@ -1,13 +1,14 @@
-//! One entry of a map's list, in plain text, for the Markdown and the HTML to set.
+//! One entry of a map's list, in plain text, for the Markdown and the HTML to lay out.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use serde::Serialize;
 
+use super::console_lines::Line;
 use super::cost::{self, Cost};
 use super::measurement::describe;
-use super::mends::{Line, Mender, SiteAdvice, Tip};
+use super::mends::{Mender, SiteAdvice, Tip};
 use super::text::faults;
 use super::{escape, wording};
 use crate::audit::causes::{Diagnosis, witness};
@@ -29,23 +30,25 @@ pub struct Entry<'a> {
     pub number: usize,
     /// A cause, a refusal or a lint check.
     pub title: String,
-    #[serde(serialize_with = "whole_units")]
+    #[serde(skip)]
     pub position: Vec3,
     pub severity: String,
-    /// The names of those that it concerns. A fault with none concerns all.
+    /// The classes that it concerns. A fault with none concerns them all.
     pub classes: Vec<&'static str>,
-    /// What it costs, in a few words and in sentences. A fault has its subject as the former.
+    /// What it costs in a few words or, for a fault, its subject.
     pub brief: String,
+    /// What it costs, in sentences. Empty for a fault.
     pub cost: String,
     /// Why a site does not lead its list.
     pub folded: Option<&'static str>,
     /// The most telling first. There is at least one.
     pub examples: Vec<Example>,
+    /// Only a site has any.
     pub accounts: Vec<Account>,
     pub mends: Vec<Tip>,
     /// The console lines that make the mend.
     pub lines: Vec<Line>,
-    /// The command that writes a proved edit.
+    /// The command that writes the proved edit, or empty if there is none.
     pub mend_command: String,
     #[serde(skip)]
     pub results: Vec<&'a LinkResult>,
@@ -54,6 +57,7 @@ pub struct Entry<'a> {
 /// What one bot met. An entry has one for each choice that the page's filters can tell apart.
 #[derive(Default, Serialize)]
 pub struct Example {
+    /// The rule set's index.
     pub set: usize,
     pub class: &'static str,
     pub kinds: String,
@@ -74,7 +78,7 @@ pub struct Example {
     pub witness: usize,
 }
 
-/// A site under one rule set, for one class or for all.
+/// What a site costs under one rule set, for one class or for all.
 #[derive(Default, Serialize)]
 pub struct Account {
     pub set: usize,
@@ -108,10 +112,6 @@ impl Entry<'_> {
             format!("{:?} ({proof}): {}", mend.who, mend.what)
         })
     }
-}
-
-fn whole_units<S: serde::Serializer>(point: &Vec3, serializer: S) -> Result<S::Ok, S::Error> {
-    point.round().as_ivec3().to_array().serialize(serializer)
 }
 
 /// A map's entries.
@@ -323,12 +323,11 @@ impl<'a> Writer<'_, 'a> {
                 mesh[way.blocked.unwrap_or(link.from)].id
             ),
             Refusal::TooHigh => format!(
-                "the mesh rises {} from {} to {}, and {} plans for under {}",
+                "the mesh rises {} from {} to {}, and {} plans for under {jump_limit}",
                 wording::size(link.rise),
                 link.id.from,
                 link.id.to,
                 result.class.title(),
-                jump_limit,
             ),
             Refusal::TooDeep => {
                 format!("the drop is {}, and the planner takes 1000", -link.rise.round())

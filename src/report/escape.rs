@@ -1,11 +1,12 @@
 //! Keeps the names in users' files from being read as markup or terminal codes.
 
-/// One line for a terminal, a log or XML, which forbids the last two characters of the first plane.
+/// One line for a terminal, a log or XML. XML forbids U+FFFE and U+FFFF as well as control characters.
 pub fn line(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
-/// Text within a line of Markdown, in a table or out of one. GitHub links no name or issue from it.
+/// Text within a line of Markdown, in a table or out of one. An invisible character after `@`
+/// and `#` keeps GitHub from linking to a user or an issue.
 pub fn markdown(text: &str) -> String {
     let characters: Vec<char> = line(text).chars().collect();
     let mut escaped = String::with_capacity(text.len());

@@ -1,8 +1,9 @@
 //! What was measured at a failure, in words.
 
-use super::wording::{listing, size};
+use super::wording::{HULL_WIDTH, listing, size, whole};
 use crate::audit::causes::{Evidence, Measurement, Sizes};
 use crate::load::{Effect, Level};
+use crate::movement::STEP_HEIGHT;
 
 /// What was measured, as a clause that starts in lower case.
 pub fn describe(measurement: &Measurement, level: &Level) -> String {
@@ -13,7 +14,7 @@ pub fn describe(measurement: &Measurement, level: &Level) -> String {
     evidence(measurement, &measured, level) + &hit
 }
 
-/// `blocker` is what was measured, and may be empty.
+/// `blocker` names the solid that was measured, and is empty if there is none.
 fn evidence(measurement: &Measurement, blocker: &str, level: &Level) -> String {
     let Sizes { class, standing, ducked, .. } = measurement.bot;
     let who = class.title();
@@ -25,13 +26,13 @@ fn evidence(measurement: &Measurement, blocker: &str, level: &Level) -> String {
             format!("clearance {}, {who} ducks to {ducked}{}", size(clearance), with(", under"))
         }
         Evidence::LowOverStep { clearance } => format!(
-            "taking the step lifts a hull 18, which leaves {}{}, and {who} ducks to {ducked}",
+            "taking the step lifts a hull {STEP_HEIGHT}, which leaves {}{}, and {who} ducks to {ducked}",
             size(clearance),
             with(" under")
         ),
         Evidence::Narrow { width } => {
             format!(
-                "the widest lane is {}, and a hull needs over 32{}",
+                "the widest lane is {}, and a hull needs over {HULL_WIDTH}{}",
                 size(width),
                 with(", beside")
             )
@@ -45,7 +46,10 @@ fn evidence(measurement: &Measurement, blocker: &str, level: &Level) -> String {
         Evidence::Door => format!("{thing} is shut, and bots never press the use key"),
         Evidence::FloorAtDrop => format!("the drop point is on solid floor{}", with(":")),
         Evidence::Barrier { height } => {
-            format!("{thing} stands {} high across the way, and a step is 18", size(height))
+            format!(
+                "{thing} stands {} high across the way, and a step is {STEP_HEIGHT}",
+                size(height)
+            )
         }
         Evidence::Ledge { height } => {
             format!(
@@ -90,10 +94,7 @@ fn evidence(measurement: &Measurement, blocker: &str, level: &Level) -> String {
             format!("{who} catches the ladder, but never goes along it")
         }
         Evidence::TurnedBack { climbed } => {
-            format!(
-                "{who} gets on the ladder, goes {} along it, and turns back",
-                climbed.round() + 0.0
-            )
+            format!("{who} gets on the ladder, goes {} along it, and turns back", whole(climbed))
         }
         Evidence::OffRim { distance } => format!(
             "the top area ends {} short of the rim of the shaft, and {who} does not get down it",
@@ -106,11 +107,7 @@ fn evidence(measurement: &Measurement, blocker: &str, level: &Level) -> String {
             format!("{who} gets to the foot, climbs back up, and ends on the top floor")
         }
         Evidence::Stalled { climbed } => {
-            format!(
-                "{who} gets {} along the ladder and stops{}",
-                climbed.round() + 0.0,
-                with(" at")
-            )
+            format!("{who} gets {} along the ladder and stops{}", whole(climbed), with(" at"))
         }
         Evidence::Wedged => format!("the climb begins by putting {who} inside {thing}"),
         Evidence::LowExit { opening } => format!(

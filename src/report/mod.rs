@@ -1,7 +1,8 @@
-//! Terminal text, CSV, Markdown, HTML and JUnit. It renders and decides nothing.
+//! Terminal text, CSV, Markdown, HTML and JUnit. It renders, and decides nothing.
 
 pub mod console_lines;
 pub mod cost;
+pub mod edits;
 pub mod entry;
 pub mod escape;
 pub mod html;

@@ -43,7 +43,8 @@ pub struct Headline {
     pub brief: String,
     pub has_proved_edit: bool,
     pub is_sure: bool,
-    /// What compares sites of different maps: logged events, then the bits of the seconds lost.
+    /// Orders the sites of different maps: logged events, then the seconds lost. The bits of floats
+    /// that are not negative sort as the floats do.
     #[serde(skip)]
     weight: (usize, u32),
 }
@@ -91,6 +92,7 @@ impl Overview {
 pub fn worst_sites(overviews: &[Overview], most: usize) -> Vec<&Headline> {
     let mut all = Vec::new();
     for map in overviews {
+        // A site weighs at least as much as any that its map ranks after it.
         let mut weight = (0, 0);
         for site in map.leading.iter().rev() {
             weight = site.weight.max(weight);

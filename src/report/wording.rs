@@ -1,25 +1,38 @@
 //! Sizes, positions, lists and shares in a mapper's words.
 
 use crate::geometry::Vec3;
-use crate::movement::Class;
+use crate::movement::{Class, HULL_HALF_WIDTH};
 use crate::walk::Doubts;
+
+/// In units.
+pub const HULL_WIDTH: f32 = 2.0 * HULL_HALF_WIDTH;
+
+/// The nearest whole number. Adding zero keeps it from printing as "-0".
+pub fn whole(number: f32) -> f32 {
+    number.round() + 0.0
+}
 
 /// A size to a tenth of a unit, with no needless decimal.
 pub fn size(units: f32) -> f32 {
-    (units * 10.0).round() / 10.0 + 0.0
+    whole(units * 10.0) / 10.0
 }
 
 /// As the game's console takes it.
 pub fn position(point: Vec3) -> String {
-    let [x, y, z] = point.to_array().map(|coordinate| coordinate.round() + 0.0);
+    let [x, y, z] = point.to_array().map(whole);
     format!("{x} {y} {z}")
 }
 
 /// "a", "a and b", "a, b and c".
 pub fn listing<S: ToString>(items: impl IntoIterator<Item = S>) -> String {
+    joined(items, "and")
+}
+
+/// The same, with another word before the last item.
+pub fn joined<S: ToString>(items: impl IntoIterator<Item = S>, word: &str) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     match &items[..] {
-        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        [first @ .., last] if !first.is_empty() => format!("{} {word} {last}", first.join(", ")),
         _ => items.concat(),
     }
 }
@@ -50,7 +63,7 @@ pub fn percent(share: f32) -> String {
 }
 
 /// Why a result may not hold in the game, as a clause.
-pub fn doubts(confidence: Doubts) -> String {
+pub fn doubts(doubts: Doubts) -> String {
     let reasons = [
         (Doubts::MISSING_MODEL, "a model nearby was not found"),
         (Doubts::MOVING_ENTITY, "something here can move"),
@@ -61,7 +74,7 @@ pub fn doubts(confidence: Doubts) -> String {
         let known = reasons.iter().find(|&&(other, _)| other == doubt);
         known.map_or_else(|| doubt.to_string(), |&(_, text)| text.to_owned())
     };
-    listing(confidence.iter().map(reason))
+    listing(doubts.iter().map(reason))
 }
 
 #[cfg(test)]

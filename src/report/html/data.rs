@@ -58,6 +58,7 @@ fn whole(point: Vec3) -> Value {
 
 fn entry(entry: &Entry) -> Value {
     let mut value = json!(entry);
+    value["position"] = whole(entry.position);
     value["results"] = entry.results.iter().map(|one| result(one)).collect();
     value["holdups"] = json!([]);
     value
@@ -160,7 +161,12 @@ fn change(change: &MeshChange) -> Value {
             })
         });
         let links = patch.links.iter().map(|link| {
-            json!({ "point": whole(link.point), "heading": whole(link.heading * 100.0), "isChanged": link.is_changed })
+            json!({
+                "point": whole(link.point),
+                // In hundredths, so that whole numbers keep the direction.
+                "heading": whole(link.heading * 100.0),
+                "isChanged": link.is_changed,
+            })
         });
         json!({ "areas": areas.collect::<Value>(), "links": links.collect::<Value>() })
     };

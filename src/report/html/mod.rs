@@ -88,7 +88,6 @@ pub fn render(plan: &Plan, manifest: &Manifest, chapters: Vec<Chapter>) -> Vec<u
         "unread": manifest.unread.iter().map(|unread| &unread.error).collect::<Vec<_>>(),
     });
     let mut page = PAGE.replace("/* style */", STYLE);
-    page.reserve(chapters.iter().map(|chapter| chapter.0.len()).sum::<usize>() * 11 / 10);
     let mut block = |name: &str, json: &str| {
         page.extend([r#"<script type="application/json" "#, name, ">", json, "</script>\n"]);
     };

@@ -3,12 +3,12 @@
 //! A number is written five bits to a base-64 digit, lowest first, with the sixth bit set on all
 //! but the last. Coordinates are differences from the point before, in half units.
 
-use glam::{IVec3, Vec2};
+use glam::IVec3;
 use serde_json::{Value, json};
 
 use crate::audit::picture::{Path, Picture, Shape, Trip};
 use crate::geometry::Vec3;
-use crate::mesh::{AreaFlags, AreaId, Mesh};
+use crate::mesh::{AreaFlags, Mesh};
 use crate::movement::Stance;
 use crate::report::wording::size;
 
@@ -35,6 +35,7 @@ impl Packer {
         let steps = (point * STEPS_A_UNIT).round().as_ivec3();
         for axis in 0..axes {
             let change = steps[axis].wrapping_sub(self.last[axis]);
+            // The sign goes in the lowest bit.
             self.count((change << 1 ^ change >> 31) as u32);
         }
         self.last = steps;
@@ -58,7 +59,7 @@ fn shapes(shapes: &[Shape]) -> String {
     for shape in shapes {
         packer.count(shape.layer as u32 * 8 + shape.kind as u32);
         packer.count(shape.outline.len() as u32);
-        shape.outline.iter().for_each(|&corner| packer.point(Vec2::extend(corner, 0.0), 2));
+        shape.outline.iter().for_each(|&corner| packer.point(corner.extend(0.0), 2));
     }
     packer.text
 }
@@ -114,13 +115,15 @@ fn path(path: &Path) -> Value {
 pub fn picture(picture: &Picture) -> Value {
     let first_tick = picture.paths[0].samples[0].tick;
     let roles = if picture.areas.len() > 1 { ["from", "to"] } else { ["area"; 2] };
-    let area = |((id, corners), role): (&(AreaId, [Vec3; 4]), &str)| json!({ "name": format!("{role} {id}"), "corners": points(*corners) });
+    let areas = picture.areas.iter().zip(roles).map(|((id, corners), role)| {
+        json!({ "name": format!("{role} {id}"), "corners": points(*corners) })
+    });
     json!({
         "ahead": picture.frame.ahead.as_ivec3().to_array(),
         "hull": { "standing": picture.standing_height, "ducked": picture.ducked_height },
         "height": picture.measured_height.map(|height| size(height).to_string()),
         "marks": points([picture.window.min, picture.window.max].into_iter().chain(picture.goal)),
-        "areas": picture.areas.iter().zip(roles).map(area).collect::<Value>(),
+        "areas": areas.collect::<Value>(),
         "ladder": points(picture.ladder.into_iter().flatten()),
         "side": shapes(&picture.side),
         "top": shapes(&picture.top),

@@ -12,7 +12,7 @@ use crate::geometry::Vec3;
 use crate::mesh::{Area, AreaFlags, Ladder, Link};
 use crate::report::table::Table;
 use crate::report::text::faults;
-use crate::report::wording::position;
+use crate::report::wording::{position, whole};
 use crate::words;
 
 const JSON_FORMAT: u32 = 1;
@@ -73,7 +73,7 @@ impl Part for Link {
     }
 
     fn description(&self) -> String {
-        format!("{}, rise {}", self.kinds, self.rise.round() + 0.0)
+        format!("{}, rise {}", self.kinds, whole(self.rise))
     }
 }
 
@@ -267,7 +267,7 @@ pub fn json(diff: &Diff, consequences: &Consequences, check: Option<&Comparison>
             "changes": list(sight_entries(Some(sight))),
         })
     });
-    let mut whole = json!({
+    let mut all = json!({
         "format": JSON_FORMAT,
         "areas": part(&diff.areas),
         "links": part(&diff.links),
@@ -285,7 +285,8 @@ pub fn json(diff: &Diff, consequences: &Consequences, check: Option<&Comparison>
             position: change.position,
             detail: wording::detail(change),
         };
-        whole["check"] = list(check.changes_by_map().flat_map(|(_, all)| all).map(entry).collect());
+        all["check"] =
+            list(check.changes_by_map().flat_map(|(_, changes)| changes).map(entry).collect());
     }
-    format!("{whole:#}\n")
+    format!("{all:#}\n")
 }

@@ -34,7 +34,7 @@ struct Page<'e> {
     links: usize,
     kinds: String,
     sets: String,
-    /// Under the first rule set.
+    /// These two are counted under the first rule set.
     routes: usize,
     no_path: usize,
     untried: usize,
@@ -43,7 +43,7 @@ struct Page<'e> {
     errors: &'e [Entry<'e>],
     sites: usize,
     leading: Vec<Leading<'e>>,
-    /// Of the time that routes lose.
+    /// The leading sites' share of the time that routes lose.
     leading_share: Option<String>,
     at_a_glance: Option<String>,
     logged: Option<SeenInPlay>,
@@ -57,7 +57,7 @@ struct Leading<'e> {
     entry: &'e Entry<'e>,
     position: String,
     who: String,
-    /// Its console lines fit. They are given whole or not at all.
+    /// Whether its console lines fit in the list. They are given whole or not at all.
     has_lines: bool,
     fates: Vec<FateUnder<'e>>,
 }
@@ -130,6 +130,7 @@ pub fn render(audit: &MapAudit, entries: &Entries) -> Result<String> {
     template::render(include_str!("list.md.j2"), &page)
 }
 
+/// `room` is the number of characters that the list still has for console lines.
 fn in_full<'e>(
     audit: &'e MapAudit,
     site: &Site,
@@ -228,7 +229,7 @@ fn seen_in_play(logged: &Logged) -> SeenInPlay {
     }
 }
 
-/// The entries that are no sites.
+/// A table of refusals or of faults, if there are any.
 fn others<'e>(
     entries: &'e [Entry],
     [title, about]: [&str; 2],

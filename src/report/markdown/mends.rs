@@ -3,16 +3,18 @@
 use super::comparison::wording::brief;
 use crate::formats::rows::Rows;
 use crate::mend::{Harm, HarmKind, Left, Outcome, PROOF_TRIALS, Remedy, Step, Subject, Totals};
+use crate::report::edits;
 use crate::report::escape::markdown;
-use crate::report::mends::{self, Mender, Tip};
+use crate::report::mends::{Mender, Tip};
 use crate::report::table::Table;
 use crate::report::wording::{listing, position, some_of};
 use crate::words::count;
 
 pub const CSV_HEADER: &str = "map,site,edit,subjects,x,y,z,failing_before,failing_after,fault\n";
-/// Of each map's edits, and of what it has left, so many get a row. `mends.csv` has every edit.
+/// A map's tables of edits and of places left each have so many rows. `mends.csv` has every edit.
 const MOST_ROWS: usize = 100;
-const MOST_NUMBERS: usize = 30;
+/// A sentence names so many places that were left alone, and counts the rest.
+const MOST_NAMED: usize = 30;
 
 /// What came of mending one map.
 pub struct MendedMap {
@@ -82,7 +84,7 @@ pub fn csv(maps: &[MendedMap]) -> Vec<u8> {
                 Subject::Fault(check) => (None, Some(check)),
             };
             rows.text(&map.name).optional(site).word(step.remedy.name());
-            rows.text(&mends::subjects(step).join(" ")).point(step.position);
+            rows.text(&edits::subjects(step).join(" ")).point(step.position);
             rows.count(step.figures[0].failing).count(step.figures[1].failing);
             rows.optional(fault).end_row();
         }
@@ -121,7 +123,7 @@ fn chapter(map: &MendedMap) -> String {
     headline[..1].make_ascii_uppercase();
     text += &format!("{}.\n", markdown(&headline));
     if let Verdict::Written { file, .. } = &map.verdict {
-        text += &format!("The mesh is {}.\n\n{}\n{}", markdown(file), totals(map), edits(map));
+        text += &format!("The mesh is {}.\n\n{}\n{}", markdown(file), totals(map), edits_made(map));
     }
     text + &left(map)
 }
@@ -152,14 +154,14 @@ fn totals(map: &MendedMap) -> String {
     text + "\n"
 }
 
-fn edits(map: &MendedMap) -> String {
+fn edits_made(map: &MendedMap) -> String {
     let mut table = Table::new(["for", "position", "edit", "failing before", "after"], 3);
     for (subject, step) in map.edits().take(MOST_ROWS) {
         let [before, after] = step.figures.map(|score| match score.trials {
             0 => "no trials".to_owned(),
             trials => format!("{} of {trials}", score.failing),
         });
-        table.push([map.title(subject), position(step.position), mends::step(step), before, after]);
+        table.push([map.title(subject), position(step.position), edits::step(step), before, after]);
     }
     let more = map.edits().count().saturating_sub(MOST_ROWS);
     let more = if more > 0 { format!("\n`mends.csv` has {more} more.\n") } else { String::new() };
@@ -168,7 +170,7 @@ fn edits(map: &MendedMap) -> String {
 
 fn left(map: &MendedMap) -> String {
     let mut table = Table::new(["what", "position", "why", "what would mend it"], 4);
-    let (mut doubtful, mut unplayed, mut elusive, mut rows) = (vec![], vec![], vec![], 0);
+    let (mut doubtful, mut unplayed, mut too_rare, mut rows) = (vec![], vec![], vec![], 0);
     for Outcome { subject, position: at, steps, left } in &map.outcomes {
         let (name, others) = match *subject {
             Subject::Site(number) => (format!("site {number}"), &map.sites[number - 1].1[..]),
@@ -185,21 +187,21 @@ fn left(map: &MendedMap) -> String {
                 continue;
             }
             Some(Left::Unshown) => {
-                elusive.push(name);
+                too_rare.push(name);
                 continue;
             }
             Some(Left::LargeTrap) => {
                 "it is too large to shut bots out of; give it a way out".to_owned()
             }
-            Some(Left::Unmended(tried)) if steps.is_empty() => mends::in_vain(tried),
+            Some(Left::Unmended(tried)) if steps.is_empty() => edits::in_vain(tried),
             Some(Left::Unmended(tried)) if tried.is_empty() => "mended in part".to_owned(),
-            Some(Left::Unmended(tried)) => format!("mended in part; {}", mends::in_vain(tried)),
+            Some(Left::Unmended(tried)) => format!("mended in part; {}", edits::in_vain(tried)),
             Some(Left::RolledBack(why)) => format!("its edit was taken back, since {}", harm(why)),
         };
         let other = |tip: &Tip| {
-            let only =
+            let what =
                 if tip.who == Mender::Bot { "The bot's code" } else { "The map (not tried)" };
-            format!("{only}: {}", tip.what)
+            format!("{what}: {}", tip.what)
         };
         let others: Vec<String> = others.iter().map(other).collect();
         rows += 1;
@@ -212,7 +214,7 @@ fn left(map: &MendedMap) -> String {
     parts.extend((rows > MOST_ROWS).then(|| format!("{} more are left.\n", rows - MOST_ROWS)));
     let mut mention = |names: Vec<String>, why: &str| {
         parts.extend(
-            (!names.is_empty()).then(|| format!("{why}: {}.\n", some_of(names, MOST_NUMBERS))),
+            (!names.is_empty()).then(|| format!("{why}: {}.\n", some_of(names, MOST_NAMED))),
         );
     };
     mention(
@@ -221,7 +223,7 @@ fn left(map: &MendedMap) -> String {
     );
     mention(unplayed, "Left alone because no class that plays the map fails there");
     mention(
-        elusive,
+        too_rare,
         "Left alone because trials and short routes fail there too seldom to prove an edit",
     );
     if parts.is_empty() { String::new() } else { format!("\n### Left\n\n{}", parts.join("\n")) }

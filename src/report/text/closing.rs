@@ -99,7 +99,7 @@ pub struct Closing<'a> {
     pub manifest: &'a Manifest,
     pub tally: &'a Tally,
     pub maps: &'a [Headlines],
-    /// None under `--no-report`.
+    /// Empty under `--no-report`.
     pub overviews: &'a [Overview],
     /// Nobody chose the rule set.
     pub has_default_rules: bool,

@@ -8,10 +8,9 @@ use crate::audit::lint::{
 use crate::bot::Refusal;
 use crate::formats::rows::Rows;
 use crate::mesh::{AreaId, LinkId};
-use crate::movement::Class;
 use crate::report::escape;
 use crate::report::table::Table;
-use crate::report::wording::{listing, position, some_of};
+use crate::report::wording::{classes, listing, position, some_of};
 use crate::words;
 
 pub const CSV_HEADER: &str = "map,check,subject,x,y,z,message,severity\n";
@@ -97,7 +96,7 @@ pub fn subject(subject: &Subject) -> String {
 
 /// What is wrong, as a clause that starts in lower case. It may hold names from the map.
 pub fn message(fault: &Fault) -> String {
-    let who = listing(fault.classes().iter().map(|class: &Class| class.title()));
+    let who = classes(fault.classes());
     match &fault.facts {
         Facts::NoAreas => "it has no areas, and the game refuses such a file".to_owned(),
         Facts::NoFloor { lacking, areas } => format!(

@@ -16,9 +16,9 @@ use page::Page;
 /// The most that GitHub shows as a step's summary.
 pub const STEP_SUMMARY_BYTES: usize = 1 << 20;
 pub const CSV_HEADER: &str = "map,link,class,change,base,head,x,y,z,what,rules,detail\n";
-/// A page is given at least so many bytes. Those that then find no room are only counted.
+/// A comparison's page gets at least so many bytes. Pages that then find no room are only counted.
 const LEAST_PAGE_BYTES: usize = 1536;
-/// Kept free to say how many those are, in bytes.
+/// Kept free for that count, in bytes.
 const LEFT_OUT_BYTES: usize = 192;
 /// A side's title is cut to so many characters.
 const LONGEST_TITLE: usize = 100;

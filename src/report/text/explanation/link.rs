@@ -2,11 +2,11 @@
 
 use std::fmt::{self, Display, Write};
 
-use super::{Narrator, Spot};
+use super::{Narrator, Spot, seconds};
 use crate::bot::{Crossing, Events, RuleMask};
 use crate::geometry::Flat;
-use crate::movement::TICK;
 use crate::report::escape;
+use crate::report::wording::{HULL_WIDTH, whole};
 use crate::walk::{LinkResult, Outcome, Think, Trial, Verdict};
 use crate::words;
 
@@ -48,13 +48,11 @@ impl LinkExplanation<'_> {
             writeln!(out, "Of {trials}, {} clean and {} arrived.", counts.clean, counts.arrived)?;
         }
         let [standing, ducked] = self.heights;
+        writeln!(out, "The link is at {} and rises {}.", Spot(link.point), whole(link.rise))?;
         writeln!(
             out,
-            "The link is at {} and rises {:.0}.",
-            Spot(link.point),
-            link.rise.round() + 0.0
+            "The hull is {HULL_WIDTH} wide, {standing} high standing and {ducked} ducked."
         )?;
-        writeln!(out, "The hull is 32 wide, {standing} high standing and {ducked} ducked.")?;
         if let Some(cause) = &self.cause {
             writeln!(out, "Cause: {}.", escape::line(cause))?;
         }
@@ -75,7 +73,7 @@ impl LinkExplanation<'_> {
         let stuck = thinks.iter().filter(|think| think.events.contains(Events::STUCK)).count();
         let stuck = words::count(stuck, "stuck event");
         let (area, to_goal) = (self.crossing.to.id, self.crossing.goal - trial.end);
-        let (when, end) = (format!("{:.1} s", trial.ticks as f32 * TICK), Spot(trial.end));
+        let (when, end) = (seconds(trial.ticks), Spot(trial.end));
         let side = if to_goal.z > 0.0 { "below" } else { "above" };
         let (across, height) = (to_goal.flat_length(), to_goal.z.abs());
         let short = format!("{across:.0} from the goal and {height:.0} {side} it");

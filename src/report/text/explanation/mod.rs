@@ -12,12 +12,13 @@ use super::thinks;
 use crate::bot::{Events, Node, NodeKind, RuleMask};
 use crate::geometry::Vec3;
 use crate::load::Map;
-use crate::movement::{Bump, Stance};
+use crate::movement::{Bump, Stance, TICK};
 use crate::report::escape;
+use crate::report::wording::{size, whole};
 use crate::walk::{Roster, SetIndex, Think};
 use crate::words;
 
-/// A plan's first nodes are told, unless every think is.
+/// So many of a plan's nodes are named, unless the explanation is unabridged.
 const MOST_NODES: usize = 6;
 const HEADING: &str =
     "   tick  feet                        speed   yaw  area  body     action      node  keys";
@@ -44,9 +45,13 @@ struct Spot(Vec3);
 
 impl Display for Spot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Vec3 { x, y, z } = (self.0 * 10.0).round() / 10.0 + 0.0;
+        let [x, y, z] = self.0.to_array().map(size);
         f.pad(&format!("{x:.1} {y:.1} {z:.1}"))
     }
+}
+
+fn seconds(ticks: u32) -> String {
+    format!("{:.1} s", ticks as f32 * TICK)
 }
 
 /// Tells the thinks of one bot as a table.
@@ -128,7 +133,7 @@ fn row(out: &mut impl Write, think: &Think) -> fmt::Result {
         think.tick,
         Spot(think.feet),
         think.velocity.length(),
-        think.view.yaw().round() + 0.0,
+        whole(think.view.yaw()),
         think.area.to_string(),
         thinks::action(think.activity),
         think.target.map_or("goal".to_owned(), |node| node.to_string()),

@@ -3,9 +3,8 @@
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
-use super::{Narrator, Spot};
+use super::{Narrator, Spot, seconds};
 use crate::bot::RuleMask;
-use crate::movement::TICK;
 use crate::report::escape;
 use crate::walk::{RouteOutcome, RouteResult, RouteType, Think};
 use crate::words;
@@ -19,10 +18,6 @@ pub struct RouteExplanation<'a> {
     pub thinks: &'a [Think],
     /// The run's site for each stuck event, as far as it has any.
     pub sites: Vec<Option<usize>>,
-}
-
-fn seconds(ticks: u32) -> String {
-    format!("{:.1} s", ticks as f32 * TICK)
 }
 
 impl RouteExplanation<'_> {
