@@ -51,7 +51,7 @@ fn a_folder_that_is_not_a_run_is_never_overwritten() {
 fn a_new_run_drops_the_old_runs_files_and_keeps_the_users() {
     let folder = tempdir().unwrap();
     let run = folder.path().join("run");
-    linkwalk(&folder, ["walk", "--out", "run", "--map", "ledge"]).exits(0);
+    linkwalk(&folder, QUICK).exits(0);
     fs::write(run.join("notes.txt"), "mine").unwrap();
     linkwalk(&folder, ["walk", "--out", "run", "--map", "duct_52"]).exits(0);
     assert_eq!(read(run.join("notes.txt")), "mine");
@@ -76,7 +76,7 @@ fn a_killed_walk_leaves_the_run_before_it_and_the_next_walk_tidies_up() {
 #[cfg(unix)]
 fn a_write_that_fails_leaves_the_run_before_it() {
     let folder = tempdir().unwrap();
-    linkwalk(&folder, ["walk", "--out", "run", "--map", "ledge"]).exits(0);
+    linkwalk(&folder, QUICK).exits(0);
     let before = read(folder.path().join("run/trials.csv"));
     let script = "trap '' XFSZ; ulimit -f 16; exec \"$0\" walk --out run";
     let mut shell = std::process::Command::new("sh");
@@ -88,7 +88,7 @@ fn a_write_that_fails_leaves_the_run_before_it() {
     assert_eq!(files(&folder, ""), [folder.path().join("run")]);
 }
 
-/// The handler used to delete the draft while the main thread was swapping it in.
+/// Ctrl-C's handler must not delete the draft while the main thread is swapping it in.
 #[test]
 #[cfg(unix)]
 fn interrupts_aimed_at_the_swap_leave_one_whole_run_and_the_users_files() {

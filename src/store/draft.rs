@@ -42,7 +42,6 @@ impl Draft {
             bail!("a run needs a folder of its own");
         };
         let name = name.to_string_lossy();
-        let drafts = || drafts_in(parent).chain(drafts_in(&destination));
         for (draft, run) in drafts_in(parent) {
             // Another run's draft that is still empty may be about to take its lock.
             if run == name || draft.join(NEW).exists() {
@@ -58,12 +57,14 @@ impl Draft {
         let is_rival = |(draft, run): (PathBuf, String)| {
             draft != folder && run == name && matches!(self::lock(&draft), Ok(None))
         };
-        let is_contested = drafts().any(is_rival);
+        let is_contested = drafts_in(parent).chain(drafts_in(&destination)).any(is_rival);
+        // From here on, an error drops the draft and so removes its folder.
         let mut draft =
             Self { destination: destination.clone(), folder, lock: None, files: BTreeSet::new() };
         drop(held);
         draft.lock = lock?.filter(|_| !is_contested);
         ensure!(draft.lock.is_some(), "another linkwalk is writing to it");
+        // A folder that is not a run is refused now, before any work is done.
         previous_run(&destination)?;
         fs::create_dir(draft.folder.join(NEW))?;
         Ok(draft)
@@ -125,6 +126,7 @@ fn resolve(destination: &Path) -> io::Result<PathBuf> {
     Ok(destination)
 }
 
+/// Whether a relative name, which may come from an edited `run.json`, cannot lead out of its folder.
 pub(super) fn stays_inside(name: &str) -> bool {
     Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
 }
@@ -144,7 +146,8 @@ fn make_folder(destination: &Path, parent: &Path, prefix: &str) -> io::Result<Pa
     Ok(if !is_current && fs::rename(&inside, &beside).is_ok() { beside } else { inside })
 }
 
-/// The lock of a draft, or None if a living writer has it.
+/// The lock of a draft, or None if a living writer has it. On a file system without locks, every
+/// draft counts as unlocked.
 fn lock(draft: &Path) -> io::Result<Option<File>> {
     let file = OpenOptions::new().create(true).append(true).open(draft.join(LOCK_FILE))?;
     Ok((!matches!(file.try_lock(), Err(TryLockError::WouldBlock))).then_some(file))
@@ -164,7 +167,7 @@ fn run_of_draft(folder: &Path) -> Option<String> {
 /// Each draft in a folder, with the name of its run.
 fn drafts_in(folder: &Path) -> impl Iterator<Item = (PathBuf, String)> {
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    paths.filter_map(|path| Some((run_of_draft(&path)?, path))).map(|(run, path)| (path, run))
+    paths.filter_map(|path| run_of_draft(&path).map(|run| (path, run)))
 }
 
 /// Removes the draft of a writer that was killed, first making its destination whole.

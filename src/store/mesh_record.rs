@@ -24,8 +24,9 @@ type Refused = BTreeMap<String, BTreeMap<String, Vec<String>>>;
 #[derive(Serialize, Deserialize)]
 pub struct MeshRecord {
     format: u32,
-    /// Hexadecimal.
+    /// The fingerprint of the level's solids, in hexadecimal.
     world: String,
+    /// For each area, the fingerprint of the solids round it. Only a run with routes has them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     surroundings: Vec<u32>,
     areas: Vec<StoredArea>,
@@ -37,10 +38,12 @@ pub struct MeshRecord {
     /// Area ids, by rule set.
     #[serde(default)]
     blocked: BTreeMap<String, Vec<u32>>,
+    /// The lint checks that were run, and what they found. Both are None under `--no-report`.
     checks: Option<Vec<String>>,
     faults: Option<Vec<StoredFault>>,
 }
 
+/// What every version of the file starts with.
 #[derive(Deserialize)]
 struct Stamp {
     format: u32,
@@ -154,7 +157,7 @@ impl MeshRecord {
         let landmark = |StoredLandmark { class, at }| Ok(Landmark::new(class, in_range(at)?));
         // A later release may know more checks. Those were run on one side only, and are left out.
         let is_known = |check: &str| check.parse::<Check>().is_ok();
-        let known = |faults: Vec<StoredFault>| {
+        let known = |faults: Vec<StoredFault>| -> Result<_> {
             faults.into_iter().filter(|f| is_known(&f.check)).map(StoredFault::into_fault).collect()
         };
         Ok(StoredMap {
@@ -167,7 +170,7 @@ impl MeshRecord {
                 ..Features::default()
             },
             checks: self.checks.map(|names| names.iter().flat_map(|name| name.parse()).collect()),
-            faults: Option::<Result<_>>::transpose(self.faults.map(known))?,
+            faults: self.faults.map(known).transpose()?,
             refused: self.refused,
             blocked: self.blocked,
         })
@@ -200,7 +203,7 @@ impl StoredMap {
         let blocked = self
             .blocked
             .get(rules)
-            .map(|ids| ids.iter().map(|&id| self.area(AreaId(id))).collect());
+            .map(|ids| ids.iter().map(|&id| self.area(AreaId(id))).collect::<Result<_>>());
         Ok(Side {
             world: self.world,
             surroundings: &self.surroundings,
@@ -211,7 +214,7 @@ impl StoredMap {
                 .as_deref()
                 .map(|faults| Lint { faults, checks: self.checks.as_deref() }),
             refused,
-            blocked: Option::<Result<_>>::transpose(blocked)?,
+            blocked: blocked.transpose()?,
             ..Side::bare(&self.mesh)
         })
     }

@@ -22,6 +22,7 @@ const OUTGOING: &str = "outgoing.json";
 /// All that a draft's folder can hold but its lock.
 pub const PARTS: [&str; 3] = [NEW, OLD, OUTGOING];
 
+/// `previous` is the run that the destination holds, if any. Other files there are kept.
 pub fn place(
     draft: &Path,
     destination: &Path,
@@ -64,7 +65,7 @@ pub fn recover(draft: &Path, destination: &Path) -> Result<()> {
     }
 }
 
-/// It can be begun again after a stop at any point.
+/// Moves a draft's files into its destination. It can be begun again after a stop at any point.
 fn move_in(draft: &Path, destination: &Path) -> Result<()> {
     let (new, next) = (draft.join(NEW), Manifest::read(&draft.join(NEW))?);
     let outgoing: Vec<String> = serde_json::from_slice(&fs::read(draft.join(OUTGOING))?)?;

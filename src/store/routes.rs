@@ -64,7 +64,7 @@ pub fn write_stuck(
 /// A row of `routes.csv` in which every result is optional, as `replay` reads it.
 pub struct RecordedRoute {
     pub spec: RouteSpec,
-    /// Empty if the plan failed.
+    /// None if the file does not say, and empty if the plan failed.
     pub planned: Option<Vec<AreaId>>,
     pub outcome: Option<RouteOutcome>,
     pub first_stuck: Option<Vec3>,

@@ -82,7 +82,7 @@ impl Run {
         }
     }
 
-    pub(super) fn path_of(&self, name: &str) -> Result<PathBuf> {
+    fn path_of(&self, name: &str) -> Result<PathBuf> {
         ensure!(
             stays_inside(name),
             "{}: {name} is not a name inside the run",

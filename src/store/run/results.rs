@@ -1,6 +1,6 @@
 //! A run's rows, read for a comparison and checked against its manifest and its mesh records.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -88,7 +88,7 @@ impl<'a> Results<'a> {
         let path = self.run.path_of(&MeshRecord::file_name(&map.name))?;
         let stored = MeshRecord::read(&path)?;
         let settings = &self.run.manifest.settings;
-        let (kinds, chosen) = (settings.kinds(), settings.links());
+        let (kinds, chosen) = (settings.kinds(), HashSet::<_>::from_iter(settings.links()));
         let links = stored.mesh.all_links().iter().filter(|link| kinds.intersects(link.kinds));
         let held = links.filter(|link| chosen.is_empty() || chosen.contains(&link.id)).count();
         let results = MapResults { run: self.run, path, stored, rows: &self.rows[&*map.name] };
