@@ -87,8 +87,21 @@ fn an_error_comes_first_in_the_list_and_in_the_summary() {
     for name in ["maps/a.md", "summary.md"] {
         let text = file(&folder, name);
         assert!(text.lines().nth(2).unwrap().contains("error"), "{text}");
+        assert!(text.contains("**objective-off-mesh**, neo_ghostspawnpoint: no area"), "{text}");
         assert!(text.find("objective-off-mesh").unwrap() < text.find("too-low").unwrap());
     }
+}
+
+#[test]
+fn advice_neither_calls_a_failed_edit_proved_nor_promises_one_that_mend_lacks() {
+    let sites = file(
+        &walk(&scene("ladder_under_pipe"), &["--rules", "latest", "--routes", "20"]),
+        "sites.csv",
+    );
+    assert!(sites.contains("Mesh (tried in vain): no edit of the mesh mends it"), "{sites}");
+    let parapet = read(repo("maps/ladder_parapet.scene.toml"));
+    let list = file(&walk(&parapet, &["--rules", "latest", "--routes", "20"]), "maps/a.md");
+    assert!(list.contains("often mends this, but linkwalk mend can prove no edit here"), "{list}");
 }
 
 #[test]

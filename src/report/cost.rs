@@ -49,10 +49,11 @@ impl Cost<'_> {
                 .collect();
             (!found.is_empty()).then(|| classes(&found))
         };
-        let delay = match self.toll.delay {
-            Some(delay) => {
-                format!("bots get through after being stuck for about {} s", delay.round().max(1.0))
+        let delay = match self.toll.delay.map(|seconds| seconds.round().max(1.0)) {
+            Some(seconds) if self.toll.ended > 0 => {
+                format!("those that get through are stuck for about {seconds} s")
             }
+            Some(seconds) => format!("bots get through after being stuck for about {seconds} s"),
             None => "bots get through on some tries only".to_owned(),
         };
         let sentences = [

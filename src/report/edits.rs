@@ -121,7 +121,7 @@ pub fn in_vain(tried: &[Tried]) -> String {
         clauses.push(format!("{} would {harm}", remedy(tried)));
     }
     if !useless.is_empty() {
-        clauses.insert(0, format!("bots still fail after {}", joined(useless, "or")));
+        clauses.insert(0, format!("bots still fail after trying {}", joined(useless, "or")));
     }
     if clauses.is_empty() { "there is none to try".to_owned() } else { clauses.join("; ") }
 }

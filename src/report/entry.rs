@@ -107,10 +107,8 @@ impl Entry<'_> {
 
     /// Such as "Map (untried): widen the gap.", or nothing.
     pub fn first_advice(&self) -> String {
-        self.mends.first().map_or(String::new(), |mend| {
-            let proof = if mend.is_proved { "proved" } else { "untried" };
-            format!("{:?} ({proof}): {}", mend.who, mend.what)
-        })
+        let words = |tip: &Tip| format!("{:?} ({}): {}", tip.who, tip.proof.name(), tip.what);
+        self.mends.first().map_or(String::new(), words)
     }
 }
 
@@ -330,7 +328,7 @@ impl<'a> Writer<'_, 'a> {
                 result.class.title(),
             ),
             Refusal::TooDeep => {
-                format!("the drop is {}, and the planner takes 1000", -link.rise.round())
+                format!("the drop is {}, and the planner takes none over 1000", -link.rise.round())
             }
             Refusal::Rule(rule) => format!("the rule {rule} refuses {}", link.id),
         }

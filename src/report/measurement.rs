@@ -32,7 +32,7 @@ fn evidence(measurement: &Measurement, blocker: &str, level: &Level) -> String {
         ),
         Evidence::Narrow { width } => {
             format!(
-                "the widest lane is {}, and a hull needs over {HULL_WIDTH}{}",
+                "the widest lane is {}{}, and a hull needs over {HULL_WIDTH}",
                 size(width),
                 with(", beside")
             )

@@ -1,12 +1,12 @@
 //! What to change in the mesh, the map or the bot at each site, in a mapper's words.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::console_lines::{self, Line};
 use super::edits::{in_vain, remedy, step};
 use super::wording::{HULL_WIDTH, classes};
 use crate::audit::map_audit::MapAudit;
-use crate::audit::sites::Site;
+use crate::audit::sites::{Folded, Site};
 use crate::mend::advice::{self, BotChange, MapChange, Trial};
 use crate::mend::{Remedy, Score};
 use crate::mesh::Mesh;
@@ -28,23 +28,47 @@ pub enum Mender {
     Bot,
 }
 
+/// What a simulated bot has shown of a tip.
+#[derive(Clone, Copy, Debug)]
+pub enum Proof {
+    Untried,
+    Proved,
+    /// The tip reports edits that were tried and do not stand.
+    InVain,
+}
+
+impl Proof {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Untried => "untried",
+            Self::Proved => "proved",
+            Self::InVain => "tried in vain",
+        }
+    }
+}
+
+impl Serialize for Proof {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
 /// One thing to change.
 #[derive(Clone, Debug, Serialize)]
 pub struct Tip {
     pub who: Mender,
     /// A sentence that starts in lower case.
     pub what: String,
-    /// A simulated bot has shown that it works.
-    pub is_proved: bool,
+    pub proof: Proof,
 }
 
 impl Tip {
     pub fn untried(who: Mender, what: impl Into<String>) -> Self {
-        Self { who, what: what.into(), is_proved: false }
+        Self { who, what: what.into(), proof: Proof::Untried }
     }
 
     pub fn proved(who: Mender, what: impl Into<String>) -> Self {
-        Self { who, what: what.into(), is_proved: true }
+        Self { who, what: what.into(), proof: Proof::Proved }
     }
 }
 
@@ -74,13 +98,15 @@ impl SiteAdvice {
         match &trial {
             Some(trial) if !trial.steps.is_empty() => advice.add_proved(trial),
             Some(_) => {}
-            None => advice.mends.extend(advice::likely_remedy(site).map(guess)),
+            None => {
+                advice.mends.extend(advice::likely_remedy(site).map(|likely| guess(likely, site)))
+            }
         }
         advice.mends.extend(advice::map_change(site).map(map_change));
         advice.mends.extend(advice::bot_changes(site).iter().map(|c| bot_change(c, site)));
         if let Some(trial) = trial.filter(|trial| trial.steps.is_empty()) {
             let what = format!("no edit of the mesh mends it: {}.", in_vain(&trial.tried));
-            advice.mends.push(Tip::proved(Mender::Mesh, what));
+            advice.mends.push(Tip { who: Mender::Mesh, what, proof: Proof::InVain });
         }
         advice
     }
@@ -91,11 +117,11 @@ impl SiteAdvice {
         let lines = lines.filter(|lines| lines.len() <= MOST_LINES);
         let mut told: Vec<String> = trial.steps.iter().take(MOST_STEPS_TOLD).map(step).collect();
         if trial.steps.len() > told.len() {
-            told.push(format!("and {} more", words::count(trial.steps.len() - told.len(), "edit")));
+            told.push(format!("and {}", words::count(trial.steps.len() - told.len(), "more edit")));
         }
         let mut what = format!("{}. On a fresh seed, {}.", told.join("; "), figures(trial.figures));
         if lines.is_none() {
-            what += " Leave it to linkwalk mend, since the game's editor is unfit for it.";
+            what += " Leave it to linkwalk mend: the game's editor has no short way to make it.";
         } else if edits.iter().any(|edit| matches!(edit, MeshEdit::MoveLadder { .. })) {
             what += " The game's editor cannot move a ladder, so the console lines leave that out.";
         }
@@ -107,18 +133,26 @@ impl SiteAdvice {
 }
 
 fn figures([before, after]: [Score; 2]) -> String {
-    let before =
-        format!("{} of {} fail", before.failing, words::count(before.trials as usize, "trial"));
+    let before = format!(
+        "{} of {} fail before the edit",
+        before.failing,
+        words::count(before.trials as usize, "trial")
+    );
     match after.trials {
-        0 => format!("{before}; afterwards no bot is sent that way"),
-        trials => format!("{before} before, and {} of {trials} after", after.failing),
+        0 => format!("{before}, and no bot is sent that way after it"),
+        trials => format!("{before}, and {} of {trials} after it", after.failing),
     }
 }
 
-fn guess(likely: Remedy) -> Tip {
-    let what =
-        format!("{} often mends this; linkwalk mend tries it and proves it.", remedy(likely));
-    Tip::untried(Mender::Mesh, what)
+/// For a site at which no edit was tried.
+fn guess(likely: Remedy, site: &Site) -> Tip {
+    let by_mend = match site.folded {
+        // Edits are sought at every leading site, so there was none to try.
+        None => ", but linkwalk mend can prove no edit here",
+        Some(Folded::ClassAbsent) => "",
+        Some(_) => "; linkwalk mend seeks an edit that it can prove",
+    };
+    Tip::untried(Mender::Mesh, format!("{} often mends this{by_mend}.", remedy(likely)))
 }
 
 pub fn map_change(change: MapChange) -> Tip {

@@ -39,7 +39,7 @@ pub struct Headline {
     pub position: String,
     /// With ", in doubt" where the geometry is incomplete.
     pub severity: String,
-    /// A clause: what a site costs, or what an error is.
+    /// What a site costs, or an error's subject and message.
     pub brief: String,
     pub has_proved_edit: bool,
     pub is_sure: bool,
@@ -67,7 +67,9 @@ impl Overview {
             is_sure: entry.examples[0].doubts.is_empty(),
             weight,
         };
-        let error = |entry: &Entry| headline(entry, &entry.examples[0].finding, (0, 0));
+        let error = |entry: &Entry| {
+            headline(entry, &format!("{}: {}", entry.brief, entry.examples[0].finding), (0, 0))
+        };
         let site = |(site, entry): (&Site, &Entry)| {
             let walked = audit.first_toll(site).and_then(|toll| toll.lost_per_100_routes());
             let lost = walked.unwrap_or(site.impact.expected_loss);

@@ -71,7 +71,7 @@ function entryOf(view, showPlan) {
   const fates = chosen.has('rules') ? [] : view.accounts?.filter(other => other.fate) ?? [];
   const isFiltered = view.list === 'site' && entry.examples[0] !== example;
   const consoleLine = line => command(line.purpose, line.text);
-  const advice = mend => fact(mend.who, [sentence(mend.what), ' ', badge(mend.is_proved ? 'proved' : 'untried')]);
+  const advice = mend => fact(mend.who, [sentence(mend.what), ' ', badge(mend.proof)]);
   return [
     html('div', { class: 'row' },
       html('h2', {}, `${view.number}. ${entry.title}`), badges(view),

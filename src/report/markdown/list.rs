@@ -202,7 +202,7 @@ fn at_a_glance(audit: &MapAudit, sites: &[(&Site, &Entry)]) -> String {
 
 fn lesser<'e>(audit: &MapAudit, sites: &[(&Site, &Entry)]) -> Part<'e> {
     let mut table = Table::new(
-        ["site", "cause", "severity", "position", "classes", "finding", "folded because"],
+        ["site", "cause", "severity", "position", "classes", "finding", "lesser because"],
         7,
     );
     for (site, entry) in sites.iter().take(MOST_FOLDED_ROWS) {

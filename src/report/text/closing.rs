@@ -27,7 +27,7 @@ const WORST_SITES: usize = 5;
 /// What the terminal says of one map.
 pub struct Headlines {
     map: String,
-    /// The faults that keep bots from playing it, each with its message.
+    /// The faults that keep bots from playing it, each with its subject and message.
     pub errors: Vec<(Check, String)>,
     /// The warning about missing models, which is gathered apart since its words differ from map to map.
     missing_models: Option<String>,
@@ -47,9 +47,12 @@ impl Headlines {
             );
         }
         let errors = faults.iter().filter(|fault| fault.severity() == Severity::Error);
+        let words = |fault: &Fault| {
+            format!("{}: {}", faults::subject(&fault.subject), faults::message(fault))
+        };
         Self {
             map: map.name.clone(),
-            errors: errors.map(|fault| (fault.check, faults::message(fault))).collect(),
+            errors: errors.map(|fault| (fault.check, words(fault))).collect(),
             missing_models,
             warnings,
             routes: RouteTotals::by_bot(&results.routes),
@@ -138,7 +141,7 @@ impl Closing<'_> {
             let (name, errors) = (escape::line(&map.map), count(map.errors.len(), "error"));
             writeln!(text, "{name} has {errors}, and bots cannot play it as it is:").ok();
             for (check, message) in map.errors.iter().take(MOST_NAMED) {
-                writeln!(text, "  {check}: {}", escape::line(message)).ok();
+                writeln!(text, "  {check}, {}", escape::line(message)).ok();
             }
             if map.errors.len() > MOST_NAMED {
                 writeln!(
