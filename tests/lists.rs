@@ -156,12 +156,29 @@ fn junit_has_a_suite_for_each_map_and_an_error_for_one_that_cannot_be_read() {
     let suite = |name: &str| {
         xml.lines().find(|line| line.contains(&format!("<testsuite name=\"{name}\""))).unwrap()
     };
-    assert!(suite("a").contains("tests=\"4\"") && suite("a").contains("failures=\"2\""), "{xml}");
+    assert!(suite("a").contains("tests=\"5\"") && suite("a").contains("failures=\"2\""), "{xml}");
     assert!(suite("b").contains("errors=\"1\""));
     assert!(xml.contains("1&gt;2 failed, site 1, too-low: clearance 57"));
     assert!(
         file(&folder, "summary.md").split_once("## Not read").unwrap().1.contains("b.scene.toml")
     );
+}
+
+#[test]
+fn junit_fails_a_map_with_an_error_and_a_class_whose_routes_are_held_up() {
+    // The east lintel is moved far from any portal, so only routes meet it.
+    let text = scene("two_gaps").replace("[252,", "[150,").replace("[260,", "[158,");
+    let flags = ["--link", "1-2", "--class", "recon,support", "--routes", "4"];
+    let xml = file(&walk(&text, &flags), "junit.xml");
+    assert_eq!(xml.matches("<failure").count(), 1, "{xml}");
+    let case = xml.split_once("support routes under stock").unwrap().1;
+    assert!(
+        case.contains("of 4 routes held up") && case.contains("held up, site 1, too-low"),
+        "{xml}"
+    );
+
+    let xml = file(&walk(&text.replace("[400, 0, 0]", "[400, 900, 0]"), &[]), "junit.xml");
+    assert!(xml.contains(r#"<failure message="1 error">objective-off-mesh, "#), "{xml}");
 }
 
 #[test]
