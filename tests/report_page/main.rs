@@ -80,6 +80,7 @@ fn each_marker_of_a_stack_can_be_chosen_and_zoom_keeps_the_chosen_one() {
         page.click(&format!(".chooser [value='site {number}']"));
         assert!(page.text("h2").starts_with(&format!("{number}. ")));
         assert_eq!(page.texts(".marker"), [format!("{number}+1")]);
+        assert_eq!(page.text(".chooser [aria-current=true] b"), number.to_string());
     }
 
     let [x, y] = page.middle(".marker");
@@ -135,6 +136,23 @@ impl<'r> Truth<'r> {
     }
 }
 
+/// For each map: its cells in the overview and, for each site, what the page shows when it is opened.
+const READ_PAGE: &str = "maps.map(({ name }) => {
+    const go = choices => { history.replaceState(null, '', address(choices)); show(); };
+    go({ map: null });
+    const row = $$('tbody tr').find(row => row.querySelector('a').textContent === name);
+    const failing = sum([...row.querySelectorAll('.failing')], cell => parseInt(cell.textContent) || 0);
+    const overview = [Number(row.querySelector('.sites').textContent), failing];
+    go({ map: name, site: 'first' });
+    $('#fold')?.click();
+    const text = selector => $(selector)?.textContent ?? '';
+    return { name, overview, tab: text('.tabs a'), sites: $$('a.item .rank').map(rank => rank.textContent).map(site => {
+        go({ site });
+        return { site, heading: text('h2'), fate: text('.entry .fate'), who: text('dd.who'), finding: text('.finding'),
+            explain: $$('.command code').at(-1).textContent, caption: text('figcaption span') + text('.other-picture') };
+    }) };
+})";
+
 #[test]
 #[ignore = "needs Chromium"]
 fn names_counts_and_fates_are_those_of_the_files_under_each_class_and_rule_set() {
@@ -148,22 +166,6 @@ fn names_counts_and_fates_are_those_of_the_files_under_each_class_and_rule_set()
     let (folder, mut page) = walk(&inputs.chain(["--kind", "all"]).collect::<Vec<_>>());
     let [links, sites] =
         ["links", "sites"].map(|name| rows(&read(folder.path().join(format!("run/{name}.csv")))));
-    // For each map: its cells in the overview, and for each site its list item and what it shows when opened.
-    let read_page = "maps.map(({ name }) => {
-        const go = choices => { history.replaceState(null, '', address(choices)); show(); };
-        go({ map: null });
-        const row = $$('tbody tr').find(row => row.querySelector('a').textContent === name);
-        const failing = sum([...row.querySelectorAll('.failing')], cell => parseInt(cell.textContent) || 0);
-        const overview = [Number(row.querySelector('.sites').textContent), failing];
-        go({ map: name, site: 'first' });
-        $('#fold')?.click();
-        const text = selector => $(selector)?.textContent ?? '';
-        return { name, overview, tab: text('.tabs a'), sites: $$('a.item .rank').map(rank => rank.textContent).map(site => {
-            go({ site });
-            return { site, heading: text('h2'), fate: text('.entry .fate'), who: text('dd.who'), finding: text('.finding'),
-                explain: $$('.command code').at(-1).textContent, caption: text('figcaption span') + text('.other-picture') };
-        }) };
-    })";
     let mut fates_seen = BTreeSet::new();
     for (rules, class) in sets
         .into_iter()
@@ -173,7 +175,7 @@ fn names_counts_and_fates_are_those_of_the_files_under_each_class_and_rule_set()
             "rules={rules}{}",
             if class.is_empty() { String::new() } else { format!("&class={class}") }
         ));
-        let shown = page.eval(read_page);
+        let shown = page.eval(READ_PAGE);
         assert_eq!(shown.as_array().unwrap().len(), maps.len());
         for map in shown.as_array().unwrap() {
             let truth = Truth::new(&links, &sites, map["name"].as_str().unwrap(), class);

@@ -1,4 +1,4 @@
-// Shows what the address asks for.
+// The filters, and the page that the address asks for.
 
 let mapPage = null;
 

@@ -12,21 +12,21 @@ class Markers {
     this.element = html('div', { onkeydown: ({ key }) => key === 'Escape' && this.closeChooser() }, this.layer, this.chooser);
   }
 
-  // The chosen entry tops its stack, and otherwise the first in the list does.
-  show(views, chosen, place) {
+  // The current entry tops its stack, and otherwise the first in the list does.
+  show(views, current, place) {
     const stacks = [];
-    for (const view of [...views.filter(one => one === chosen), ...views.filter(one => one !== chosen)]) {
+    for (const view of [...views.filter(one => one === current), ...views.filter(one => one !== current)]) {
       const at = place(view);
       const stack = stacks.find(other => at.every((value, axis) => Math.abs(value - other.at[axis]) < MARKER_SPACING));
       if (stack) stack.views.push(view); else stacks.push({ at, views: [view] });
     }
-    replace(this.layer, stacks.map(stack => this.marker(stack, chosen)));
+    replace(this.layer, stacks.map(stack => this.marker(stack, current)));
     const choices = [...this.chooser.querySelectorAll('button')];
-    choices.forEach(button => button.toggleAttribute('aria-current', button.value === `${chosen?.list} ${chosen?.number}`));
-    if (!choices.some(button => button.hasAttribute('aria-current'))) this.closeChooser();
+    for (const button of choices) button.ariaCurrent = button.value === `${current?.list} ${current?.number}` ? 'true' : null;
+    if (!choices.some(button => button.ariaCurrent)) this.closeChooser();
   }
 
-  marker({ at: [x, y], views }, chosen) {
+  marker({ at: [x, y], views }, current) {
     const [top, under] = [views[0], views.length - 1];
     const kinds = [top.example.doubts && 'in-doubt', top.entry.folded && 'lesser', top.isGone && 'gone'];
     const onclick = () => {
@@ -35,7 +35,7 @@ class Markers {
     };
     return html('button', {
       type: 'button', tabindex: -1, class: ['marker', ...kinds.filter(Boolean)].join(' '), value: top.number,
-      style: `left:${x}px;top:${y}px`, 'aria-current': top === chosen && 'true',
+      style: `left:${x}px;top:${y}px`, 'aria-current': top === current && 'true',
       title: `${top.number}. ${top.entry.title}${under ? `, and ${under} more here` : ''}`, onclick,
     }, top.number, under > 0 && html('sup', {}, `+${under}`));
   }

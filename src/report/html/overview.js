@@ -41,10 +41,11 @@ function overview() {
   };
   return html('div', { class: 'overview' },
     html('h1', {}, `Where bots fail: ${run.name}`),
-    html('p', { class: 'soft' }, 'Open a map to see its sites, the costliest first. A site is one place with one cause. ',
+    html('p', { class: 'soft' }, 'Open a map to see its sites, the costliest first. A site is one place with one cause, and those to mend are the ones that cost play. ',
       `Under each class are the links that are ${verdicts.join(' or ')}, from ${count(run.trials, 'trial')} of each.`,
       hasRoutes && ' Stuck is the number of stuck events in 100 routes, on any kind of link.'),
     run.unread.map(error => html('p', { class: 'notice' }, `Not read: ${error}`)),
+    html('p', { class: 'soft narrow-only' }, 'Scroll the table sideways for the classes.'),
     html('div', { class: 'card' }, html('table', {},
       html('thead', {},
         html('tr', {}, heading('Map', { rowspan: 2, class: null }), ['To mend', 'Sites', 'Links'].map(name => heading(name, { rowspan: 2 })),

@@ -6,6 +6,9 @@ const STOREY_SLACK = 24;
 // A wheel's notch is about 100 pixels. A trackpad sends many small steps, and smaller for a pinch.
 const ZOOM_A_PIXEL = { wheel: 0.002, pinch: 0.01 };
 const PIXELS_A_LINE = 33;
+// One press of a key or a button zooms by this factor, or pans by so many pixels.
+const ZOOM_STEP = 1.5;
+const PAN_STEP = 40;
 
 class Plan {
   constructor(map, onPick, onWiden) {
@@ -29,8 +32,8 @@ class Plan {
       html('div', { class: 'sheet', onwheel: event => this.wheel(event) }, this.canvas, this.markers.element),
       html('div', { class: 'row' },
         html('span', { class: 'soft grow' }, '△\u00a0spawn ☆\u00a0objective ◇\u00a0in\u00a0doubt'),
-        button('+', 'Zoom in', () => this.zoomOnChosen(1.5)),
-        button('−', 'Zoom out', () => this.zoomOnChosen(1 / 1.5)),
+        button('+', 'Zoom in', () => this.zoomOnChosen(ZOOM_STEP)),
+        button('−', 'Zoom out', () => this.zoomOnChosen(1 / ZOOM_STEP)),
         button('Fit', 'Show the whole map', () => this.fit()),
         button('Size', 'Make the plan larger or smaller', onWiden)),
       this.traffic.element,
@@ -60,8 +63,8 @@ class Plan {
         if (this.canvas.hasPointerCapture(event.pointerId)) this.pan(-event.movementX, event.movementY);
       },
       onkeydown: event => {
-        const step = { ArrowLeft: [-40, 0], ArrowRight: [40, 0], ArrowUp: [0, 40], ArrowDown: [0, -40] }[event.key];
-        const factor = { '+': 1.5, '=': 1.5, '-': 1 / 1.5 }[event.key];
+        const step = { ArrowLeft: [-PAN_STEP, 0], ArrowRight: [PAN_STEP, 0], ArrowUp: [0, PAN_STEP], ArrowDown: [0, -PAN_STEP] }[event.key];
+        const factor = { '+': ZOOM_STEP, '=': ZOOM_STEP, '-': 1 / ZOOM_STEP }[event.key];
         if (event.ctrlKey || event.metaKey || event.altKey || !(step || factor)) return;
         event.preventDefault();
         if (step) this.pan(...step); else this.zoomOnChosen(factor);
@@ -75,7 +78,7 @@ class Plan {
     const pixels = event.deltaY * (event.deltaMode ? PIXELS_A_LINE : 1);
     const factor = Math.exp(-pixels * ZOOM_A_PIXEL[event.ctrlKey ? 'pinch' : 'wheel']);
     const { left, top } = this.canvas.getBoundingClientRect();
-    this.zoom(clamp(factor, 1 / 1.5, 1.5), [event.clientX - left, event.clientY - top]);
+    this.zoom(clamp(factor, 1 / ZOOM_STEP, ZOOM_STEP), [event.clientX - left, event.clientY - top]);
   }
 
   fit() {
@@ -149,6 +152,7 @@ class Plan {
   drawAreas(pen, colour) {
     const areas = this.areas.filter(area => area.high >= this.storey[0] && area.low <= this.storey[1]);
     const [card, cut, mesh] = ['card', 'cut', 'mesh'].map(colour);
+    // In pixels. Small areas overlap a little, since gaps between them would wash the floor out.
     const gap = this.scale > 0.15 ? 0.5 : -0.3;
     let level = 0;
     areas.forEach((area, order) => {

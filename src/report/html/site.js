@@ -12,8 +12,10 @@ function badges(view) {
 }
 
 function command(purpose, text) {
+  // Each word is a block, so that a line does not break between the dashes of a flag.
+  const words = text.split(' ').map((word, index) => [index > 0 && ' ', html('span', {}, word)]);
   return html('div', { class: 'command' },
-    html('div', { class: 'grow' }, html('small', {}, purpose), html('code', {}, text)),
+    html('div', { class: 'grow' }, html('small', {}, purpose), html('code', {}, words)),
     copyButton('Copy', `the command: ${purpose}`, text));
 }
 

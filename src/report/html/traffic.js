@@ -34,7 +34,7 @@ class Traffic {
   }
 
   draw(pen, colour, plan) {
-    // Each item with its share of the largest, on a scale by which areas compare.
+    // Paints each item of a layer. Its size is the root of its share of the largest, so a disc's area shows the amount.
     const each = (layer, amount, position, paint) => {
       const most = this[layer].reduce((best, item) => Math.max(best, item[amount]), layer === 'losses' ? LARGE_LOSS * this.routes : 1);
       for (const item of this.layers[layer].box.checked ? this[layer] : []) {
