@@ -1,11 +1,10 @@
 //! What changed between two meshes, with no map and no trials.
 
-use super::matching::{FLAT_RANGE, Fate, HEIGHT_RANGE, Matching, View};
+use super::matching::{Fate, Matching, View, is_in_range};
 use super::reach::{Loss, Reach};
 use super::sight::SightChange;
 use crate::audit::lint::{self, Fault, Linted};
 use crate::formats::nav::NavFile;
-use crate::geometry::{Flat, Vec3};
 use crate::mesh::regions::floor_size;
 use crate::mesh::{Area, AreaIndex, Kinds, Ladder, Link};
 
@@ -175,11 +174,9 @@ fn nearest_ladder<'a>(view: View<'a>, ladder: &Ladder) -> Option<&'a Ladder> {
     if let Some(twin) = view.ladder_twin(ladder.index) {
         return Some(&others[twin]);
     }
-    let is_near =
-        |a: Vec3, b: Vec3| a.flat_distance(b) <= FLAT_RANGE && (a.z - b.z).abs() <= HEIGHT_RANGE;
     let near = others.ladders().iter().filter(|other| {
         view.reversed().ladder_twin(other.index).is_none()
-            && (is_near(other.top, ladder.top) || is_near(other.bottom, ladder.bottom))
+            && (is_in_range(other.top, ladder.top) || is_in_range(other.bottom, ladder.bottom))
     });
     let distance = |o: &Ladder| o.top.distance(ladder.top) + o.bottom.distance(ladder.bottom);
     near.min_by(|a, b| distance(a).total_cmp(&distance(b)))

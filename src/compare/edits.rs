@@ -1,30 +1,27 @@
 //! The areas at which a change can make a real difference to a route.
 //!
 //! Routes are chaotic. Renumbering, splitting or nudging areas gives each another run of luck, though
-//! bots meet the same ways through the same map. Only what passes a real edit is laid to the change.
+//! bots meet the same ways through the same map. So a route counts only if it passes a real edit.
 
-use super::Pair;
 use super::links::Links;
 use super::matching::{PIECE_SLACK, View};
 use super::origins::{LinkOrigins, Origin, WHOLE};
+use super::{BASE, HEAD, Pair};
 use crate::mesh::regions::floor_size;
 use crate::mesh::{Area, AreaIndex, Direction, Ladder, Link, Mesh};
 
 #[derive(Clone)]
 pub(super) struct EditedAreas {
     /// For each area of the base, and of the head.
-    flags: [Vec<bool>; 2],
+    is_edited: [Vec<bool>; 2],
 }
-
-pub(super) const BASE: usize = 0;
-pub(super) const HEAD: usize = 1;
 
 impl EditedAreas {
     /// Those that are edited for every class. With another bot, that is all of them.
     pub fn of(pair: &Pair, origins: &LinkOrigins) -> Self {
         let (old, new) = (pair.base.mesh, pair.head.mesh);
         let all = |mesh: &Mesh| vec![!pair.terms.is_same_bot; mesh.areas().len()];
-        let mut edited = Self { flags: [all(old), all(new)] };
+        let mut edited = Self { is_edited: [all(old), all(new)] };
         let mut pieces: Vec<Vec<&Area>> = vec![Vec::new(); old.areas().len()];
         for area in new.areas() {
             let whole = pair.matching.backward().whole_of(area.index);
@@ -34,7 +31,7 @@ impl EditedAreas {
             }
         }
         for (whole, pieces) in old.areas().iter().zip(&pieces) {
-            if !make_up(whole, pieces) {
+            if !is_made_up_of(whole, pieces) {
                 edited.mark(pair, BASE, whole.index);
             }
         }
@@ -64,7 +61,7 @@ impl EditedAreas {
     }
 
     pub fn has(&self, side: usize, area: AreaIndex) -> bool {
-        self.flags[side][area.get()]
+        self.is_edited[side][area.get()]
     }
 
     fn mark_ends(&mut self, pair: &Pair, side: usize, link: &Link) {
@@ -75,9 +72,9 @@ impl EditedAreas {
     /// Marks an area, and those on the same floor in the other mesh.
     fn mark(&mut self, pair: &Pair, side: usize, area: AreaIndex) {
         let view: View = [pair.matching.forward(), pair.matching.backward()][side];
-        self.flags[side][area.get()] = true;
+        self.is_edited[side][area.get()] = true;
         for other in view.same_floor(&view.mesh()[area]) {
-            self.flags[1 - side][other.get()] = true;
+            self.is_edited[1 - side][other.get()] = true;
         }
     }
 }
@@ -89,8 +86,8 @@ fn has_same_surroundings(pair: &Pair, old: &Area, new: &Area) -> bool {
         || before.get(old.index.get()).is_some_and(|hash| after.get(new.index.get()) == Some(hash))
 }
 
-/// Whether some pieces are all of an area, and each is linked to those that it borders on.
-fn make_up(whole: &Area, pieces: &[&Area]) -> bool {
+/// Whether an area is covered by some pieces, each of which is linked to those that it borders on.
+fn is_made_up_of(whole: &Area, pieces: &[&Area]) -> bool {
     let is_parted = |a: &Area, b: &Area| {
         Direction::ALL.into_iter().any(|side| {
             (a.edge(side) - b.edge(side.opposite())).abs() <= PIECE_SLACK
@@ -98,10 +95,11 @@ fn make_up(whole: &Area, pieces: &[&Area]) -> bool {
                 && !a.neighbours(side).contains(&b.index)
         })
     };
-    let others = |a: &Area| pieces.iter().filter(|b| b.index != a.index).any(|b| is_parted(a, b));
+    let is_parted_from_any =
+        |a: &Area| pieces.iter().filter(|b| b.index != a.index).any(|b| is_parted(a, b));
     !pieces.is_empty()
         && pieces.iter().map(|piece| floor_size(piece)).sum::<f64>() >= floor_size(whole) * WHOLE
-        && !pieces.iter().any(|a| others(a))
+        && !pieces.iter().any(|a| is_parted_from_any(a))
 }
 
 /// True too when the link is by no ladder.

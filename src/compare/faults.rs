@@ -1,6 +1,6 @@
 //! The faults that only one side has, judged by their severity.
 
-use super::{Change, ChangeKind, Effect, Side};
+use super::{Change, Effect, Side};
 use crate::audit::lint::{self, Check, Fault, Linted};
 
 /// A mesh's faults, and the checks that looked for them.
@@ -23,13 +23,6 @@ impl<'a> Lint<'a> {
             (Some(own), Some(theirs)) => own.contains(&check) && theirs.contains(&check),
             (Some(_), None) | (None, Some(_)) => Check::AS_IN_0_1.contains(&check),
         }
-    }
-}
-
-impl Change {
-    pub(super) fn of_fault(effect: Effect, fault: &Fault) -> Self {
-        let what = ChangeKind::Fault(fault.clone());
-        Self { effect, class: None, position: fault.position, what, excuse: None }
     }
 }
 

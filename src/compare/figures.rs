@@ -1,11 +1,11 @@
 //! The numbers of the table that sets two sides next to each other.
 
-use super::Pair;
 use super::links::Links;
 use super::origins::LinkOrigins;
 use super::ratio::{Ratio, Sample};
 use super::routes::RoutePair;
 use super::side::State;
+use super::{BASE, HEAD, Pair};
 use crate::mesh::Way;
 use crate::walk::{RouteOutcome, Verdict};
 
@@ -81,10 +81,11 @@ impl Figures {
             for (link, state) in
                 mesh.all_links().iter().zip(states).filter(|(_, s)| !s.is_refused())
             {
+                let [up, down] = &mut figures.ladders;
                 let trials = match link.way {
                     Way::Floor(_) => continue,
-                    Way::Up(_) => &mut figures.ladders[0][side],
-                    Way::Down(_) => &mut figures.ladders[1][side],
+                    Way::Up(_) => &mut up[side],
+                    Way::Down(_) => &mut down[side],
                 };
                 trials.failing += failing_trials(state);
                 trials.all += state.record().map_or(0, |record| record.counts.trials as usize);
@@ -95,13 +96,14 @@ impl Figures {
             if *base == State::Absent || base.is_refused() == head.is_refused() {
                 continue;
             }
-            *match base.record().filter(|base| base.counts.trials > 0) {
+            let count = match base.record().filter(|base| base.counts.trials > 0) {
                 _ if base.is_refused() => &mut figures.newly_allowed,
                 None => &mut figures.refused_untried,
                 Some(base) if base.verdict == Verdict::Crossed => &mut figures.refused_crossed,
                 Some(base) if base.counts.arrived > 0 => &mut figures.refused_recovered,
                 Some(_) => &mut figures.refused_failed,
-            } += 1;
+            };
+            *count += 1;
         }
         figures
     }
@@ -125,7 +127,7 @@ impl Figures {
     }
 
     pub fn add(&mut self, other: &Self) {
-        for side in 0..2 {
+        for side in [BASE, HEAD] {
             self.walked_links[side] += other.walked_links[side];
             self.failing_links[side] += other.failing_links[side];
             self.failing_trials[side] += other.failing_trials[side];
@@ -158,12 +160,12 @@ impl FailingTrials {
 
     pub fn add(&mut self, links: &Links, origins: &LinkOrigins) {
         for (sample, state) in self.0.iter_mut().zip(&links.base) {
-            sample[0] += failing_trials(state) as u32;
+            sample[BASE] += failing_trials(state) as u32;
         }
         for (link, state) in links.pair.head.mesh.all_links().iter().zip(&links.head) {
             let new = links.base.len() + link.index.get();
             let index = origins[link.index].link().map_or(new, |old| old.get());
-            self.0[index][1] += failing_trials(state) as u32;
+            self.0[index][HEAD] += failing_trials(state) as u32;
         }
     }
 

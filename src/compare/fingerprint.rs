@@ -5,8 +5,10 @@ use crate::load::{Hazard, Level};
 use crate::mesh::Mesh;
 use crate::world::{SolidId, World};
 
-/// What lies this far beside, below and above an area, in units, can be met by a bot on it.
-const SURROUNDINGS: (f32, f32, f32) = (32.0, 32.0, 128.0);
+/// A bot on an area can meet what lies this far beside or below it, in units.
+const BESIDE: f32 = 32.0;
+/// And what lies this far above it.
+const ABOVE: f32 = 128.0;
 
 /// The steps of FNV-1a, on 32-bit words. Stored runs hold its results, so it must not change.
 struct Hash(u64);
@@ -37,6 +39,7 @@ impl Hash {
     fn add_hazard(&mut self, hazard: &Hazard) {
         let Bounds { min, max } = hazard.volume.bounds();
         self.add(min, 0);
+        // So the names in a hazard's effect are part of the stored format.
         format!("{:?}", hazard.effect).chars().for_each(|letter| self.add(max, letter.into()));
     }
 
@@ -56,17 +59,15 @@ pub fn of_level(level: &Level) -> u64 {
     hash.0
 }
 
-/// Of the same things, for each area, as far as they are about it.
+/// For each area, of the solids and hazards round it.
 pub fn of_areas(level: &Level, mesh: &Mesh) -> Vec<u32> {
-    let (world, (beside, below, above)) = (&level.world, SURROUNDINGS);
+    let world = &level.world;
     let hazards = level.features.hazards.iter();
     let hazards: Vec<_> =
         hazards.map(|h| (h.volume.bounds(), Hash::of(|hash| hash.add_hazard(h)))).collect();
     let about = |Bounds { min, max }| {
-        let region = Bounds::between(
-            min - Vec3::new(beside, beside, below),
-            max + Vec3::new(beside, beside, above),
-        );
+        let region =
+            Bounds::between(min - Vec3::splat(BESIDE), max + Vec3::new(BESIDE, BESIDE, ABOVE));
         let solids = world
             .solids_in(region)
             .into_iter()
@@ -76,4 +77,27 @@ pub fn of_areas(level: &Level, mesh: &Mesh) -> Vec<u32> {
         solids.chain(hazards).fold(0, u32::wrapping_add)
     };
     mesh.areas().iter().map(|area| about(area.bounds())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::load::scene_from_text;
+
+    /// If these changed, every map would look edited when it is compared with a stored run.
+    #[test]
+    fn the_hashes_of_solids_and_hazards_are_those_that_runs_hold() {
+        let scene = "
+            boxes = [
+              { min = [0, 0, -16], max = [256, 64, 0] },
+              { min = [0, 0, 0], max = [8, 8, 8], kind = 'hurt', damage = 5 },
+              { min = [16, 0, 0], max = [24, 8, 8], kind = 'teleport', to = [200, 32, 0] },
+              { min = [32, 0, 0], max = [40, 8, 8], kind = 'push', velocity = [0, 0, 9] },
+            ]
+            areas = [{ id = 1, min = [0, 0], max = [256, 64] }]
+        ";
+        let map = scene_from_text("map", scene).unwrap();
+        assert_eq!(of_level(&map.level), 0xAA81_AC90_D912_5FD6);
+        assert_eq!(of_areas(&map.level, &map.mesh), [414_605_909]);
+    }
 }

@@ -54,7 +54,7 @@ impl<'a> Links<'a> {
         let (base, head) = (self.before(index), &self.head[index.get()]);
         let effect = judge::effect(base, head, self.pair.terms.chance)?;
         let link = &self.backward().mesh()[index];
-        let mut change = self.change(effect, link, base, head);
+        let change = self.change(effect, link, base, head);
         let origin = self.origins[index];
         let excuse = match (effect, origin) {
             (_, Origin::Twin(_)) => None,
@@ -69,10 +69,10 @@ impl<'a> Links<'a> {
             (Effect::Mended, _) if self.has_failing_heir(origin.link()?) => return None,
             _ => None,
         };
-        if excuse.is_some() {
-            (change.effect, change.excuse) = (Effect::Unsure, excuse.map(str::to_owned));
-        }
-        Some(change)
+        Some(match excuse {
+            Some(excuse) => change.unsure(excuse),
+            None => change,
+        })
     }
 
     fn change_of_gone(&self, old: LinkIndex) -> Option<Change> {
@@ -92,11 +92,11 @@ impl<'a> Links<'a> {
             base: base.clone(),
             head: head.clone(),
         };
-        Change { effect, class: Some(self.class), position: link.point, what, excuse: None }
+        Change::new(effect, Some(self.class), link.point, what)
     }
 
-    /// Why the failure of a link that has no twin may be no news. If it always fails, only a failure
-    /// that it has taken the place of excuses it, and not one that is still there beside it.
+    /// Why a failing link that has no twin may be an old failure. A link that always fails is excused
+    /// only by a failing link that it replaces, and not by one that is still there beside it.
     fn excuse_for_failing(&self, index: LinkIndex) -> Option<&'static str> {
         let link = &self.backward().mesh()[index];
         let always_fails = self.head[index.get()].verdict() == Some(Verdict::Failed);
@@ -133,18 +133,20 @@ impl<'a> Links<'a> {
         self.forward().matches(&self.forward().mesh()[old]).map(|new| new.index)
     }
 
+    /// Whether bots are still sent over a match of a link of the base, and some get across.
     fn has_sound_match(&self, old: LinkIndex) -> bool {
         let is_taken = |state: &State| state.is_sound() || state.verdict() == Some(Verdict::Flaky);
         self.matches_of(old).any(|new| is_taken(&self.head[new.get()]))
     }
 
+    /// Whether a link that comes from one of the base fails.
     fn has_failing_heir(&self, old: LinkIndex) -> bool {
         let is_heir = |&new: &LinkIndex| self.origins[new].link() == Some(old);
         self.matches_of(old).filter(is_heir).any(|new| self.head[new.get()].is_failing())
     }
 
     /// Whether routes may use a link of the head. Splitting an area bars no way unless the planner
-    /// says so, and the base took the inside of each area on trust.
+    /// says so, and no trial of the base tested the inside of an area.
     pub fn is_passable(&self, link: LinkIndex) -> bool {
         let was_open = match self.origins[link] {
             Origin::Seam => true,

@@ -1,6 +1,7 @@
 //! The do-no-harm check: what got worse and what got better between two walks of one map.
 
 mod chance;
+mod change;
 pub mod diff;
 mod edits;
 mod faults;
@@ -22,6 +23,7 @@ pub mod waivers;
 mod walked;
 
 pub use chance::Chance;
+pub use change::{Change, ChangeKind, Effect, LostPlace};
 pub use faults::Lint;
 pub use figures::{Figures, RouteRatios};
 pub use outcome::{AddedMap, Amounts, ComparedMap, Comparison, Edit, RuleActs};
@@ -31,88 +33,19 @@ pub use side::{LinkRecord, LinkRecords, Side, State};
 pub use trips::TripChange;
 pub use walked::{blocked_areas, refused_among};
 
-use std::cmp::Reverse;
-
-use crate::audit::lint::{Fault, Severity};
 use crate::geometry::Vec3;
+use crate::mesh::Kinds;
 use crate::mesh::locator::Locator;
-use crate::mesh::{AreaId, Kinds, LinkId};
 use crate::movement::Class;
 use diff::Diff;
 use matching::Matching;
 
-/// A failure or a waiver this near, in units, is about the same place.
+/// The indices of the two sides in every pair of values.
+pub const BASE: usize = 0;
+pub const HEAD: usize = 1;
+
+/// Failures, stuck events and waivers this near each other, in units, are at the same place.
 pub const SAME_PLACE: f32 = 64.0;
-
-/// In the order in which a reviewer wants them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Effect {
-    Harm,
-    Waived,
-    Unsure,
-    /// Floor that bots can do without is gone.
-    Pruned,
-    /// A new fault that costs bots nothing.
-    Note,
-    Mended,
-}
-
-impl Effect {
-    pub const ALL: [Self; 6] =
-        [Self::Harm, Self::Waived, Self::Unsure, Self::Pruned, Self::Note, Self::Mended];
-
-    pub fn name(self) -> &'static str {
-        ["harm", "waived", "unsure", "pruned", "note", "mended"][self as usize]
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Change {
-    pub effect: Effect,
-    /// None for what holds for every class, as a fault of the mesh does.
-    pub class: Option<Class>,
-    pub position: Vec3,
-    pub what: ChangeKind,
-    /// Why it does not count as harm, where the verdicts alone would make it so.
-    pub excuse: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum ChangeKind {
-    /// Areas that bots could get to and now cannot. The ids are the base's.
-    Reach(LostPlace),
-    /// More is deleted than counts as pruning. `share` is of the reachable floor.
-    Floor {
-        areas: usize,
-        share: f32,
-    },
-    /// The map has no spawn or objective of this entity class left, and none in its place.
-    Landmark(String),
-    Trip(TripChange),
-    Stuck(StuckRise),
-    /// The id is the head's, unless the link is absent there.
-    Link {
-        id: LinkId,
-        kinds: Kinds,
-        base: State,
-        head: State,
-    },
-    /// A fault that only the head has or, if it is mended, only the base.
-    Fault(Fault),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct LostPlace {
-    /// The one by which they were entered or, if they were deleted, the largest.
-    pub area: AreaId,
-    /// None if they were deleted.
-    pub way_in: Option<LinkId>,
-    pub areas: usize,
-    /// How many of those are gone from the mesh.
-    pub deleted: usize,
-    /// The classes of the spawns and objectives there.
-    pub landmarks: Vec<String>,
-}
 
 /// What holds for every map of a comparison.
 #[derive(Clone, Copy)]
@@ -163,7 +96,7 @@ pub fn sides(name: &str, base: &Side, head: &Side, terms: Terms) -> ComparedMap 
     }
     changes.extend(places.deleted().into_iter().chain(places::missing_landmarks(&pair)));
     changes.extend(faults::changes(base, head));
-    changes.sort_by_key(|change| (change.effect, order(change), change.class));
+    changes.sort_by_key(|change| (change.effect, change.order(), change.class));
     ComparedMap {
         name: name.to_owned(),
         edit: Edit::of(&Diff::new(&matching, Kinds::all()), base.world != head.world),
@@ -172,22 +105,6 @@ pub fn sides(name: &str, base: &Side, head: &Side, terms: Terms) -> ComparedMap 
         failing_trials: failing_trials.into_samples(),
         stuck_places: routes::stuck_places(&route_pairs),
         blocked: outcome::Blocked::of(&pair),
-    }
-}
-
-/// Errors of the mesh come first. Then come lost places, the largest first; routes; links; other faults.
-fn order(change: &Change) -> (u8, Reverse<usize>, Option<LinkId>, [i32; 3]) {
-    let place = change.position.as_ivec3().to_array();
-    match &change.what {
-        ChangeKind::Fault(fault) if fault.severity() == Severity::Error => {
-            (0, Reverse(0), None, [0; 3])
-        }
-        ChangeKind::Floor { .. } | ChangeKind::Landmark(_) => (1, Reverse(0), None, place),
-        ChangeKind::Reach(lost) => (2, Reverse(lost.areas), lost.way_in, place),
-        ChangeKind::Trip(_) => (3, Reverse(0), None, place),
-        ChangeKind::Stuck(_) => (4, Reverse(0), None, place),
-        ChangeKind::Link { id, .. } => (5, Reverse(0), Some(*id), place),
-        ChangeKind::Fault(_) => (6, Reverse(0), None, [0; 3]),
     }
 }
 

@@ -65,10 +65,9 @@ impl LinkOrigins {
         let mut origins: Vec<Origin> = backward.links().iter().map(origin).collect();
         demote_partial_splits(&mut origins, backward);
         let mut has_heir = vec![false; forward.links().len()];
-        origins
-            .iter()
-            .filter_map(|origin| origin.link())
-            .for_each(|old| has_heir[old.get()] = true);
+        for old in origins.iter().filter_map(|origin| origin.link()) {
+            has_heir[old.get()] = true;
+        }
         let gone = forward.links().iter().map(|old| old.index).filter(|old| !has_heir[old.get()]);
         Self { of_head: origins, gone: gone.collect() }
     }
@@ -132,7 +131,7 @@ impl<'a> Pieces<'a> {
     }
 }
 
-/// A link that has lost a stretch of its portal may have lost the stretch that worked.
+/// Counts a split link as redrawn if it has lost a stretch of its portal, which may be the one that worked.
 fn demote_partial_splits(origins: &mut [Origin], backward: View) {
     let forward = backward.reversed();
     let width = |view: View, link| f64::from(portal(view.mesh(), link).size().flat_length());

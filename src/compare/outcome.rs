@@ -6,7 +6,7 @@ use super::diff::{Diff, Sorting};
 use super::matching::View;
 use super::ratio::{Ratio, Sample};
 use super::waivers::Waiver;
-use super::{Change, Effect, Figures, LinkRecord, Pair, Side, StuckPlace};
+use super::{BASE, Change, Effect, Figures, HEAD, LinkRecord, Pair, Side, StuckPlace};
 use crate::audit::lint::Severity;
 use crate::geometry::Vec3;
 use crate::mesh::{AreaId, AreaIndex, Kinds, LinkId};
@@ -21,7 +21,7 @@ pub struct Comparison {
     pub is_same_bot: bool,
     /// Why the check could not be done in full. Each is a sentence with no full stop.
     pub gaps: Vec<String>,
-    /// What may make it say less than it seems to. Likewise.
+    /// Why it may prove less than it seems to, in the same form.
     pub warnings: Vec<String>,
     /// The kinds of link that both sides walked.
     pub kinds: Option<Kinds>,
@@ -54,7 +54,7 @@ impl Comparison {
     /// Of all classes together. None if the sides differ in their trials.
     pub fn failing_trials(&self) -> Option<Ratio> {
         let samples = self.maps.iter().flat_map(|map| map.failing_trials.iter().copied());
-        (self.trials[0] == self.trials[1]).then(|| Ratio::of(samples, self.seed))
+        (self.trials[BASE] == self.trials[HEAD]).then(|| Ratio::of(samples, self.seed))
     }
 
     pub fn has_harm(&self) -> bool {

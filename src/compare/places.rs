@@ -18,6 +18,7 @@ const MOST_PRUNED: f64 = 0.1;
 /// An area that keeps less than this share of its floor has been deleted, though a strip of it is left.
 const LEAST_KEPT: f64 = 0.5;
 /// An area's bounds are drawn in by this, in units, so that it does not touch its neighbour's fault.
+/// In height they grow, since a level area has none.
 const INSET: Vec3 = Vec3::new(1.0, 1.0, -1.0);
 
 /// Gathers what each class has lost, and then judges what was deleted. Areas are the base's.
@@ -27,8 +28,9 @@ pub(super) struct Places<'a> {
     landmarks: HashMap<AreaIndex, BTreeSet<&'a str>>,
     /// The base's traps and hazards, a box for each of their areas.
     pitfalls: (Locator, Vec<&'a Fault>),
+    /// For each area, whether some class could reach it.
     was_reached: Vec<bool>,
-    /// The area is part of a loss that is harm, or leads into one.
+    /// For each area, whether it is part of a loss that is harm, or leads into one.
     is_cut_off: Vec<bool>,
 }
 
@@ -60,10 +62,9 @@ impl<'a> Places<'a> {
             )
         };
         let reached = reach(&base.spawns).reached();
-        base.mesh
-            .areas()
-            .iter()
-            .for_each(|a| self.was_reached[a.index.get()] |= reached.has(a.index));
+        for area in base.mesh.areas() {
+            self.was_reached[area.index.get()] |= reached.has(area.index);
+        }
         let reach = reach(&head.spawns);
         let seen = reach.losses(|link| links.is_passable(link.index));
         if seen.is_empty() {
@@ -90,10 +91,9 @@ impl<'a> Places<'a> {
         };
         if effect == Effect::Harm {
             let entered_from = loss.ways_in.iter().map(|link| &link.from);
-            loss.areas
-                .iter()
-                .chain(entered_from)
-                .for_each(|area| self.is_cut_off[area.get()] = true);
+            for area in loss.areas.iter().chain(entered_from) {
+                self.is_cut_off[area.get()] = true;
+            }
         }
         let change = |way_in: &Link| Change {
             effect,
@@ -133,13 +133,10 @@ impl<'a> Places<'a> {
             by_patch.values().filter_map(|patch| self.of_patch(patch)).collect();
         if share > MOST_PRUNED {
             changes.retain(|change| change.effect == Effect::Harm);
-            changes.extend(largest(&gone).map(|area| Change {
-                effect: Effect::Harm,
-                class: None,
-                position: area.centre(),
-                what: ChangeKind::Floor { areas: gone.len(), share: share as f32 },
-                excuse: None,
-            }));
+            let floor = ChangeKind::Floor { areas: gone.len(), share: share as f32 };
+            changes.extend(
+                largest(&gone).map(|area| Change::new(Effect::Harm, None, area.centre(), floor)),
+            );
         }
         changes
     }
@@ -155,7 +152,7 @@ impl<'a> Places<'a> {
         let (area, areas) = (first.id, areas.len());
         let place = LostPlace { area, way_in: None, areas, deleted: areas, landmarks };
         let what = ChangeKind::Reach(place);
-        Some(Change { effect, class: None, position: first.centre(), what, excuse: None })
+        Some(Change::new(effect, None, first.centre(), what))
     }
 
     /// The spawns and objectives on those of some areas of which nothing is left.
@@ -208,7 +205,7 @@ fn landmarks<'a>(pair: &Pair<'a>) -> HashMap<AreaIndex, BTreeSet<&'a str>> {
     by_area
 }
 
-/// A map that has lost every spawn of a team, or every objective, has no routes left to go wrong.
+/// Losing every spawn of a team, or every objective, is harm in itself, since no route is left to show it.
 pub(super) fn missing_landmarks(pair: &Pair) -> Vec<Change> {
     let (base, head) = (pair.base, pair.head);
     let teams =
@@ -217,12 +214,8 @@ pub(super) fn missing_landmarks(pair: &Pair) -> Vec<Change> {
     let spawn = (teams(&head.spawns) < teams(&base.spawns).min(2))
         .then(|| base.spawns.iter().find(is_missing));
     let objective = base.objectives.first().filter(|_| head.objectives.is_empty());
-    let change = |mark: &Landmark| Change {
-        effect: Effect::Harm,
-        class: None,
-        position: mark.position,
-        what: ChangeKind::Landmark(mark.class.clone()),
-        excuse: None,
+    let change = |mark: &Landmark| {
+        Change::new(Effect::Harm, None, mark.position, ChangeKind::Landmark(mark.class.clone()))
     };
     spawn.flatten().copied().into_iter().chain(objective).map(change).collect()
 }

@@ -5,7 +5,8 @@ use crate::random::Random;
 const RESAMPLES: usize = 1000;
 /// The resamples that lie outside a 95 % interval on each side.
 const TAIL: usize = RESAMPLES / 40;
-/// A Poisson count of mean 1 is the number of these that a draw under 10,000 reaches.
+/// A Poisson count of mean 1 is the number of the steps that a random number below this reaches.
+const POISSON_SCALE: usize = 10_000;
 const POISSON_STEPS: [usize; 6] = [3679, 7358, 9197, 9810, 9963, 9994];
 
 /// What one route or one link adds to a total: the base's and the head's.
@@ -38,7 +39,7 @@ impl Ratio {
         }
         let mut random = Random::new(&[seed]);
         let mut times = || {
-            let draw = random.below(10_000);
+            let draw = random.below(POISSON_SCALE);
             POISSON_STEPS.iter().filter(|&&step| draw >= step).count() as u64
         };
         let mut resampled: Vec<f64> = (0..RESAMPLES).map(|_| ratio(totals(&mut times))).collect();

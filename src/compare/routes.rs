@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::edits::{BASE, EditedAreas, HEAD};
+use super::edits::EditedAreas;
 use super::links::Links;
-use super::{Change, ChangeKind, Effect, Pair, SAME_PLACE, gather};
+use super::{BASE, Change, ChangeKind, Effect, HEAD, Pair, SAME_PLACE, gather};
 use crate::geometry::Vec3;
 use crate::mesh::AreaIndex;
 use crate::mesh::locator::Locator;
@@ -59,7 +59,8 @@ pub(super) struct Routes<'a> {
     pub pairs: Vec<RoutePair<'a>>,
 }
 
-/// A route's number says how it is drawn, so two of one number are alike even where an end has moved.
+/// Pairs routes by class and number. The number decides how a route is drawn, so the two are alike
+/// even where an end has moved.
 pub(super) fn paired<'a>(pair: &Pair<'a>) -> Vec<RoutePair<'a>> {
     let key = |route: &RouteRecord| (route.spec.class, route.spec.number);
     let base: HashMap<_, _> = pair.base.routes.iter().map(|route| (key(route), route)).collect();
@@ -87,7 +88,7 @@ impl<'a> Routes<'a> {
     }
 
     /// Whether a route of one side was planned through an edited area, or stuck in one.
-    pub fn meets_an_edit(&self, side: usize, route: &RouteRecord) -> bool {
+    fn meets_an_edit(&self, side: usize, route: &RouteRecord) -> bool {
         let mut areas = route.planned.iter().chain(route.stuck.iter().map(|(_, area)| area));
         areas.any(|&area| self.edited.has(side, area))
     }
@@ -125,12 +126,8 @@ impl<'a> Routes<'a> {
         if rises.is_empty() {
             rises.extend(worst.map(|centre| (centre, rise_on_the_map(&touched))).filter(is_sure));
         }
-        let change = |(position, rise)| Change {
-            effect: Effect::Harm,
-            class: Some(self.links.class),
-            position,
-            what: ChangeKind::Stuck(rise),
-            excuse: None,
+        let change = |(position, rise)| {
+            Change::new(Effect::Harm, Some(self.links.class), position, ChangeKind::Stuck(rise))
         };
         rises.into_iter().map(change).collect()
     }
@@ -161,8 +158,8 @@ impl<'a> Routes<'a> {
         };
         let is_stopped = |&route: &usize| {
             let [_, new] = pairs[route];
-            let is_news = !is_known && self.links.pair.terms.is_same_bot;
-            is_news && !new.outcome.has_arrived() && new.stuck.last().is_some_and(is_at_an_edit)
+            let is_new = !is_known && self.links.pair.terms.is_same_bot;
+            is_new && !new.outcome.has_arrived() && new.stuck.last().is_some_and(is_at_an_edit)
         };
         StuckRise {
             is_whole_map: false,

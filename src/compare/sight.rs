@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::matching::{Matching, View};
+use super::{BASE, HEAD};
 use crate::formats::nav::NavFile;
 use crate::mesh::{Area, AreaId};
 
@@ -13,7 +14,7 @@ pub struct SightChange<'a> {
     /// How many areas each sees, summed over all.
     pub sight_lines: [usize; 2],
     pub is_analysed: [bool; 2],
-    /// The new mesh's areas that are as they were, and see others of those that they did not or no longer do.
+    /// The new mesh's unchanged areas that have gained or lost sight of other unchanged areas.
     pub changed: Vec<AreaSight<'a>>,
 }
 
@@ -34,10 +35,10 @@ impl<'a> SightChange<'a> {
         let (forward, backward) = (matching.forward(), matching.backward());
         let twin = |view: View<'a>, &id: &AreaId| view.area_twin(view.mesh().area_by_id(id)?.index);
         let change = |area: &'a Area| {
-            let old = &seen[0][backward.area_twin(area.index)?.index.get()];
+            let old = &seen[BASE][backward.area_twin(area.index)?.index.get()];
             let old: HashSet<AreaId> =
                 old.iter().filter_map(|id| Some(twin(forward, id)?.id)).collect();
-            let new = seen[1][area.index.get()].iter().filter(|id| twin(backward, id).is_some());
+            let new = seen[HEAD][area.index.get()].iter().filter(|id| twin(backward, id).is_some());
             let (kept, gained): (Vec<&AreaId>, Vec<_>) = new.partition(|id| old.contains(id));
             let (gained, lost) = (gained.len(), old.len().saturating_sub(kept.len()));
             (gained + lost > 0).then_some(AreaSight { area, gained, lost })
@@ -54,8 +55,8 @@ impl<'a> SightChange<'a> {
 
     pub fn is_empty(&self) -> bool {
         self.changed.is_empty()
-            && self.blind_areas[0] == self.blind_areas[1]
-            && self.sight_lines[0] == self.sight_lines[1]
-            && self.is_analysed[0] == self.is_analysed[1]
+            && self.blind_areas[BASE] == self.blind_areas[HEAD]
+            && self.sight_lines[BASE] == self.sight_lines[HEAD]
+            && self.is_analysed[BASE] == self.is_analysed[HEAD]
     }
 }

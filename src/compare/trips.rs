@@ -6,9 +6,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::edits::{BASE, HEAD};
 use super::routes::{RouteRecord, Routes};
-use super::{Change, ChangeKind, Effect, SAME_PLACE, Side, gather};
+use super::{BASE, Change, ChangeKind, Effect, HEAD, SAME_PLACE, Side, gather};
 use crate::bot::RouteType;
 use crate::geometry::{Flat, Vec3};
 use crate::mesh::locator::Locator;
@@ -16,12 +15,20 @@ use crate::mesh::{AreaIndex, Mesh};
 use crate::movement::TICK;
 use crate::walk::RouteOutcome;
 
-/// A trip is slower if it takes more than this share longer, and more than so many seconds.
-const MOST_DELAY: (f32, f32) = (0.2, 1.0);
+/// A trip is slower if its delay is over this share of its time, and also over so many seconds.
+const MOST_DELAY_SHARE: f32 = 0.2;
+const MOST_DELAY_SECONDS: f32 = 1.0;
+/// In an area's tally, a trip counts as worse or better if its time changed by more than this.
+const TALLIED_SECONDS: f32 = MOST_DELAY_SECONDS / 2.0;
 /// A plan that is longer by this share explains a delay.
 const LONGER_PLAN: f32 = 0.1;
 /// A route ends up to this far from its objective, flat, in units.
 const LANDMARK_RANGE: f32 = 128.0;
+/// A bot further than this from every area, in units, has left the mesh.
+const MESH_RANGE: f32 = 128.0;
+/// The indices of the two ends of a trip.
+const START: usize = 0;
+const GOAL: usize = 1;
 
 /// A trip that got worse.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,8 +50,7 @@ impl<'a> Trip<'a> {
     fn all(side: &'a Side, routes: &Routes) -> Vec<Self> {
         let mut by_ends: BTreeMap<_, Vec<&RouteRecord>> = BTreeMap::new();
         for route in side.routes.iter().filter(|route| route.spec.class == routes.links.class) {
-            let ends =
-                [route.spec.start, route.spec.goal].map(|end| end.round().as_ivec3().to_array());
+            let ends = [route.spec.start, route.spec.goal].map(rounded);
             by_ends.entry(ends).or_default().push(route);
         }
         by_ends.values_mut().for_each(|routes| routes.sort_by_key(|route| !is_fastest(route)));
@@ -69,7 +75,7 @@ impl<'a> Trip<'a> {
         self.least_seconds(|route| route.outcome.has_arrived())
     }
 
-    /// What the base can be held to: only the fastest type is sure to go the same way again.
+    /// The time that the head has to match. Only the fastest type is sure to go the same way again.
     fn clean_seconds(&self) -> Option<f32> {
         self.least_seconds(|route| is_fastest(route) && route.outcome.is_clean())
     }
@@ -85,7 +91,7 @@ fn is_fastest(route: &RouteRecord) -> bool {
 
 /// How the trips through one edited area of the head have fared.
 #[derive(Clone, Copy, Default)]
-struct Fortunes {
+struct Tally {
     trips: usize,
     worse: usize,
     better: usize,
@@ -93,21 +99,22 @@ struct Fortunes {
 
 struct Judge<'a> {
     routes: &'a Routes<'a>,
-    fortunes: HashMap<AreaIndex, Fortunes>,
+    tallies: HashMap<AreaIndex, Tally>,
 }
 
 pub(super) fn changes(routes: &Routes) -> Vec<Change> {
     let pair = routes.links.pair;
     let (old, new) = (Trip::all(pair.base, routes), Trip::all(pair.head, routes));
-    let starts = Locator::of_points(old.iter().map(|trip| trip.ends()[0]));
+    let starts = Locator::of_points(old.iter().map(|trip| trip.ends()[START]));
     let counterpart = |trip: &Trip| {
-        let gap = |other: &Trip| [0, 1].map(|end| other.ends()[end].distance(trip.ends()[end]));
-        let near = starts.near(trip.ends()[0], SAME_PLACE).map(|index| &old[index]);
-        let near = near.filter(|other| gap(other)[1] <= SAME_PLACE);
+        let gap =
+            |other: &Trip| [START, GOAL].map(|end| other.ends()[end].distance(trip.ends()[end]));
+        let near = starts.near(trip.ends()[START], SAME_PLACE).map(|index| &old[index]);
+        let near = near.filter(|other| gap(other)[GOAL] <= SAME_PLACE);
         near.min_by(|a, b| gap(a).iter().sum::<f32>().total_cmp(&gap(b).iter().sum()))
     };
     let matched: Vec<(Option<&Trip>, &Trip)> = new.iter().map(|t| (counterpart(t), t)).collect();
-    let mut judge = Judge { routes, fortunes: HashMap::new() };
+    let mut judge = Judge { routes, tallies: HashMap::new() };
     matched.iter().filter_map(|&(old, new)| Some([old?, new])).for_each(|trips| judge.count(trips));
     let dead_ends = DeadEnds::new(&old, &new);
     let changes = matched.iter().filter_map(|&(old, new)| match old {
@@ -132,17 +139,19 @@ impl Judge<'_> {
         let seconds = |trip: &Trip| trip.best_seconds().unwrap_or(f32::INFINITY);
         let delay = seconds(new) - seconds(old);
         for area in self.edits_along(trips).into_iter().filter(|_| !delay.is_nan()) {
-            let fortunes = self.fortunes.entry(area).or_default();
-            fortunes.trips += 1;
-            fortunes.worse += usize::from(delay > MOST_DELAY.1 / 2.0);
-            fortunes.better += usize::from(delay < -MOST_DELAY.1 / 2.0);
+            let tally = self.tallies.entry(area).or_default();
+            tally.trips += 1;
+            tally.worse += usize::from(delay > TALLIED_SECONDS);
+            tally.better += usize::from(delay < -TALLIED_SECONDS);
         }
     }
 
     fn change(&self, trips @ [old, new]: [&Trip; 2]) -> Option<Change> {
         let is_worse = match (old.clean_seconds(), new.best_seconds()) {
             (_, None) => old.surely_arrives(),
-            (Some(before), Some(now)) => now - before > MOST_DELAY.1.max(before * MOST_DELAY.0),
+            (Some(before), Some(now)) => {
+                now - before > MOST_DELAY_SECONDS.max(before * MOST_DELAY_SHARE)
+            }
             (None, Some(_)) => false,
         };
         if !is_worse || !self.routes.is_touched([old.first(), new.first()]) {
@@ -150,29 +159,28 @@ impl Judge<'_> {
         }
         let position = trouble(new.first(), self.routes.links.pair.head.mesh)
             .unwrap_or_else(|| self.parting(trips));
-        let mut change = self.harm(new, old.clean_seconds(), position);
-        if !self.is_explained(trips) {
-            change.effect = Effect::Unsure;
-            change.excuse =
-                Some("other routes this way are no worse, so it may be luck".to_owned());
+        let change = self.harm(new, old.clean_seconds(), position);
+        if self.is_explained(trips) {
+            return Some(change);
         }
-        Some(change)
+        Some(change.unsure("other routes this way are no worse, so it may be luck"))
     }
 
+    /// Whether the change, and not luck, is why a trip got worse.
     fn is_explained(&self, trips @ [old, new]: [&Trip; 2]) -> bool {
         let (pair, route) = (self.routes.links.pair, new.first());
         let longest = plan_length(pair.base.mesh, old.first()) * (1.0 + LONGER_PLAN);
         if route.planned.is_empty() || plan_length(pair.head.mesh, route) > longest {
             return true;
         }
-        let fortunes = |area: &AreaIndex| self.fortunes.get(area).copied().unwrap_or_default();
+        let tally = |area: &AreaIndex| self.tallies.get(area).copied().unwrap_or_default();
         let troubled = self.troubled_areas(route);
-        // Under another bot every area is edited, and so one trip's luck would do to blame one.
+        // Under another bot every area counts as edited, so only a tally beyond chance can blame one.
         if !pair.terms.is_same_bot {
-            let is_sure = |f: Fortunes| pair.terms.chance.is_a_sure_rise(f.worse, f.better, 1);
-            let is_blamed = |f: Fortunes| is_sure(f) && f.worse * 2 > f.trips;
-            return troubled.iter().map(fortunes).any(is_sure)
-                || self.edits_along(trips).iter().map(fortunes).any(is_blamed);
+            let is_sure = |t: Tally| pair.terms.chance.is_a_sure_rise(t.worse, t.better, 1);
+            let is_blamed = |t: Tally| is_sure(t) && t.worse * 2 > t.trips;
+            return troubled.iter().map(tally).any(is_sure)
+                || self.edits_along(trips).iter().map(tally).any(is_blamed);
         }
         let backward = pair.matching.backward();
         let is_newly_sent = |area: &AreaIndex| {
@@ -180,9 +188,9 @@ impl Judge<'_> {
             route.planned.contains(area)
                 && !floor.iter().any(|was| old.first().planned.contains(was))
         };
-        troubled.iter().map(fortunes).any(|f| f.worse > f.better)
+        troubled.iter().map(tally).any(|t| t.worse > t.better)
             || troubled.iter().any(is_newly_sent)
-            || self.edits_along(trips).iter().map(fortunes).any(|f| f.worse * 2 > f.trips)
+            || self.edits_along(trips).iter().map(tally).any(|t| t.worse * 2 > t.trips)
     }
 
     /// Where a route of the head stuck, and where it ended if it did not arrive.
@@ -204,21 +212,20 @@ impl Judge<'_> {
         let mut steps = planned.windows(2).filter(|step| is_edited(step[0]) && is_edited(step[1]));
         let step =
             steps.clone().find(|step| !is_kept(step[0]) || !is_kept(step[1])).or(steps.next());
-        let link = step.and_then(|s| mesh.links_from(&mesh[s[0]]).iter().find(|l| l.to == s[1]));
         let area =
             || planned.iter().find(|&&area| is_edited(area)).map(|&area| mesh[area].centre());
-        link.map(|link| link.point).or_else(area).unwrap_or(new.ends()[0])
+        step.and_then(|step| portal_of(mesh, step)).or_else(area).unwrap_or(new.ends()[START])
     }
 
     /// A trip that the base did not walk is harm if an end of it has become a dead end.
     fn change_of_new(&self, trip: &Trip, dead_ends: &DeadEnds) -> Option<Change> {
         let (route, base) = (trip.first(), self.routes.links.pair.base);
-        let (end, trips) = dead_ends.of(trip)?;
+        let (end, routes) = dead_ends.of(trip)?;
         let has_moved = landmark_at(base, end).is_none();
         let is_at_an_edit =
             self.troubled_areas(route).iter().any(|&a| self.routes.edited.has(HEAD, a));
-        let is_sure = has_moved && (trips > 1 || route.planned.is_empty());
-        (is_sure || (is_at_an_edit && trips > 1)).then(|| {
+        let is_sure = has_moved && (routes > 1 || route.planned.is_empty());
+        (is_sure || (is_at_an_edit && routes > 1)).then(|| {
             self.harm(trip, None, trouble(route, self.routes.links.pair.head.mesh).unwrap_or(end))
         })
     }
@@ -227,13 +234,7 @@ impl Judge<'_> {
         let head = trip.best_seconds().ok_or(trip.first().outcome);
         let ends = trip.ends().map(|end| (String::new(), end));
         let what = ChangeKind::Trip(TripChange { ends, base_seconds, head, others: 0 });
-        Change {
-            effect: Effect::Harm,
-            class: Some(self.routes.links.class),
-            position,
-            what,
-            excuse: None,
-        }
+        Change::new(Effect::Harm, Some(self.routes.links.class), position, what)
     }
 }
 
@@ -241,58 +242,68 @@ impl Judge<'_> {
 fn trouble(route: &RouteRecord, mesh: &Mesh) -> Option<Vec3> {
     let end = (!route.outcome.has_arrived() && !route.planned.is_empty()).then_some(route.end);
     let mut places = end.into_iter().chain(route.stuck.iter().map(|&(position, _)| position));
-    places.find(|&place| mesh.area_within(place, LANDMARK_RANGE).is_some())
+    places.find(|&place| mesh.area_within(place, MESH_RANGE).is_some())
+}
+
+/// The middle of the portal between two consecutive areas of a plan.
+fn portal_of(mesh: &Mesh, step: &[AreaIndex]) -> Option<Vec3> {
+    mesh.links_from(&mesh[step[0]]).iter().find(|link| link.to == step[1]).map(|link| link.point)
 }
 
 /// In units, from the start to the goal by the middles of the links' portals.
 fn plan_length(mesh: &Mesh, route: &RouteRecord) -> f32 {
-    let portal = |step: &[AreaIndex]| {
-        mesh.links_from(&mesh[step[0]])
-            .iter()
-            .find(|link| link.to == step[1])
-            .map(|link| link.point)
-    };
-    let points = route.planned.windows(2).filter_map(portal).chain([route.spec.goal]);
+    let points =
+        route.planned.windows(2).filter_map(|step| portal_of(mesh, step)).chain([route.spec.goal]);
     points.fold((0.0, route.spec.start), |(sum, last), next| (sum + last.distance(next), next)).0
 }
 
-/// The head's starts and goals by which no route arrives, though some did by the base's nearest.
-struct DeadEnds([HashMap<[i32; 3], usize>; 2]);
+/// A point in whole units, by which routes with the same end are gathered.
+fn rounded(point: Vec3) -> [i32; 3] {
+    point.round().as_ivec3().to_array()
+}
+
+/// A start or a goal, and how the routes that have it fared.
+struct End {
+    position: Vec3,
+    routes: usize,
+    has_arrival: bool,
+}
+
+impl End {
+    /// `end` is [`START`] or [`GOAL`].
+    fn all(trips: &[Trip], end: usize) -> BTreeMap<[i32; 3], Self> {
+        let mut ends = BTreeMap::new();
+        for trip in trips {
+            let position = trip.ends()[end];
+            let blank = Self { position, routes: 0, has_arrival: false };
+            let end = ends.entry(rounded(position)).or_insert(blank);
+            end.routes += trip.0.len();
+            end.has_arrival |= trip.best_seconds().is_some();
+        }
+        ends
+    }
+}
+
+/// The head's starts, and its goals, by which no route arrives, though some did by the base's nearest.
+struct DeadEnds([BTreeMap<[i32; 3], End>; 2]);
 
 impl DeadEnds {
     fn new(old: &[Trip], new: &[Trip]) -> Self {
-        let tally = |trips: &[Trip], end: usize| {
-            let mut ends: BTreeMap<[i32; 3], (Vec3, usize, bool)> = BTreeMap::new();
-            for trip in trips {
-                let at = trip.ends()[end];
-                let (_, routes, arrives) = ends.entry(Self::key(at)).or_insert((at, 0, false));
-                *routes += trip.0.len();
-                *arrives |= trip.best_seconds().is_some();
-            }
-            ends
-        };
-        Self([0, 1].map(|end| {
-            let before = tally(old, end);
-            let arrived_near = |at: Vec3| {
-                let nearest =
-                    before.values().min_by(|a, b| a.0.distance(at).total_cmp(&b.0.distance(at)));
-                nearest.is_some_and(|&(_, _, arrived)| arrived)
-            };
-            let dead = tally(new, end)
-                .into_iter()
-                .filter(|(_, (at, _, arrives))| !arrives && arrived_near(*at));
-            dead.map(|(key, (_, routes, _))| (key, routes)).collect()
+        Self([START, GOAL].map(|end| {
+            let (before, mut now) = (End::all(old, end), End::all(new, end));
+            now.retain(|_, end| {
+                let distance = |other: &End| other.position.distance(end.position);
+                let nearest = before.values().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+                !end.has_arrival && nearest.is_some_and(|nearest| nearest.has_arrival)
+            });
+            now
         }))
-    }
-
-    fn key(point: Vec3) -> [i32; 3] {
-        point.round().as_ivec3().to_array()
     }
 
     /// A trip's dead end, and how many routes have it.
     fn of(&self, trip: &Trip) -> Option<(Vec3, usize)> {
         let ends = trip.ends().into_iter().zip(&self.0);
-        ends.filter_map(|(at, dead)| Some((at, *dead.get(&Self::key(at))?)))
+        ends.filter_map(|(at, dead)| Some((at, dead.get(&rounded(at))?.routes)))
             .max_by_key(|&(_, routes)| routes)
     }
 }

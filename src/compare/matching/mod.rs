@@ -12,8 +12,8 @@ use crate::mesh::regions::floor_size;
 use crate::mesh::{Area, AreaIndex, LadderIndex, Link, LinkId, LinkIndex, Mesh, Way};
 
 /// How far apart matching things may be, in units.
-pub const FLAT_RANGE: f32 = 32.0;
-pub const HEIGHT_RANGE: f32 = 18.0;
+const FLAT_RANGE: f32 = 32.0;
+const HEIGHT_RANGE: f32 = 18.0;
 const RANGE: Vec3 = Vec3::new(FLAT_RANGE, FLAT_RANGE, HEIGHT_RANGE);
 /// How far an area may stick out of another, in units, and still be a piece of it.
 pub const PIECE_SLACK: f32 = 1.0;
@@ -176,11 +176,8 @@ impl<'a> View<'a> {
     /// The areas within range of a point.
     pub fn areas_near(self, point: Vec3) -> impl Iterator<Item = &'a Area> {
         let near = self.other.areas.touching(Bounds::between(point, point).grown(RANGE));
-        near.into_iter().map(move |index| &self.other.mesh.areas()[index]).filter(move |area| {
-            let nearest = area.nearest(point);
-            nearest.flat_distance(point) <= FLAT_RANGE
-                && (nearest.z - point.z).abs() <= HEIGHT_RANGE
-        })
+        let near = near.into_iter().map(move |index| &self.other.mesh.areas()[index]);
+        near.filter(move |area| is_in_range(area.nearest(point), point))
     }
 
     /// The area, with the same flags, that this one is or is a piece of.
@@ -197,6 +194,11 @@ impl<'a> View<'a> {
         let whole = whole.or_else(|| self.overlaps(area).map(|(other, _)| other).find(holds));
         whole.filter(|whole| whole.flags == area.flags)
     }
+}
+
+/// Whether two points are near enough to match.
+pub fn is_in_range(a: Vec3, b: Vec3) -> bool {
+    a.flat_distance(b) <= FLAT_RANGE && (a.z - b.z).abs() <= HEIGHT_RANGE
 }
 
 /// The stretch of edge that a link crosses, or the end of its ladder where one gets on.
