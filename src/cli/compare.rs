@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Status;
-use super::gate::Flags;
+use super::gate::GateFlags;
 use crate::gate::pairing::Sides;
 
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ pub struct Args {
     /// The run after it
     head: PathBuf,
     #[command(flatten)]
-    flags: Flags,
+    flags: GateFlags,
 }
 
 pub fn run(args: Args) -> Result<Status> {

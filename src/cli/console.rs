@@ -40,6 +40,7 @@ pub fn problems(found: &Discovery) {
     found.errors().for_each(failure);
 }
 
+/// An error with its causes, after whatever it kept of a walk that came to nothing.
 pub fn error(error: &anyhow::Error) {
     if let Some(nothing) = error.downcast_ref::<NothingWalked>() {
         nothing.skipped.iter().for_each(skipped);

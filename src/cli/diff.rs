@@ -55,6 +55,7 @@ pub fn run(args: Args) -> Result<Status> {
         (Format::Json, _) => report::json(&diff, &consequences, check.as_ref()),
         (Format::Markdown, None) => report::markdown(&diff, &consequences, args.all),
         (Format::Markdown, Some(_)) => {
+            // The other half is left for the difference.
             let bytes = comparison::STEP_SUMMARY_BYTES / 2;
             let verdict = comparison::markdown(check.as_slice(), waiver_file::lines, bytes);
             verdict + "\n## The difference\n\n" + &report::markdown(&diff, &consequences, args.all)

@@ -4,16 +4,20 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::options::WalkFlags;
 use super::{Status, console};
 use crate::compare::Comparison;
 use crate::gate::check::Policy;
 use crate::gate::waiver_file;
+use crate::report::escape;
 use crate::report::markdown::comparison as report;
+use crate::words;
 
+/// The least `--max-bytes`.
 const LEAST_BYTES: u64 = 4096;
 
 #[derive(clap::Args)]
-pub struct Flags {
+pub struct GateFlags {
     /// A file of known harms to accept
     #[arg(long, value_name = "FILE")]
     waivers: Option<PathBuf>,
@@ -28,6 +32,15 @@ pub struct Flags {
     max_bytes: u64,
 }
 
+/// The flags of a check that walks its own two sides.
+#[derive(clap::Args)]
+pub struct CheckFlags {
+    #[command(flatten)]
+    pub gate: GateFlags,
+    #[command(flatten)]
+    pub walk: WalkFlags,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
     #[value(alias = "md")]
@@ -35,7 +48,7 @@ enum Format {
     Csv,
 }
 
-impl Flags {
+impl GateFlags {
     /// Call this before walking, so that a mistake in the waivers does not cost a walk.
     pub fn policy(&self) -> Result<Policy> {
         let policy = Policy::with_waivers(self.waivers.as_deref())?;
@@ -48,7 +61,7 @@ impl Flags {
             console::note(sentence);
             return console::print(report::CSV_HEADER);
         }
-        console::print(crate::report::escape::markdown(sentence) + "\n")
+        console::print(escape::markdown(sentence) + "\n")
     }
 
     pub fn report(&self, comparisons: &[Comparison]) -> Result<Status> {
@@ -68,7 +81,7 @@ impl Flags {
 
 fn note_what_rows_cannot_say(comparison: &Comparison) {
     for map in &comparison.added {
-        let failures = crate::words::count(map.failures.len(), "failure");
+        let failures = words::count(map.failures.len(), "failure");
         console::note(format_args!("added: {}, with {failures}", map.name));
     }
     comparison.removed.iter().for_each(|map| console::note(format_args!("removed: {map}")));
@@ -87,9 +100,6 @@ fn conclude(comparison: &Comparison) -> Status {
     for waiver in &comparison.unused_waivers {
         console::warn(format_args!("a waiver matches nothing: {}", report::unused_waiver(waiver)));
     }
-    comparison.gaps.iter().for_each(|gap| console::note(format_args!("error: {gap}")));
-    if !comparison.gaps.is_empty() {
-        return Status::Incomplete;
-    }
-    Status::found_if(comparison.has_harm())
+    comparison.gaps.iter().for_each(console::failure);
+    Status::found_if(comparison.has_harm()).if_whole(comparison.gaps.is_empty())
 }

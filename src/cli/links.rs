@@ -25,8 +25,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let (found, _) = options::choose_maps(&args.inputs, &args.only, Need::MeshOnly)?;
     let kinds = args.kinds.into_iter().reduce(Kinds::union).unwrap_or(Kinds::USUAL);
-    let mut status =
-        if found.errors().next().is_none() { Status::Done } else { Status::Incomplete };
+    let mut status = Status::Done.if_whole(found.errors().next().is_none());
     console::print("map,link,kinds,from,to,ladder,x,y,z,rise\n")?;
     for source in &found.maps {
         match load::load_mesh(source) {

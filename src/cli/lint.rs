@@ -70,5 +70,5 @@ pub fn run(args: Args) -> Result<Status> {
         console::print(totals.text())?;
     }
     let is_whole = found.errors().next().is_none() && totals.maps == found.maps.len();
-    Ok(if is_whole { Status::found_if(totals.has_harm()) } else { Status::Incomplete })
+    Ok(Status::found_if(totals.has_harm()).if_whole(is_whole))
 }

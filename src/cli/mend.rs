@@ -44,7 +44,7 @@ pub fn run(args: Args) -> Result<Status> {
         console::print(closing_text(&done, &args.out))?;
     }
     let is_whole = done.errors.is_empty() && job.found.errors().next().is_none();
-    Ok(if is_whole { Status::Done } else { Status::Incomplete })
+    Ok(Status::Done.if_whole(is_whole))
 }
 
 fn closing_text(done: &Completed, out: &Path) -> String {

@@ -9,6 +9,7 @@ mod gate;
 mod links;
 mod lint;
 mod mend;
+mod mend_command;
 mod models;
 mod nightly;
 mod options;
@@ -22,6 +23,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use crate::report::text::rule_list;
 use crate::run::job::Defaults;
 
 /// Finds the navmesh links that NEOTOKYO;REBUILD's bots cannot take, by walking them with a model of the bot.
@@ -86,6 +88,11 @@ impl Status {
     fn found_if(found: bool) -> Self {
         if found { Self::Found } else { Self::Done }
     }
+
+    /// This status if the whole job was done.
+    fn if_whole(self, is_whole: bool) -> Self {
+        if is_whole { self } else { Self::Incomplete }
+    }
 }
 
 pub fn main() -> ExitCode {
@@ -112,9 +119,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Explain(args) => explain::run(args),
         Command::Replay(args) => replay::run(args),
 
-        Command::Rules => {
-            console::print(crate::report::text::rule_list::text()).map(|()| Status::Done)
-        }
+        Command::Rules => console::print(rule_list::text()).map(|()| Status::Done),
 
         Command::Models(args) => models::run(args),
         Command::Completions(args) => completions::run(args),

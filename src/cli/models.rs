@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::{Status, console, options};
 use crate::load::{Collection, Loader, Need, Shortfall};
@@ -58,12 +58,12 @@ pub fn run(args: Args) -> Result<Status> {
     let fails_strict = args.strict && !missing.is_empty();
     let lack = format!("the copy lacks {}", count(missing.len(), "solid model"));
     if fails_strict {
-        console::error(&anyhow!("--strict: {lack}"));
+        console::failure(format_args!("--strict: {lack}"));
     } else if !missing.is_empty() {
         console::warn(format_args!("{lack}; name the game's folder with --game"));
     }
     let is_whole = found.errors().next().is_none() && done == found.maps.len() && !fails_strict;
-    Ok(if is_whole { Status::Done } else { Status::Incomplete })
+    Ok(Status::Done.if_whole(is_whole))
 }
 
 fn warn(map: &str, shortfall: &Shortfall) {

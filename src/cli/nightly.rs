@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::gate::Flags;
-use super::options::WalkFlags;
+use super::gate::{CheckFlags, GateFlags};
 use super::{Status, console, progress};
 use crate::gate;
 use crate::gate::nightly::{self, Night, Nights};
@@ -17,7 +16,7 @@ use crate::words;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "By default links of every kind get 3 trials each. The first night is recorded as the accepted run."
+    after_help = "With no walk file, links of every kind get 3 trials each. The first night is recorded as the accepted run."
 )]
 pub struct Args {
     /// A walk file, maps, or folders of maps [default: walks/nightly.toml, else the maps of this folder]
@@ -30,25 +29,21 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    flags: Flags,
-    #[command(flatten)]
-    options: WalkFlags,
+    flags: CheckFlags,
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let (flags, mut policy) = (&args.flags, args.flags.policy()?);
+    let (flags, mut policy) = (&args.flags.gate, args.flags.gate.policy()?);
     let inputs = if args.inputs.is_empty() { nightly::usual_inputs() } else { args.inputs };
-    let job = Job::new(&inputs, &args.options.into(), gate::defaults())?;
-    let nights = Nights::new(args.out, &job.name)?;
-    let (completed, status) = progress::walk(&job, &nights.tonight)?;
+    let job = Job::new(&inputs, &args.flags.walk.into(), gate::defaults())?;
+    let nights = Nights::new(args.out, &job.inputs.name)?;
+    let completed = progress::walk(&job, &nights.tonight)?;
     let tonight = Run { folder: nights.tonight.clone(), manifest: completed.manifest };
-    let is_whole = status == Status::Done;
+    let is_whole = completed.errors.is_empty();
     policy.note_errors(&tonight, &completed.errors);
     console::note(format_args!("Tonight's run: {}", tonight.folder.display()));
 
     if nights.is_first() {
-        let maps = words::count(tonight.manifest.maps.len(), "map");
-        let failures = words::count(completed.tally.totals(|_| true).failing(), "failure");
         if !is_whole {
             flags.say(
                 "There is no accepted run yet, and tonight's is incomplete, so it is not recorded.",
@@ -56,6 +51,8 @@ pub fn run(args: Args) -> Result<Status> {
             return Ok(Status::Incomplete);
         }
         nights.accept(&tonight, is_whole, policy.allows_removed_maps)?;
+        let maps = words::count(tonight.manifest.maps.len(), "map");
+        let failures = words::count(completed.tally.totals(|_| true).failing(), "failure");
         flags.say(&format!(
             "This is the first night. Its run, of {maps} with {failures}, is recorded as the accepted one."
         ))?;
@@ -81,7 +78,7 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(status)
 }
 
-fn tell_of_version(flags: &Flags, nights: &Nights, then: &str) -> Result<Status> {
+fn tell_of_version(flags: &GateFlags, nights: &Nights, then: &str) -> Result<Status> {
     let [base, head] =
         [&nights.accepted, &nights.tonight].map(|run| escape::argument(&run.to_string_lossy()));
     console::note(format_args!(

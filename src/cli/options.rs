@@ -9,7 +9,8 @@ use super::console;
 use crate::load::{Discovery, Need};
 use crate::mesh::{Kinds, LinkId};
 use crate::movement::Class;
-use crate::run::job::{Inputs, Options};
+use crate::run::inputs::Inputs;
+use crate::run::job::Options;
 use crate::walk::MOST_TRIALS;
 use crate::walk::journeys::MOST_ROUTES;
 
@@ -62,37 +63,21 @@ pub struct WalkFlags {
 
 impl From<WalkFlags> for Options {
     fn from(flags: WalkFlags) -> Self {
-        let WalkFlags {
-            rules,
-            classes,
-            kinds,
-            only,
-            links,
-            trials,
-            routes,
-            stuck_logs,
-            seed,
-            jobs,
-            game,
-            strict,
-            no_report,
-            no_reuse,
-        } = flags;
         Self {
-            rules,
-            classes,
-            kinds,
-            only,
-            links,
-            trials,
-            routes,
-            stuck_logs,
-            seed,
-            jobs,
-            game,
-            strict,
-            no_report,
-            no_reuse,
+            rules: flags.rules,
+            classes: flags.classes,
+            kinds: flags.kinds,
+            only: flags.only,
+            links: flags.links,
+            trials: flags.trials,
+            routes: flags.routes,
+            stuck_logs: flags.stuck_logs,
+            seed: flags.seed,
+            jobs: flags.jobs,
+            game: flags.game,
+            strict: flags.strict,
+            no_report: flags.no_report,
+            no_reuse: flags.no_reuse,
         }
     }
 }
@@ -107,7 +92,7 @@ pub fn choose_maps(
     let inputs = Inputs::read(inputs)?;
     let found = inputs.choose(patterns, need)?;
     console::problems(&found);
-    let wanted = if matches!(need, Need::MeshOnly) { "mesh" } else { "map" };
+    let wanted = if need == Need::MeshOnly { "mesh" } else { "map" };
     ensure!(
         !found.maps.is_empty() || found.errors().next().is_some(),
         "no {wanted} was found or chosen"

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::gate::Flags;
-use super::options::WalkFlags;
+use super::gate::CheckFlags;
 use super::{Status, console, progress};
 use crate::gate::lock::FolderLock;
 use crate::gate::selection;
@@ -14,7 +13,8 @@ use crate::words;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "By default links of every kind get 24 trials each. Uncommitted and untracked \
+    after_help = "By default links of every kind get 24 trials each. If only a mesh has changed, \
+    links far from the edit get 3, unless --no-reuse or --out is given. Uncommitted and untracked \
     files count as part of the change. The working tree and the index are only read."
 )]
 pub struct Args {
@@ -28,19 +28,17 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    flags: Flags,
-    #[command(flatten)]
-    options: WalkFlags,
+    flags: CheckFlags,
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let mut policy = args.flags.policy()?;
+    let (flags, options) = (args.flags.gate, args.flags.walk.into());
+    let mut policy = flags.policy()?;
     let scratch = tempfile::Builder::new().prefix("linkwalk-").tempdir();
     let scratch = scratch.context("cannot make a temporary folder")?;
     Uninterrupted::begin().remove_on_interrupt(scratch.path());
     let old_files = scratch.path().join("at-base");
-    let mut selection =
-        selection::select(&args.reference, &args.inputs, &args.options.into(), &old_files)?;
+    let mut selection = selection::select(&args.reference, &args.inputs, &options, &old_files)?;
     let title = format!("{} at {}", args.reference, selection.commit);
     if args.out.is_none() {
         selection.narrow();
@@ -48,15 +46,15 @@ pub fn run(args: Args) -> Result<Status> {
     selection.inform(&mut policy);
     if selection.is_empty() {
         policy.warnings.iter().for_each(console::warn);
-        policy.gaps.iter().for_each(|gap| console::note(format_args!("error: {gap}")));
-        args.flags.say(&match (policy.gaps.is_empty(), policy.warnings.is_empty()) {
+        policy.gaps.iter().for_each(console::failure);
+        flags.say(&match (policy.gaps.is_empty(), policy.warnings.is_empty()) {
             (true, true) => format!("Nothing to check: no map changed since {title}."),
             (true, false) => format!("Nothing to check since {title}, but see the log's warnings."),
             (false, _) => {
                 format!("What changed since {title} could not be checked; the log says why.")
             }
         })?;
-        return Ok(if policy.gaps.is_empty() { Status::Done } else { Status::Incomplete });
+        return Ok(Status::Done.if_whole(policy.gaps.is_empty()));
     }
     if let Some(name) = &selection.selects_all {
         console::note(format_args!("{} changed, so every map is walked.", name.display()));
@@ -66,7 +64,7 @@ pub fn run(args: Args) -> Result<Status> {
     let sides = selection.walk(&title, out, &mut policy, |job, title, folder| {
         let maps = words::count(job.found.maps.len(), "map");
         console::note(format_args!("Walking {maps} of {title}."));
-        progress::walk(job, folder).map(|(completed, _)| completed)
+        progress::walk(job, folder)
     })?;
-    args.flags.report(&policy.check(&sides)?)
+    flags.report(&policy.check(&sides)?)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::{Status, console};
+use super::{console, mend_command};
 use crate::report::escape;
 use crate::report::text::closing;
 use crate::run::job::Job;
@@ -35,12 +35,12 @@ impl Progress for Bar {
 }
 
 /// Walks a job into a folder, and tells on stderr what was skipped, doubtful or unreadable.
-pub fn walk(job: &Job, out: &Path) -> Result<(Completed, Status)> {
-    let completed = pipeline::walk(job, out, &Bar::new(job.found.maps.len()))?;
+pub fn walk(job: &Job, out: &Path) -> Result<Completed> {
+    let mend_arguments = mend_command::arguments(job)?;
+    let completed = pipeline::walk(job, out, &mend_arguments, &Bar::new(job.found.maps.len()))?;
     completed.manifest.skipped.iter().for_each(console::skipped);
     job.warnings.iter().for_each(console::warn);
     closing::gathered_warnings(&completed.headlines).iter().for_each(console::warn);
     completed.errors.iter().for_each(console::failure);
-    let status = if completed.errors.is_empty() { Status::Done } else { Status::Incomplete };
-    Ok((completed, status))
+    Ok(completed)
 }

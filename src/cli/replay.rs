@@ -40,9 +40,5 @@ pub fn run(Args { file, maps, game, seed, thinks, jobs }: Args) -> Result<Status
     replayed.errors.iter().for_each(console::error);
     console::print(replayed.csv)?;
     replayed.notes.iter().for_each(console::note);
-    Ok(if replayed.errors.is_empty() {
-        Status::found_if(replayed.disagrees)
-    } else {
-        Status::Incomplete
-    })
+    Ok(Status::found_if(replayed.disagrees).if_whole(replayed.errors.is_empty()))
 }

@@ -55,8 +55,8 @@ impl FailOn {
 pub fn run(args: Args, defaults: Defaults) -> Result<Status> {
     let mut job = Job::new(&args.inputs, &args.flags.into(), defaults)?;
     job.is_linted |= !args.fail_on.is_empty();
-    let out = args.out.unwrap_or_else(|| Path::new("out").join(&job.name));
-    let (completed, status) = progress::walk(&job, &out)?;
+    let out = args.out.unwrap_or_else(|| Path::new("out").join(&job.inputs.name));
+    let completed = progress::walk(&job, &out)?;
     let closing = Closing {
         plan: &job.plan,
         manifest: &completed.manifest,
@@ -67,5 +67,6 @@ pub fn run(args: Args, defaults: Defaults) -> Result<Status> {
         out: &out,
     };
     console::print(closing.text())?;
-    Ok(status.max(Status::found_if(args.fail_on.iter().any(|what| what.is_met(&completed)))))
+    let is_met = args.fail_on.iter().any(|what| what.is_met(&completed));
+    Ok(Status::found_if(is_met).if_whole(completed.errors.is_empty()))
 }

@@ -73,19 +73,19 @@ pub fn differences(base: &Manifest, head: &Manifest) -> Vec<String> {
     warnings
 }
 
-/// A side that lost its models would show the failures at props as mended.
+/// Why a map cannot be compared, if its sides lack different models. A side that lost its models
+/// would show the failures at props as mended.
 pub fn model_gap([old, new]: &[Entry; 2], may_find_models: bool) -> Option<String> {
     let only_lacked_by = |own: &Entry, other: &Entry| {
         let models = own.map.missing_models.iter();
         models.filter(|model| !other.map.missing_models.contains(model)).cloned().collect()
     };
     let (lost, found): (Vec<_>, Vec<_>) = (only_lacked_by(new, old), only_lacked_by(old, new));
-    let (side, models) = match (lost.is_empty(), found.is_empty() || may_find_models) {
-        _ if !old.is_same_file(new) => return None,
-        (true, true) => return None,
-        (true, false) => ("base", found),
-        (false, _) => ("head", lost),
-    };
+    let (side, models) =
+        if lost.is_empty() && !may_find_models { ("base", found) } else { ("head", lost) };
+    if models.is_empty() || !old.is_same_file(new) {
+        return None;
+    }
     let mut named = models[..models.len().min(MOST_NAMED)].join(", ");
     if models.len() > MOST_NAMED {
         named += &format!(" and {} more", models.len() - MOST_NAMED);

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::pairing::{Entry, MapPairs, RunSide, Sides};
 use super::{alike, waiver_file};
 use crate::compare::waivers::{Waiver, Waivers};
-use crate::compare::{self, AddedMap, Chance, Comparison, Figures, RuleActs, Terms};
+use crate::compare::{self, AddedMap, BASE, Chance, Comparison, Figures, HEAD, RuleActs, Terms};
 use crate::movement::Class;
 use crate::store::manifest::{Manifest, StoredRuleSet};
 use crate::store::run::{Results, Run};
@@ -20,7 +20,7 @@ pub struct Policy {
     pub allows_removed_maps: bool,
     /// The head may have models that the base lacked, because adding them is the edit under test.
     pub allows_found_models: bool,
-    /// These are as in [`Comparison`].
+    /// This and the next two are handed on to each [`Comparison`].
     pub brief_trials: Option<u32>,
     pub gaps: Vec<String>,
     pub warnings: Vec<String>,
@@ -43,7 +43,7 @@ impl Policy {
             let sets = sides.pairs.iter().filter_map(|pair| pair[side].rules.as_ref());
             sides.runs[side].as_ref().map(|run| Results::read(run, sets)).transpose()
         };
-        let (base, head) = (read(0)?, read(1)?);
+        let (base, head) = (read(BASE)?, read(HEAD)?);
         let manifests = sides.runs.each_ref().map(|run| run.as_ref().map(|run| &run.manifest));
         let mut maps = MapPairs::new(manifests);
         let common = self.what_all_share(manifests, &mut maps)?;
@@ -87,7 +87,7 @@ impl Policy {
             common.seed = head.settings.seed;
             common.kinds = Some(head.settings.kinds());
         }
-        let classes = manifests[1].iter().flat_map(|manifest| manifest.settings.classes());
+        let classes = manifests[HEAD].iter().flat_map(|manifest| manifest.settings.classes());
         common.figures = classes.map(|class| (class, Figures::default())).collect();
         for (side, manifest) in ["base", "head"].into_iter().zip(manifests) {
             let unread = manifest.iter().flat_map(|manifest| &manifest.unread);
@@ -132,8 +132,9 @@ impl Check<'_> {
                     Terms { classes: &self.classes, chance, is_same_bot: comparison.is_same_bot };
                 let (mut base, head) = (before.side(old_set)?, after.side(new_set)?);
                 // A fault that only one version finds in the very same files is no change to them.
-                base.lint =
-                    base.lint.filter(|_| versions[0] == versions[1] || old.hashes != new.hashes);
+                base.lint = base
+                    .lint
+                    .filter(|_| versions[BASE] == versions[HEAD] || old.hashes != new.hashes);
                 let mut map = compare::sides(&new.map.name, &base, &head, terms);
                 self.waivers.apply(&map.name, &mut map.changes);
                 let sums = comparison.figures.iter_mut();
@@ -180,7 +181,7 @@ fn both_sets([base, head]: &[RunSide; 2]) -> Option<[&StoredRuleSet; 2]> {
 /// In how many trials each rule acted, over all the maps.
 fn acts(sets: [&StoredRuleSet; 2], maps: &[[Entry; 2]]) -> Vec<RuleActs> {
     let mut totals: BTreeMap<&str, [Option<u64>; 2]> = BTreeMap::new();
-    for side in 0..2 {
+    for side in [BASE, HEAD] {
         let counts = maps.iter().filter_map(|pair| pair[side].map.acted.get(&sets[side].name));
         for (rule, count) in counts.flatten() {
             let total = totals.entry(rule).or_default()[side].get_or_insert(0);
@@ -194,7 +195,7 @@ fn acts(sets: [&StoredRuleSet; 2], maps: &[[Entry; 2]]) -> Vec<RuleActs> {
 fn idle_rules(sets: [&StoredRuleSet; 2], comparison: &Comparison) -> Vec<String> {
     let has_replanned = comparison.figures.iter().any(|(_, f)| f.planning_changes() > 0);
     let mut warnings = Vec::new();
-    for (own, other) in [(1, 0), (0, 1)] {
+    for (own, other) in [(HEAD, BASE), (BASE, HEAD)] {
         let differing =
             sets[own].rules.iter().filter(|(r, v)| sets[other].rules.get(*r) != Some(v));
         for (rule, _) in differing {

@@ -8,7 +8,8 @@ use anyhow::{Context, Result};
 use super::history::History;
 use crate::load::{self, Discovery, MapSource, Need, names};
 
-const MODEL_ENDINGS: [&str; 3] = [".mdl", ".phy", ".vpk"];
+/// Models, their collision shapes, materials, which say what can be climbed, and archives of them.
+const GAME_ENDINGS: [&str; 4] = [".mdl", ".phy", ".vmt", ".vpk"];
 /// It says where models and meshes are.
 const GAME_INFO: &str = "gameinfo.txt";
 /// It says which models break.
@@ -17,8 +18,8 @@ const PROP_DATA: &str = "propdata.txt";
 pub struct Checkout<'a> {
     pub history: &'a History,
     pub scratch: &'a Path,
-    /// If not, both sides seek their models in the working tree.
-    pub has_changed_models: bool,
+    /// If not, both sides seek models and materials in the working tree.
+    pub has_changed_game_files: bool,
 }
 
 /// What a map is known by, in any letter case.
@@ -31,10 +32,10 @@ pub fn map_of(path: &Path) -> Option<String> {
     names::map_file(path).filter(|_| !names::is_hidden(path)).map(|(_, name)| names::key(&name))
 }
 
-/// Whether a file is a model, or says something about models.
-pub fn is_model(path: &Path) -> bool {
+/// Whether a file is one of the game's that the loader may read for any map.
+pub fn is_game_file(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    MODEL_ENDINGS.iter().any(|ending| names::stem(&name, ending).is_some())
+    GAME_ENDINGS.iter().any(|ending| names::stem(&name, ending).is_some())
         || is_named(path, GAME_INFO)
         || is_named(path, PROP_DATA)
 }
@@ -44,14 +45,14 @@ fn is_named(path: &Path, name: &str) -> bool {
 }
 
 impl Checkout<'_> {
-    /// Lays out the files of the maps that are wanted and, if any has changed, the models.
+    /// Lays out the files of the maps that are wanted and, if any has changed, the game's files.
     pub fn lay_out(&self, is_wanted: impl Fn(&str) -> bool, head: &[MapSource]) -> Result<()> {
         let mut files: BTreeSet<PathBuf> = self.history.base_names();
         files.extend(self.history.repository.ignored()?);
         files.extend(head.iter().flat_map(|map| self.history.files_of(map)));
         files.retain(|name| {
             map_of(name).is_some_and(|map| is_wanted(&map))
-                || (is_model(name) && self.has_changed_models)
+                || (is_game_file(name) && self.has_changed_game_files)
                 || is_named(name, GAME_INFO)
         });
         files.iter().try_for_each(|name| self.restore(name).map(drop))
@@ -69,7 +70,7 @@ impl Checkout<'_> {
     pub fn discover(&self, names: &[PathBuf]) -> Discovery {
         let there: Vec<PathBuf> = names.iter().map(|name| self.scratch.join(name)).collect();
         let mut maps = load::discover(&there, Need::Geometry).maps;
-        for map in maps.iter_mut().filter(|_| !self.has_changed_models) {
+        for map in maps.iter_mut().filter(|_| !self.has_changed_game_files) {
             if let Some(name) = self.files_of(map).first() {
                 map.seek_models_as_from(self.history.repository.root.join(name));
             }
@@ -86,7 +87,7 @@ impl Checkout<'_> {
     /// Where the base finds the models that the head finds at `path`.
     pub fn game_path(&self, path: &Path) -> PathBuf {
         let name = self.history.name_of(path).filter(|name| self.history.base_holds(name));
-        let old = name.filter(|_| self.has_changed_models).map(|name| self.scratch.join(name));
+        let old = name.filter(|_| self.has_changed_game_files).map(|name| self.scratch.join(name));
         old.filter(|old| old.exists()).unwrap_or(path.to_owned())
     }
 }

@@ -17,8 +17,9 @@ const PATHS_A_CALL: usize = 25;
 const SHORT_ID_LENGTH: usize = 10;
 /// How `git ls-files -v` marks a file that git compares with the index as usual.
 const WATCHED_TAG: &[u8] = b"H ";
-/// A Git LFS pointer is smaller than this, in bytes, and has a line that starts so.
-const LFS_POINTER: (u64, &str) = (1024, "\noid sha256:");
+/// A Git LFS pointer is smaller than this.
+const LFS_POINTER_BYTES: u64 = 1024;
+const LFS_POINTER_MARK: &str = "\noid sha256:";
 
 pub struct Repository {
     /// With no symbolic link in it. Every other path here is relative to it.
@@ -148,9 +149,9 @@ impl Repository {
         let arguments: [&OsStr; 4] =
             ["cat-file".as_ref(), "--filters".as_ref(), &named, entry.id.as_ref()];
         self.run(arguments, file.into())?;
-        // It would pass for a damaged file, and the change for its repair.
-        let is_pointer = destination.metadata()?.len() < LFS_POINTER.0
-            && fs::read_to_string(destination).is_ok_and(|text| text.contains(LFS_POINTER.1));
+        // A pointer would pass for a damaged file, and the change for its repair.
+        let is_pointer = destination.metadata()?.len() < LFS_POINTER_BYTES
+            && fs::read_to_string(destination).is_ok_and(|text| text.contains(LFS_POINTER_MARK));
         ensure!(!is_pointer, "git gives only a Git LFS pointer; install Git LFS");
         Ok(())
     }

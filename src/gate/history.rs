@@ -17,7 +17,7 @@ const MOST_LINKS_FOLLOWED: usize = 16;
 pub struct History {
     pub repository: Repository,
     pub base: Revision,
-    /// A link whose target has changed is among them.
+    /// The names of the changed files, and of the links that lead to one.
     pub changed: BTreeSet<PathBuf>,
     pub not_checked_out: BTreeSet<PathBuf>,
     /// The base's symbolic links, and their targets as written.
@@ -146,6 +146,7 @@ impl History {
     }
 }
 
+/// Makes a symbolic link to a file, or a copy where links are not allowed.
 /// A hard link would change the original's status, and git would have to look at it again.
 fn borrow(original: &Path, destination: &Path) -> Result<()> {
     if !original.is_file() {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::compare::{BASE, HEAD};
 use crate::load::{self, names};
 use crate::store::manifest::{self, Manifest, StoredRuleSet, WalkedMap};
 use crate::store::run::Run;
@@ -53,7 +54,7 @@ impl Sides {
         } else if sets.is_empty() {
             sets.extend(head.iter().map(|set| [base.first(), Some(set)]));
         }
-        let is_paired = |set: &&StoredRuleSet| sets.iter().any(|pair| pair[1] == Some(set));
+        let is_paired = |set: &&StoredRuleSet| sets.iter().any(|pair| pair[HEAD] == Some(set));
         let unpaired = head.iter().filter(|set| !is_paired(set)).map(|set| set.name.clone());
         let unpaired = unpaired.collect();
         let is_all_stock = base.iter().chain(head).all(|set| set.rules.is_empty());
@@ -64,7 +65,8 @@ impl Sides {
             },
             rules: set.cloned(),
         };
-        let pairs = sets.iter().map(|sets| [0, 1].map(|i| side(titles[i], sets[i]))).collect();
+        let pairs =
+            sets.iter().map(|sets| [BASE, HEAD].map(|i| side(titles[i], sets[i]))).collect();
         Self { runs, pairs, unpaired }
     }
 }

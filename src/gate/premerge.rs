@@ -9,7 +9,6 @@ use super::checkout::key;
 use super::pairing::Sides;
 use super::selection::Selection;
 use crate::load;
-use crate::mesh::edit::Touched;
 use crate::run::focus::BRIEF_TRIALS;
 use crate::run::job::Job;
 use crate::run::pipeline::{Completed, NothingWalked};
@@ -25,12 +24,15 @@ impl Selection {
     /// Has both sides walk in full only what an edit of a mesh can have touched. A mesh that cannot
     /// be read is left for the walk to report.
     pub fn narrow(&mut self) {
-        for name in self.remeshed.iter().filter(|_| self.head.plan.reuses_trials) {
+        if !self.head.plan.reuses_trials {
+            return;
+        }
+        for name in &self.remeshed {
             let mesh = |job: &Job| {
-                load::load_nav(job.found.maps.iter().find(|map| key(map) == *name)?).ok()
+                load::load_mesh(job.found.maps.iter().find(|map| key(map) == *name)?).ok()
             };
             if let Some((old, new)) = mesh(&self.base).zip(mesh(&self.head)) {
-                self.head.focus.narrow(name, Touched::between(&old.mesh, &new.mesh));
+                self.head.focus.narrow(name, &old, &new);
             }
         }
         self.base.focus = self.head.focus.clone();
@@ -39,15 +41,16 @@ impl Selection {
     /// Tells a policy what the change is, and what of it is not walked.
     pub fn inform(&self, policy: &mut Policy) {
         policy.waivers.retain(|waiver| !self.unchanged.iter().any(|map| waiver.is_for(map)));
-        policy.allows_found_models = self.has_changed_models;
+        policy.allows_found_models = self.has_changed_game_files;
         let is_brief = self.head.focus.is_narrowed() && self.head.plan.trials > BRIEF_TRIALS;
         policy.brief_trials = is_brief.then_some(BRIEF_TRIALS);
         policy.gaps.extend_from_slice(&self.unwalked.gaps);
         policy.warnings.extend_from_slice(&self.unwalked.warnings);
         for file in &self.unwalked.removed {
-            match policy.allows_removed_maps {
-                true => policy.warnings.push(file.clone()),
-                false => policy.gaps.push(format!("{file}; --allow-removed accepts that")),
+            if policy.allows_removed_maps {
+                policy.warnings.push(file.clone());
+            } else {
+                policy.gaps.push(format!("{file}; --allow-removed accepts that"));
             }
         }
     }

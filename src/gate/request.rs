@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 use super::checkout::{self, Checkout};
 use super::history::History;
 use crate::load::{self, Discovery};
-use crate::run::job::{Defaults, Inputs, Job, Options};
+use crate::run::inputs::Inputs;
+use crate::run::job::{self, Defaults, Job, Options};
 use crate::run::walk_file::WalkFile;
 use crate::walk::Plan;
 
@@ -19,7 +20,7 @@ const USUAL_WALK_FILE: &str = "premerge.toml";
 pub struct Request<'a> {
     options: &'a Options,
     inputs: Inputs,
-    /// If it is the repository's own. It may exist only at the base.
+    /// Its name, if it is in the repository. It may exist only at the base.
     walk_file: Option<PathBuf>,
     /// The maps and folders to look in. Some may exist only at the base.
     pub places: Vec<PathBuf>,
@@ -93,10 +94,8 @@ impl<'a> Request<'a> {
         else {
             return Ok(None);
         };
-        let job = Inputs::read(&[old.restore(name)?]).and_then(|inputs| {
-            Job::of_maps(Discovery::default(), &inputs, self.options, defaults())
-        });
-        Ok(job.ok().map(|job| job.plan))
+        let file = WalkFile::read(&old.restore(name)?);
+        Ok(file.and_then(|file| job::plan(self.options, &file, defaults())).ok())
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::checkout::{Checkout, is_model, key, map_of};
+use super::checkout::{Checkout, is_game_file, key, map_of};
 use super::git::Repository;
 use super::history::History;
 use super::request::{PlacesFrom, Request};
@@ -19,11 +19,12 @@ use crate::walk::Plan;
 pub struct Selection {
     pub base: Job,
     pub head: Job,
+    /// The short id of the base's commit.
     pub commit: String,
     /// The file that made every map count as changed.
     pub selects_all: Option<PathBuf>,
-    pub has_changed_models: bool,
-    /// The names of the head's other maps.
+    pub has_changed_game_files: bool,
+    /// The keys of the head's other maps.
     pub unchanged: Vec<String>,
     /// The keys of the maps of which only the mesh has changed.
     pub remeshed: BTreeSet<String>,
@@ -43,10 +44,14 @@ pub fn select(
     let present: Vec<PathBuf> = present.filter(|path| path.exists()).collect();
     let mut head = request.job(load::discover(&present, Need::Geometry))?;
 
-    let changed_model = changed_model(&history, &head.game);
+    let changed_game_file = changed_game_file(&history, &head.game);
     let changed_walk_file = history.changed.iter().find(|name| request.is_walk_file(name));
-    let selects_all = changed_model.or(changed_walk_file).cloned();
-    let old = Checkout { history: &history, scratch, has_changed_models: changed_model.is_some() };
+    let selects_all = changed_game_file.or(changed_walk_file).cloned();
+    let old = Checkout {
+        history: &history,
+        scratch,
+        has_changed_game_files: changed_game_file.is_some(),
+    };
     let has_changed = |files: Vec<PathBuf>| {
         selects_all.is_some() || files.iter().any(|name| history.has_changed(name))
     };
@@ -70,13 +75,7 @@ pub fn select(
     let base_files = base.found.maps.iter().flat_map(|map| old.files_of(map));
     let mut unwalked = Unwalked::of(&history, &request, &head, base_files, selects_all.is_some())?;
     if head.found.maps.is_empty() && base.found.maps.is_empty() && unwalked.gaps.is_empty() {
-        ensure!(head.only.is_empty(), "no map matches {}", head.only.join(" or "));
-        if let Some(place) =
-            request.places.first().filter(|_| request.source != PlacesFrom::Everywhere)
-        {
-            let has_halves = head.found.skipped().next().is_some();
-            ensure!(has_halves, "{}: there is no map to walk", place.display());
-        }
+        refuse_empty_choice(&request, &head)?;
     }
     if !history.base.is_fork_point {
         unwalked.warnings.push(format!(
@@ -84,9 +83,14 @@ pub fn select(
         ));
     }
     let unchanged = head.found.maps.iter().map(key).filter(|map| !chosen.contains(map)).collect();
-    for found in [&mut base.found, &mut head.found] {
+    for Job { found, inputs, .. } in [&mut base, &mut head] {
         found.maps.retain(|map| chosen.contains(&key(map)));
+        // `unwalked` has the problems that concern the change.
         found.retain(|_| false);
+        // The reports' `mend` command has to name the maps, which the user did not.
+        inputs
+            .written
+            .extend(found.maps.iter().filter_map(|map| map.paths().first().map(PathBuf::from)));
     }
     let has_old_level = |map: &&MapSource| {
         let was = base.found.maps.iter().find(|other| key(other) == key(map));
@@ -95,40 +99,47 @@ pub fn select(
             && !has_changed(Vec::from_iter(level))
     };
     let remeshed = head.found.maps.iter().filter(has_old_level).map(key).collect();
-    let (commit, has_changed_models) = (history.base.short_id().to_owned(), old.has_changed_models);
+    let (commit, has_changed_game_files) =
+        (history.base.short_id().to_owned(), old.has_changed_game_files);
     Ok(Selection {
         base,
         head,
         commit,
         selects_all,
-        has_changed_models,
+        has_changed_game_files,
         unchanged,
         remeshed,
         unwalked,
     })
 }
 
+/// With no map on either side, a pattern or a path that the user gave is taken to be a mistake.
+fn refuse_empty_choice(request: &Request, head: &Job) -> Result<()> {
+    ensure!(head.only.is_empty(), "no map matches {}", head.only.join(" or "));
+    if let Some(place) = request.places.first().filter(|_| request.source != PlacesFrom::Everywhere)
+    {
+        let has_halves = head.found.skipped().next().is_some();
+        ensure!(has_halves, "{}: there is no map to walk", place.display());
+    }
+    Ok(())
+}
+
 /// Both sides must walk the same things, and a change to the walk file must not weaken its own check.
 fn widen(plan: &mut Plan, old: &Plan) {
     plan.kinds |= old.kinds;
-    plan.classes = plan
-        .classes
-        .iter()
-        .chain(&old.classes)
-        .copied()
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .collect();
-    plan.are_classes_named = [&*plan, old].iter().all(|plan| plan.are_classes_named);
+    plan.classes.extend(&old.classes);
+    plan.classes.sort();
+    plan.classes.dedup();
+    plan.are_classes_named &= old.are_classes_named;
     (plan.trials, plan.routes) = (plan.trials.max(old.trials), plan.routes.max(old.routes));
 }
 
-/// A changed model, or a link to a folder that now leads elsewhere and so may change any file.
-fn changed_model<'a>(history: &'a History, game: &[PathBuf]) -> Option<&'a PathBuf> {
+/// A changed model or material, or a link to a folder that now leads elsewhere and so may change any file.
+fn changed_game_file<'a>(history: &'a History, game: &[PathBuf]) -> Option<&'a PathBuf> {
     // Models that a CI job has fetched into the working tree are no part of the change.
     let fetched = game.iter().filter_map(|path| history.name_of(path));
     let fetched: Vec<PathBuf> = fetched.filter(|name| !history.base_holds(name)).collect();
     let mut own =
         history.changed.iter().filter(|name| !fetched.iter().any(|f| name.starts_with(f)));
-    own.find(|name| is_model(name) || history.is_link_to_folder(name))
+    own.find(|name| is_game_file(name) || history.is_link_to_folder(name))
 }

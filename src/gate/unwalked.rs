@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::checkout::{is_model, key, map_of};
+use super::checkout::{is_game_file, key, map_of};
 use super::history::History;
 use super::request::{PlacesFrom, Request};
 use crate::load::{self, Need, Problem, Reason, names};
-use crate::run::job::{self, Job};
+use crate::run::inputs;
+use crate::run::job::Job;
 
 /// What changed and is not walked. Each is a sentence with no full stop.
 #[derive(Default)]
@@ -22,13 +23,13 @@ pub struct Unwalked {
 }
 
 impl Unwalked {
-    /// `head` still has all the maps that were found. `is_all` says that every map counts as changed.
+    /// `head` still has all the maps that were found. `selects_all` says that every map counts as changed.
     pub(super) fn of(
         history: &History,
         request: &Request,
         head: &Job,
         base_files: impl Iterator<Item = PathBuf>,
-        is_all: bool,
+        selects_all: bool,
     ) -> Result<Self> {
         let head_files = head.found.maps.iter().flat_map(|map| history.files_of(map));
         let account = Account {
@@ -39,8 +40,8 @@ impl Unwalked {
                 .flat_map(|name| history.real_name(&name).into_iter().chain([name]))
                 .collect(),
             was_walked: base_files.map(|name| history.name_at_base(&name)).collect(),
-            is_chosen: &job::matcher(request.trusted_patterns(history))?,
-            is_all,
+            is_chosen: &inputs::matcher(request.trusted_patterns(history))?,
+            selects_all,
         };
         let mut unwalked = Self::default();
         history
@@ -49,7 +50,7 @@ impl Unwalked {
             .for_each(|name| account.enter(name, &mut unwalked));
         let errors = head.found.errors().filter(|problem| account.keeps_a_chosen_map_out(problem));
         unwalked.gaps.extend(errors.map(Problem::to_string));
-        let sparse = history.not_checked_out.difference(&history.changed).filter(|_| is_all);
+        let sparse = history.not_checked_out.difference(&history.changed).filter(|_| selects_all);
         for name in sparse.filter(|name| map_of(name).is_some() && !account.is_left_out(name)) {
             unwalked.gaps.push(format!("{}: the sparse checkout leaves it out", name.display()));
         }
@@ -57,15 +58,17 @@ impl Unwalked {
     }
 }
 
+/// What is needed to tell why a changed file is not walked.
 struct Account<'a> {
     history: &'a History,
     request: &'a Request<'a>,
     head: &'a Job,
-    /// The files of the head's maps, and those of the base's.
+    /// The files of the head's maps.
     walked: BTreeSet<PathBuf>,
+    /// Those of the base's.
     was_walked: BTreeSet<PathBuf>,
     is_chosen: &'a dyn Fn(&str) -> bool,
-    is_all: bool,
+    selects_all: bool,
 }
 
 impl Account<'_> {
@@ -79,7 +82,7 @@ impl Account<'_> {
             (list, "changes inside a submodule are not checked".to_owned())
         } else if is_map && self.is_left_out(name) {
             (warnings, "it changed, but is not among the chosen maps".to_owned())
-        } else if history.not_checked_out.contains(name) && (is_map || is_model(name)) {
+        } else if history.not_checked_out.contains(name) && (is_map || is_game_file(name)) {
             (gaps, "it changed, but the sparse checkout leaves it out".to_owned())
         } else if is_map && history.repository.root.join(name).symlink_metadata().is_ok() {
             (gaps, format!("it changed, but {}", self.why_unwalked(name)))
@@ -116,14 +119,8 @@ impl Account<'_> {
 
     fn why_unwalked(&self, name: &Path) -> String {
         let is_it = |path: &Path| self.history.name_of(path).as_deref() == Some(name);
-        match self
-            .head
-            .found
-            .problems
-            .iter()
-            .find(|problem| is_it(&problem.path))
-            .map(|p| &p.reason)
-        {
+        let problem = self.head.found.problems.iter().find(|problem| is_it(&problem.path));
+        match problem.map(|problem| &problem.reason) {
             Some(Reason::NoMap { .. }) => {
                 "cannot be walked without its .bsp; linkwalk diff --check needs none".to_owned()
             }
@@ -144,6 +141,6 @@ impl Account<'_> {
         };
         let is_rival = matches!(&problem.reason, Reason::SameName { other, .. } if other.iter().any(has_changed));
         !has_changed(&problem.path)
-            && (is_rival || (self.is_all && map_of(&problem.path).is_some()))
+            && (is_rival || (self.selects_all && map_of(&problem.path).is_some()))
     }
 }

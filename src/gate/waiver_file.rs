@@ -28,8 +28,8 @@ pub fn read(path: &Path) -> Result<Vec<Waiver>> {
 pub fn lines(comparison: &Comparison) -> Vec<String> {
     let lines = comparison.changes_by_map().flat_map(|(map, changes)| {
         // A line that starts with # is a comment, but a map may be given as a path.
-        let name =
-            quoted(&(if map.trim_start().starts_with('#') { "./" } else { "" }.to_owned() + map));
+        let folder = if map.trim_start().starts_with('#') { "./" } else { "" };
+        let name = quoted(&format!("{folder}{map}"));
         places_to_waive(changes.iter()).into_iter().map(move |(place, scopes)| {
             let at = position(place).replace(' ', ",");
             format!("{name},{},{at},{PLACEHOLDER}", Scope::names(&scopes))
@@ -38,6 +38,7 @@ pub fn lines(comparison: &Comparison) -> Vec<String> {
     lines.collect()
 }
 
+/// Quotes more than a CSV writer would, since a waiver file may be parted by semicolons or tabs.
 fn quoted(text: &str) -> String {
     let text = escape::line(&rows::cell(text));
     let is_plain = |c: char| c.is_alphanumeric() || " _-.:>".contains(c);

@@ -1,13 +1,14 @@
 //! Runs one link's trials, or one route, of a stored run again, and tells what happened.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::job;
+use super::inputs;
 use crate::bot::{Crossing, Terrain};
-use crate::load::{self, Loader, Map, MapSource, Need};
+use crate::load::{self, Loader, Map, MapSource, Need, names};
 use crate::mesh::{Kinds, LinkId};
 use crate::movement::{Class, Stance};
 use crate::pool::Pool;
@@ -46,6 +47,7 @@ pub struct Request {
     pub classes: Vec<Class>,
     pub rules: Vec<String>,
     pub trial: Option<u32>,
+    /// Whether to tell even the thinks in which nothing changed.
     pub is_unabridged: bool,
     /// Where the map is now.
     pub maps: Vec<PathBuf>,
@@ -67,7 +69,7 @@ pub fn explain(request: &Request) -> Result<Told> {
         find(request, &manifest).with_context(|| folder.display().to_string())?;
     let game = if request.game.is_empty() { manifest.game() } else { request.game.clone() };
     let map = Loader::new(&game)?.load(&source)?;
-    check_is_the_runs(&map, walked, &manifest)?;
+    check_unchanged(&map, walked, &manifest)?;
     let mut told = Told::default();
     if !map.level.missing_models.iter().map(|model| &model.name).eq(&walked.missing_models) {
         told.warnings
@@ -148,11 +150,11 @@ impl Teller<'_> {
     fn link(&self, link: LinkId, told: &mut Told) -> Result<()> {
         let (terrain, plan, tracer) = (self.walker.terrain, self.walker.plan, self.walker.tracer());
         terrain.mesh.link(link).with_context(|| self.map.to_owned())?;
-        let mut stored = Vec::new();
+        let mut stored = HashMap::new();
         links::read(self.folder, |row| {
             if row.link == link && row.map == self.map {
                 let cause = row.why.map(|why| why.to_string());
-                stored.push((row.class, row.rules.to_owned(), row.verdict, cause));
+                stored.insert((row.class, row.rules.to_owned()), (row.verdict, cause));
             }
             Ok(())
         })?;
@@ -162,8 +164,10 @@ impl Teller<'_> {
         }
         for result in &self.walker.walk(&Pool::new(1), || {}).links {
             let (class, rules) = (result.class, &plan.roster.set(result.set).name);
-            let row = stored.iter().find(|row| (row.0, &row.1) == (class, rules));
-            if let Some((.., verdict, _)) = row.filter(|row| row.2 != result.verdict()) {
+            let row = stored.get(&(class, rules.clone()));
+            if let Some((verdict, _)) = row
+                && *verdict != result.verdict()
+            {
                 told.warnings.push(differs(class, rules, verdict.name(), result.verdict().name()));
             }
             let attempt = Attempt::new(terrain, &tracer, &result.link);
@@ -178,7 +182,7 @@ impl Teller<'_> {
                 crossing: Crossing::new(terrain, &result.link, result.goal),
                 heights: [Stance::Standing, Stance::Ducked].map(|stance| probes.height(stance)),
                 result,
-                cause: row.and_then(|(.., cause)| cause.clone()),
+                cause: row.and_then(|(_, cause)| cause.clone()),
                 trials: result.trials.iter().filter(is_chosen).map(again).collect(),
             };
             told.accounts.push(explanation.to_string());
@@ -197,7 +201,7 @@ fn differs(class: Class, rules: &str, stored: &str, found: &str) -> String {
 fn find<'a>(request: &Request, manifest: &'a Manifest) -> Result<(MapSource, &'a WalkedMap)> {
     let walked = |name: &str| {
         let mut maps = manifest.maps.iter();
-        maps.find(|map| map.name.to_lowercase() == name.to_lowercase()).ok_or_else(|| {
+        maps.find(|map| names::key(&map.name) == names::key(name)).ok_or_else(|| {
             words::unknown("map", name, manifest.maps.iter().map(|map| map.name.as_str()))
         })
     };
@@ -210,9 +214,9 @@ fn find<'a>(request: &Request, manifest: &'a Manifest) -> Result<(MapSource, &'a
         Err(_) if given.is_file() => (None, vec![given]),
         Err(unknown) => return Err(unknown),
     };
-    let mut found = job::find_maps(&paths, Need::Geometry);
+    let mut found = inputs::find_maps(&paths, Need::Geometry);
     let is_wanted =
-        |map: &MapSource| name.is_none_or(|name| name.to_lowercase() == map.name().to_lowercase());
+        |map: &MapSource| name.is_none_or(|name| names::key(name) == names::key(map.name()));
     let Some(index) = found.maps.iter().position(is_wanted) else {
         let error = found.errors().next().map(ToString::to_string);
         let error = error.unwrap_or_else(|| format!("{} was not found", request.map.display()));
@@ -223,7 +227,8 @@ fn find<'a>(request: &Request, manifest: &'a Manifest) -> Result<(MapSource, &'a
     Ok((source, walked))
 }
 
-fn check_is_the_runs(map: &Map, walked: &WalkedMap, manifest: &Manifest) -> Result<()> {
+/// Refuses a map whose files are not those that the run walked.
+fn check_unchanged(map: &Map, walked: &WalkedMap, manifest: &Manifest) -> Result<()> {
     let then = manifest.inputs.iter().filter(|input| input.map == walked.name);
     let then: Vec<&str> = then.map(|input| input.hash.as_str()).collect();
     let changed = map.files.iter().find(|file| !then.contains(&file.hash.as_str()));
@@ -240,10 +245,10 @@ fn check_is_the_runs(map: &Map, walked: &WalkedMap, manifest: &Manifest) -> Resu
 fn plan(request: &Request, manifest: &Manifest) -> Result<Plan> {
     let settings = &manifest.settings;
     let own_sets = || settings.rule_sets.iter().map(|set| set.name.clone()).collect();
-    let names: Vec<String> =
+    let chosen: Vec<String> =
         if request.rules.is_empty() { own_sets() } else { request.rules.clone() };
     let sets: Vec<RuleSet> =
-        names.iter().map(|name| manifest.rule_set(name)).collect::<Result<_>>()?;
+        chosen.iter().map(|name| manifest.rule_set(name)).collect::<Result<_>>()?;
     let mut classes = request.classes.clone();
     if classes.is_empty() {
         classes = settings.classes();

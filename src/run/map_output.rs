@@ -15,6 +15,7 @@ use crate::bot::Terrain;
 use crate::formats::rows::Rows;
 use crate::load::{InputFile, Map};
 use crate::pool::Pool;
+use crate::report::entry::Commands;
 use crate::report::text::closing::Headlines;
 use crate::report::text::faults;
 use crate::store::links::{self, LinkRow};
@@ -25,6 +26,7 @@ use crate::walk::{LinkResult, MapResults, Plan, Walker, journeys};
 
 /// The share of a map's steps of progress that is left for lint, causes and reports.
 const AUDIT_STEPS: u64 = STEPS_A_MAP / 5;
+/// The rows of so many results are rendered as one task.
 const RESULTS_A_PART: usize = 512;
 
 /// What to add to the run's files, by name.
@@ -42,23 +44,22 @@ pub struct MapOutput {
 }
 
 impl MapOutput {
-    /// `out` is the run's folder as the user gave it.
     pub fn new(
         job: &Job,
         map: &Map,
-        out: &Path,
+        commands: &Commands,
         pool: &Pool,
         progress: &dyn Progress,
     ) -> Result<Self> {
         let terrain = Terrain::new(map);
         let walker = Walker::new(&terrain, &job.plan);
-        let results = walk_in_focus(&walker, &job.focus, pool, progress, STEPS_A_MAP - AUDIT_STEPS);
+        let results = walk(&walker, &job.focus, pool, progress, STEPS_A_MAP - AUDIT_STEPS);
 
         let _auditing = Stage::new(progress, AUDIT_STEPS, 1);
         let faults = job.is_linted.then(|| lint::of_map(&terrain, pool));
-        let reported = faults.as_ref().filter(|_| job.writes_reports);
+        let reported = faults.as_ref().filter(|_| !job.options.no_report);
         let report = reported
-            .map(|faults| reports::of_map(job, &walker, &results, faults, out, pool))
+            .map(|faults| reports::of_map(job, &walker, &results, faults, commands, pool))
             .transpose()?;
         let mut files = link_files(&walker, &results, report.as_ref(), pool);
         files.extend(route_files(&walker, &results, report.as_ref()));
@@ -96,11 +97,7 @@ impl MapOutput {
 }
 
 /// Walks the plan's links and then its routes, over so many steps of progress.
-pub fn walk(walker: &Walker, pool: &Pool, progress: &dyn Progress, steps: u64) -> MapResults {
-    walk_in_focus(walker, &Focus::default(), pool, progress, steps)
-}
-
-fn walk_in_focus(
+pub fn walk(
     walker: &Walker,
     focus: &Focus,
     pool: &Pool,
@@ -157,6 +154,7 @@ fn route_files(walker: &Walker, results: &MapResults, report: Option<&MapReport>
     ]
 }
 
+/// By rule set and rule, the number of trials in which the rule acted.
 fn acted(plan: &Plan, results: &[LinkResult]) -> BTreeMap<String, BTreeMap<String, u64>> {
     let counts = |set| {
         let rules = plan.roster.set(set).settings.iter().map(|setting| setting.definition());

@@ -2,12 +2,13 @@
 
 pub mod explain;
 pub mod focus;
+pub mod inputs;
 pub mod job;
-pub mod map_output;
+mod map_output;
 pub mod mend;
 pub mod pipeline;
 pub mod progress;
 pub mod replay;
-pub mod reports;
-pub mod trajectory;
+mod reports;
+mod trajectory;
 pub mod walk_file;

@@ -12,6 +12,7 @@ use super::reports;
 use crate::audit::tally::Tally;
 use crate::load::{Loader, MapSource};
 use crate::pool::Pool;
+use crate::report::entry::Commands;
 use crate::report::overview::Overview;
 use crate::report::text::closing::Headlines;
 use crate::store::draft::Draft;
@@ -42,12 +43,19 @@ pub struct NothingWalked {
 
 /// Walks a job's maps into the folder `out`. If no map can be walked, the error is
 /// [`NothingWalked`] and `out` stays as it was.
-pub fn walk(job: &Job, out: &Path, progress: &dyn Progress) -> Result<Completed> {
+///
+/// `mend_arguments` gives, for a map's name, the arguments of the `mend` command in its reports.
+pub fn walk(
+    job: &Job,
+    out: &Path,
+    mend_arguments: &(dyn Fn(&str) -> Vec<String> + Sync),
+    progress: &dyn Progress,
+) -> Result<Completed> {
     let (began, mut manifest) = (Instant::now(), blank_manifest(job));
     if job.found.maps.is_empty() {
         return Err(nothing_walked(job, manifest).into());
     }
-    let (loader, pool) = (Loader::new(&job.game)?, Pool::new(job.jobs));
+    let (loader, pool) = (Loader::new(&job.game)?, Pool::new(job.threads));
     let mut draft = Draft::begin(out)?;
     draft.append(links::FILE, links::HEADER.as_bytes())?;
     draft.append(trials::FILE, trials::HEADER.as_bytes())?;
@@ -59,8 +67,10 @@ pub fn walk(job: &Job, out: &Path, progress: &dyn Progress) -> Result<Completed>
     let (mut tally, mut digests, mut headlines) = (Tally::default(), Vec::new(), Vec::new());
     let work = |source: &MapSource| {
         progress.begin_map(source.name());
-        let output =
-            loader.load(source).and_then(|map| MapOutput::new(job, &map, out, &pool, progress));
+        let commands = Commands { run: out, mend: &mend_arguments(source.name()) };
+        let output = loader
+            .load(source)
+            .and_then(|map| MapOutput::new(job, &map, &commands, &pool, progress));
         output.map_err(|error| Unread {
             map: Some(source.name().to_owned()),
             error: format!("{error:#}"),
@@ -97,7 +107,7 @@ pub fn walk(job: &Job, out: &Path, progress: &dyn Progress) -> Result<Completed>
     for (name, bytes) in reports::for_run(job, &manifest, &tally, digests)? {
         draft.append(&name, &bytes)?;
     }
-    manifest.seconds = (began.elapsed().as_secs_f64() * 1000.0).round() / 1000.0;
+    manifest.seconds = began.elapsed().as_millis() as f64 / 1000.0;
     draft.commit(&mut manifest)?;
     Ok(Completed { errors: errors(job, &manifest), manifest, tally, headlines, overviews })
 }
@@ -108,7 +118,7 @@ fn nothing_walked(job: &Job, manifest: Manifest) -> NothingWalked {
         errors.push("no map could be read, so nothing was written".to_owned());
     }
     let last_error = errors.pop().unwrap_or_else(|| match &job.only[..] {
-        [] => format!("{}: there is no map to walk", job.name),
+        [] => format!("{}: there is no map to walk", job.inputs.name),
         patterns => format!("no map matches {}", patterns.join(" or ")),
     });
     NothingWalked { skipped: manifest.skipped, earlier_errors: errors, last_error }
@@ -116,7 +126,7 @@ fn nothing_walked(job: &Job, manifest: Manifest) -> NothingWalked {
 
 fn errors(job: &Job, manifest: &Manifest) -> Vec<String> {
     let lacking = manifest.maps.iter().filter(|map| !map.missing_models.is_empty()).count();
-    let strict = (job.is_strict && lacking > 0)
+    let strict = (job.options.strict && lacking > 0)
         .then(|| format!("--strict: solid models are missing on {}", words::count(lacking, "map")));
     manifest.unread.iter().map(|unread| unread.error.clone()).chain(strict).collect()
 }
@@ -127,7 +137,13 @@ fn blank_manifest(job: &Job) -> Manifest {
         format: manifest::FORMAT,
         tool: manifest::TOOL.to_owned(),
         version: manifest::VERSION.to_owned(),
-        settings: Settings::new(&job.name, &job.plan, job.only.clone(), game, job.writes_reports),
+        settings: Settings::new(
+            &job.inputs.name,
+            &job.plan,
+            job.only.clone(),
+            game,
+            !job.options.no_report,
+        ),
         inputs: Vec::new(),
         maps: Vec::new(),
         unread: job

@@ -1,7 +1,5 @@
 //! The part of a walk that explains failures and writes the reports.
 
-use std::path::Path;
-
 use anyhow::Result;
 use quick_junit::TestSuite;
 
@@ -43,20 +41,18 @@ pub struct Digest {
     chapter: Chapter,
 }
 
-/// `out` is the run's folder as the user gave it.
 pub fn of_map(
     job: &Job,
     walker: &Walker,
     results: &MapResults,
     faults: &[Fault],
-    out: &Path,
+    commands: &Commands,
     pool: &Pool,
 ) -> Result<MapReport> {
     let (name, level) = (&walker.terrain.map.name, &walker.terrain.map.level);
     let audit = MapAudit::new(walker, results, faults, job.logs.on(name), pool);
     let advice = mends::advise(&audit, pool);
-    let entries =
-        Entries::new(&audit, &advice, &Commands { run: out, mend: &job.mend_arguments(name) });
+    let entries = Entries::new(&audit, &advice, commands);
     let mended = advice
         .iter()
         .map(|advice| advice.proved.as_ref().map(|proved| [&proved.before, &proved.after]));
@@ -105,7 +101,7 @@ pub fn for_run(
         parts.collect();
     let summary = Summary { plan: &job.plan, manifest, tally, overviews: &overviews };
     let mut files = vec![("summary.md".to_owned(), summary.render()?.into_bytes())];
-    if job.writes_reports {
+    if !job.options.no_report {
         let unread = (manifest.unread.iter()).map(|unread| {
             junit::unread_suite(unread.map.as_deref().unwrap_or("inputs"), &unread.error)
         });

@@ -12,7 +12,12 @@ use crate::world::{Body, Contents, Plane, Source, Tracer, Traits, World, WorldBu
 /// A quarter of an hour.
 const MOST_TICKS: u64 = 60_000;
 const MOST_PLANES: usize = 10_000;
-/// How far a state may be from the recorded one, in units and in units a second.
+const PLANES_A_BOX: usize = 6;
+/// How far a plane's normal may be from length 1.
+const NORMAL_TOLERANCE: f32 = 0.01;
+/// The recorded player holds no weapon that slows it.
+const FULL_SPEED: f32 = 1.0;
+// How far a state may be from the recorded one: in units, in units a second, and in health.
 const POSITION_TOLERANCE: f32 = 0.1;
 const VELOCITY_TOLERANCE: f32 = 0.5;
 const DAMAGE_TOLERANCE: f32 = 0.1;
@@ -26,6 +31,7 @@ pub struct Trajectory {
     inputs: Vec<Input>,
     /// x, y, z, vx, vy, vz, on ground, ducked, hull height, on ladder, water level.
     expected: Option<Vec<[f32; 11]>>,
+    /// Each is a tick and the health lost in it.
     fall_damage: Option<Vec<(usize, f32)>>,
 }
 
@@ -48,8 +54,11 @@ impl Trajectory {
         ensure!(interval == TICK, "tick_interval is {interval}, but the game's is {TICK}");
         let ticks: u64 = trajectory.inputs.iter().map(|input| u64::from(input.0)).sum();
         ensure!(ticks <= MOST_TICKS, "it has {ticks} ticks; the limit is {MOST_TICKS}");
-        let planes: usize =
-            trajectory.brushes.iter().map(|b| b.planes.as_ref().map_or(6, Vec::len)).sum();
+        let planes: usize = trajectory
+            .brushes
+            .iter()
+            .map(|b| b.planes.as_ref().map_or(PLANES_A_BOX, Vec::len))
+            .sum();
         ensure!(planes <= MOST_PLANES, "it has {planes} planes; the limit is {MOST_PLANES}");
         in_range(trajectory.start_origin).context("start_origin")?;
         Ok(trajectory)
@@ -59,8 +68,12 @@ impl Trajectory {
     pub fn replay(&self) -> Result<Vec<Player>> {
         let world = self.world()?;
         let tracer = Tracer::new(&world);
-        let mut player =
-            Player::new(self.class.parse::<Class>()?, 1.0, self.start_origin, Stance::Standing);
+        let mut player = Player::new(
+            self.class.parse::<Class>()?,
+            FULL_SPEED,
+            self.start_origin,
+            Stance::Standing,
+        );
         let mut states = Vec::new();
         for (index, input) in self.inputs.iter().enumerate() {
             let command = input.command().with_context(|| format!("input {index}"))?;
@@ -151,7 +164,10 @@ impl Brush {
         let (_, contents) = words::choose("contents", &self.contents, kinds, |(name, _)| name)?;
         let plane = |&[x, y, z, distance]: &[f32; 4]| {
             let normal = in_range(Vec3::new(x, y, z))?;
-            ensure!((normal.length() - 1.0).abs() < 0.01, "the normal {normal} is not of length 1");
+            ensure!(
+                (normal.length() - 1.0).abs() < NORMAL_TOLERANCE,
+                "the normal {normal} is not of length 1"
+            );
             Ok(Plane { normal, distance: in_range(Vec3::X * distance)?.x })
         };
         let planes = match (self.mins, self.maxs, &self.planes) {

@@ -19,7 +19,7 @@ const FORMAT: u32 = 1;
 pub const ENDING: &str = ".toml";
 
 /// What a walk file says. An empty list is one that it leaves to the default.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct WalkFile {
     /// Paths are ready to open: those relative to the file have its folder put in front.
     pub maps: Vec<PathBuf>,
@@ -74,7 +74,7 @@ impl WalkFile {
     }
 
     /// `folder` is where the file lies.
-    pub fn parse(source: &str, folder: &Path) -> Result<Self> {
+    fn parse(source: &str, folder: &Path) -> Result<Self> {
         version::check_toml(source, FORMAT)?;
         let text: Text = settings::parse(source)?;
         let is_blank =

@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::job;
 use super::trajectory::Trajectory;
+use super::{inputs, job};
 use crate::bot::Terrain;
 use crate::formats::rows::{Rows, uncell};
 use crate::formats::table::{Row, Table};
@@ -75,6 +75,7 @@ trait Recording: Sized + Sync {
     ) -> Result<Vec<Check>>;
 }
 
+/// How one matter compares with the recording.
 enum Check {
     NotRecorded,
     Agrees,
@@ -88,6 +89,7 @@ impl Check {
     }
 }
 
+/// One row of the file.
 struct Entry<R> {
     line: u64,
     map: String,
@@ -95,8 +97,13 @@ struct Entry<R> {
     recorded: R,
 }
 
-/// An entry's index, its rows and its checks.
-type Done = (usize, Vec<u8>, Vec<Check>);
+/// What came of running an entry again.
+struct Done {
+    /// Of the entry.
+    index: usize,
+    csv: Vec<u8>,
+    checks: Vec<Check>,
+}
 
 pub fn run(request: &Request) -> Result<Replayed> {
     let (file, text) = (&request.file, load::read_text(&request.file)?);
@@ -150,10 +157,10 @@ fn replay_rows<R: Recording>(table: &Table, request: &Request) -> Result<Replaye
             anyhow::Ok(())
         },
     )?;
-    done.sort_by_key(|&(index, ..)| index);
+    done.sort_by_key(|done| done.index);
     let header = if request.thinks { [R::SUBJECT, thinks::COLUMNS] } else { [R::HEADER, ""] };
     replayed.csv.extend(header.concat().bytes());
-    done.iter().for_each(|(_, rows, _)| replayed.csv.extend(rows));
+    done.iter().for_each(|done| replayed.csv.extend(&done.csv));
     replayed.note_agreement(&entries, &done);
     Ok(replayed)
 }
@@ -176,7 +183,7 @@ fn entries<R: Recording>(table: &Table) -> Result<Vec<Entry<R>>> {
 
 impl Replayed {
     fn note_agreement<R: Recording>(&mut self, entries: &[Entry<R>], done: &[Done]) {
-        let differences = done.iter().filter_map(|(index, _, checks)| {
+        let differences = done.iter().filter_map(|Done { index, checks, .. }| {
             let Entry { line, map, .. } = &entries[*index];
             checks.iter().find_map(|check| match check {
                 Check::Differs(how) => Some(format!("line {line}: {map} {how}")),
@@ -186,7 +193,7 @@ impl Replayed {
         self.notes.extend(differences.take(MOST_LISTED));
         self.disagrees = !self.notes.is_empty();
         for (column, matter) in R::MATTERS.iter().enumerate() {
-            let checks = || done.iter().map(|(_, _, checks)| &checks[column]);
+            let checks = || done.iter().map(|done| &done.checks[column]);
             let compared = checks().filter(|check| !matches!(check, Check::NotRecorded)).count();
             let agreeing = checks().filter(|check| matches!(check, Check::Agrees)).count();
             if compared > 0 {
@@ -238,9 +245,9 @@ impl<'a> Setup<'a> {
                 );
             }
         }
-        let found = job::find_maps(&paths, Need::Geometry);
+        let found = inputs::find_maps(&paths, Need::Geometry);
         if let Some(problem) = found.errors().next() {
-            anyhow::bail!("{problem}");
+            bail!("{problem}");
         }
         let pool = Pool::new(job::threads(request.jobs));
         Ok(Self { request, maps: found.maps, loader: Loader::new(&game)?, plans, pool })
@@ -271,7 +278,7 @@ impl<'a> Setup<'a> {
                     thinks::add(&mut rows, think);
                 }
             }
-            Ok((index, rows.into_bytes(), checks))
+            Ok(Done { index, csv: rows.into_bytes(), checks })
         };
         self.pool.map(group, || Tracer::new(&map.level.world), run).into_iter().collect()
     }

@@ -3,14 +3,12 @@
 use anyhow::Result;
 
 use super::{Check, Recording};
+use crate::compare::SAME_PLACE;
 use crate::formats::rows::Rows;
 use crate::formats::table::Row;
 use crate::store::routes::{self, RecordedRoute};
 use crate::walk::{RouteOutcome, SetIndex, Thinks, Walker};
 use crate::world::Tracer;
-
-/// Two stuck events within this of each other, in units, are at one place.
-const SAME_PLACE: f32 = 64.0;
 
 impl Recording for RecordedRoute {
     const NOUN: &str = "route";
