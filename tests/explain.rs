@@ -1,10 +1,10 @@
-//! `explain`.
+//! `explain`: how it finds a run's map, and what it tells of a link.
 
 mod support;
 
 use std::fs;
 
-use support::{linkwalk, read, repo};
+use support::{built_in, linkwalk};
 use tempfile::tempdir;
 
 #[test]
@@ -34,7 +34,7 @@ fn a_rule_that_the_run_lacks_can_be_tried_and_is_seen_to_step_in() {
 fn a_map_is_found_where_it_has_moved_and_refused_once_it_has_changed() {
     let folder = tempdir().unwrap();
     let (old, new) = (folder.path().join("old"), folder.path().join("new"));
-    let scene = read(repo("maps/ledge.scene.toml"));
+    let scene = built_in("ledge");
     fs::create_dir(&old).unwrap();
     fs::write(old.join("ledge.scene.toml"), &scene).unwrap();
     linkwalk(&folder, ["walk", "old", "--out", "run"]).exits(0);
@@ -55,5 +55,5 @@ fn a_mistyped_map_or_link_is_named() {
     linkwalk(&folder, ["walk", "--out", "run", "--map", "ledge"]).exits(0);
     let error = |map, link| linkwalk(&folder, ["explain", "run", map, link]).exits(2).stderr;
     assert!(error("legde", "1-2").contains("did you mean \"ledge\""));
-    assert!(error("ledge", "1-9").contains('9'));
+    assert!(error("ledge", "1-9").contains("no link 1>9"));
 }

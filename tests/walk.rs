@@ -5,7 +5,9 @@ mod support;
 use std::fs;
 use std::path::Path;
 
-use support::{files, key, linkwalk, read, repo, rows, shared};
+use support::{
+    HALL, assert_says, built_in, case, files, key, linkwalk, read, repo, rows, run, shared,
+};
 use tempfile::tempdir;
 
 const EVERY_SET: &str = "stock,crouch-gap,drop-column,small-block-test,headroom-duck,\
@@ -21,7 +23,7 @@ fn tables(args: &[&str]) -> [String; 2] {
 fn copy_case(name: &str, folder: &Path) {
     fs::create_dir_all(folder).unwrap();
     for file in [format!("{name}.bsp"), format!("{name}.nav")] {
-        fs::copy(repo(&format!("tests/data/cases/{file}")), folder.join(file)).unwrap();
+        fs::copy(case(&file), folder.join(file)).unwrap();
     }
 }
 
@@ -30,13 +32,13 @@ fn with_no_input_the_built_in_maps_are_walked_into_a_whole_run() {
     let folder = tempdir().unwrap();
     let ran = linkwalk(&folder, ["walk"]).exits(0);
     assert!(ran.stdout.contains("crossed-anyway") && ran.stdout.contains("juggernaut"));
-    let run = folder.path().join("out/built-in");
-    let manifest: serde_json::Value = serde_json::from_str(&read(run.join("run.json"))).unwrap();
+    let out = folder.path().join("out/built-in");
+    let manifest: serde_json::Value = serde_json::from_str(&read(out.join("run.json"))).unwrap();
     assert_eq!(manifest["format"], 1);
-    assert_eq!(manifest["trials"], rows(&read(run.join("trials.csv"))).len());
+    assert_eq!(manifest["trials"], rows(&read(out.join("trials.csv"))).len());
     assert_eq!(manifest["maps"].as_array().unwrap().len(), files(repo("maps"), ".toml").len());
     for name in manifest["files"].as_array().unwrap() {
-        assert!(run.join(name.as_str().unwrap()).is_file(), "{name}");
+        assert!(out.join(name.as_str().unwrap()).is_file(), "{name}");
     }
 }
 
@@ -110,7 +112,7 @@ fn replay_exits_1_when_a_recorded_outcome_differs() {
 
 #[test]
 fn a_bad_map_is_named_in_one_line_and_the_others_are_still_walked() {
-    let whole = fs::read(repo("tests/data/cases/duct_52.bsp")).unwrap();
+    let whole = fs::read(case("duct_52.bsp")).unwrap();
     let damages: [(&str, &[u8]); 4] = [
         ("duct_52.bsp", &whole[..whole.len() / 2]),
         ("duct_52.bsp", b""),
@@ -120,7 +122,7 @@ fn a_bad_map_is_named_in_one_line_and_the_others_are_still_walked() {
     for (name, bytes) in damages {
         let folder = tempdir().unwrap();
         let maps = folder.path().join("mes cartes é");
-        ["duct_52", "ledge"].iter().for_each(|case| copy_case(case, &maps));
+        ["duct_52", "ledge"].iter().for_each(|name| copy_case(name, &maps));
         fs::write(maps.join(name), bytes).unwrap();
         let ran = linkwalk(&folder, ["walk", "mes cartes é", "--out", "run"]).exits(2);
         assert_eq!(ran.stderr.lines().count(), 1, "{}", ran.stderr);
@@ -147,7 +149,7 @@ fn a_selection_of_nothing_or_an_unknown_name_is_refused() {
 
 #[test]
 fn links_needs_only_a_mesh() {
-    let mesh = repo("tests/data/cases/ladder_plain.nav");
+    let mesh = case("ladder_plain.nav");
     let listed = rows(&linkwalk(repo(""), ["links", &mesh]).exits(0).stdout);
     let listed: Vec<_> = listed.iter().map(|row| key(row, &["link", "kinds"])).collect();
     assert_eq!(listed, ["1>L1>2,ladder", "2>L1>1,ladder"]);
@@ -196,7 +198,7 @@ fn a_mesh_that_has_no_floor_under_it_is_failing() {
 #[test]
 fn links_and_lint_choose_maps_as_walk_does() {
     let folder = tempdir().unwrap();
-    ["duct_52", "ledge"].iter().for_each(|case| copy_case(case, &folder.path().join("maps")));
+    ["duct_52", "ledge"].iter().for_each(|name| copy_case(name, &folder.path().join("maps")));
     fs::write(folder.path().join("a.toml"), "maps = 'maps'\nonly = 'duct_*'").unwrap();
     fs::write(folder.path().join("b.toml"), "maps = 'maps'").unwrap();
     let listed = linkwalk(&folder, ["links", "a.toml", "--map", "ledge", "--kind", "all"]).exits(0);
@@ -204,5 +206,29 @@ fn links_and_lint_choose_maps_as_walk_does() {
     for command in ["walk", "links", "lint"] {
         let ran = linkwalk(&folder, [command, "a.toml", "b.toml"]).exits(2);
         assert!(ran.stderr.contains("b.toml: only one walk file"), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn the_mend_command_of_a_walk_of_one_link_keeps_its_routes() {
+    let folder = tempdir().unwrap();
+    run(&folder, "audit --map roof_hatch --link 1-2 --class recon --routes 200 --out r").exits(0);
+    let command = "linkwalk mend --class recon --link 1-2 --routes 200 --map roof_hatch --site 1";
+    assert_says(&read(folder.path().join("r/maps/roof_hatch.md")), command);
+}
+
+#[test]
+fn a_log_with_no_report_is_refused_before_it_is_read() {
+    let ran = run(tempdir().unwrap(), "walk --no-report --stuck-log missing.log").exits(2);
+    assert_says(&ran.stderr, "--stuck-log is for the reports");
+}
+
+#[test]
+fn mend_removes_its_stale_mesh_of_a_map_named_like_a_formula() {
+    let folder = tempdir().unwrap();
+    for (scene, is_mended) in [(built_in("roof_hatch"), true), (HALL.to_owned(), false)] {
+        fs::write(folder.path().join("=a.scene.toml"), scene).unwrap();
+        run(&folder, "mend =a.scene.toml --routes 0").exits(0);
+        assert_eq!(folder.path().join("out/mended/=a.scene.toml").exists(), is_mended);
     }
 }

@@ -5,8 +5,8 @@ use std::fs;
 use tempfile::{TempDir, tempdir};
 
 use crate::forge::{CORRIDOR_MESH, Prop, corridor, pipe, put};
-use crate::scenes::{HALL, assert_says, changes, run, two_runs, with};
-use crate::support::{linkwalk, read, repo};
+use crate::scenes::{changes, one_way_hall, two_runs, with};
+use crate::support::{HALL, assert_says, linkwalk, read, repo, run};
 
 /// A folder with the run `r` of one built-in map.
 pub fn walked(map: &str, rules: &str) -> TempDir {
@@ -66,7 +66,7 @@ fn a_side_must_name_one_rule_set_of_a_run_that_exists() {
 
 #[test]
 fn runs_are_compared_wherever_they_are_moved_with_their_maps_gone() {
-    let folder = two_runs(HALL, &with(HALL, "2<>3", "3>2"), "");
+    let folder = two_runs(HALL, &one_way_hall(), "");
     fs::remove_dir_all(folder.path().join("maps")).unwrap();
     let name = if cfg!(windows) { "déjà vu" } else { "déjà vu 03:00" };
     fs::rename(folder.path().join("base"), folder.path().join(name)).unwrap();
@@ -157,7 +157,7 @@ fn the_size_holds_for_any_number_of_rule_sets() {
     put(folder.path().join("w.toml"), format!("maps = ['.']\nrules = {names:?}\n{sets}"));
     put(folder.path().join("hall.scene.toml"), HALL);
     run(&folder, "nightly w.toml --routes 0").exits(0);
-    put(folder.path().join("hall.scene.toml"), with(HALL, "2<>3", "3>2"));
+    put(folder.path().join("hall.scene.toml"), one_way_hall());
     let cut = run(&folder, "nightly w.toml --routes 0 --max-bytes 4096").exits(1).stdout;
     assert!(cut.len() <= 4096, "{cut}");
     assert_says(&cut, "28 more rule sets, 28 with harm");

@@ -9,8 +9,8 @@ use crate::diff::counts;
 use crate::edits::{self, CROUCH};
 use crate::forge::put;
 use crate::repo::Repo;
-use crate::scenes::{assert_says, changes, run};
-use crate::support::{Ran, files, linkwalk, rows, shared};
+use crate::scenes::changes;
+use crate::support::{Ran, assert_says, files, linkwalk, rows, run, shared};
 use linkwalk::unstable::Vec3;
 use linkwalk::unstable::formats::nav::{NavArea, NavFile};
 

@@ -1,10 +1,12 @@
+//! `diff`, and its check of two meshes alone.
+
 use serde_json::Value;
 use tempfile::tempdir;
 
 use crate::edits;
 use crate::forge::put;
-use crate::scenes::{HALL, assert_says, case, run, waiver_lines, with};
-use crate::support::linkwalk;
+use crate::scenes::{cut_hall, one_way_hall, waiver_lines};
+use crate::support::{HALL, assert_says, case, linkwalk, run};
 use linkwalk::unstable::formats::nav::{NavFile, Visible};
 use linkwalk::unstable::{AreaId, Vec3, edit};
 
@@ -71,7 +73,7 @@ fn a_turned_ladder_is_told() {
 fn a_cut_link_shows_what_became_unreachable() {
     let folder = tempdir().unwrap();
     put(folder.path().join("old.scene.toml"), HALL);
-    put(folder.path().join("new.scene.toml"), with(HALL, "2<>3", "3>2"));
+    put(folder.path().join("new.scene.toml"), one_way_hall());
     insta::assert_snapshot!(run(&folder, "diff old.scene.toml new.scene.toml").exits(0).stdout);
 }
 
@@ -89,7 +91,7 @@ fn a_file_that_is_no_mesh_is_named() {
 fn the_check_fails_a_cut_until_it_is_waived_and_passes_its_undoing() {
     let folder = tempdir().unwrap();
     put(folder.path().join("old/hall.scene.toml"), HALL);
-    put(folder.path().join("hall.scene.toml"), with(HALL, r#""2<>3", "#, ""));
+    put(folder.path().join("hall.scene.toml"), cut_hall());
     let line = "diff --check old/hall.scene.toml hall.scene.toml";
     put(folder.path().join("w.csv"), waiver_lines(&run(&folder, line).exits(1)));
     run(&folder, &format!("{line} --waivers w.csv")).exits(0);

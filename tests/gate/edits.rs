@@ -13,6 +13,7 @@ use linkwalk::unstable::{AreaId, Vec3};
 pub const CROUCH: u32 = 0x1;
 pub const BLOCKED: u32 = 0x8000_0000;
 pub const EAST: usize = 1;
+pub const SOUTH: usize = 2;
 
 pub fn read(path: impl AsRef<Path>) -> NavFile {
     nav::read(&fs::read(path).unwrap()).unwrap()

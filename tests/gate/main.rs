@@ -1,4 +1,4 @@
-//! The gate: lint, diff, compare, premerge and nightly, as their users run them.
+//! The gate: diff, compare, premerge and nightly, as their users run them.
 
 #[path = "../forge/mod.rs"]
 mod forge;

@@ -1,10 +1,12 @@
+//! `nightly`: what is recorded, compared and accepted from night to night.
+
 use std::fs;
 
 use tempfile::{TempDir, tempdir};
 
 use crate::forge::put;
-use crate::scenes::{HALL, assert_says, built_in, run, with};
-use crate::support::{command, read, repo};
+use crate::scenes::{cut_hall, one_way_hall, with};
+use crate::support::{HALL, assert_says, built_in, command, read, repo, run};
 
 const DUCT: &str = "maps/duct.scene.toml";
 
@@ -92,13 +94,13 @@ fn each_rule_set_is_compared_with_its_namesake() {
 fn an_added_map_is_watched_from_its_first_night_unless_it_has_an_error() {
     let folder = after_the_first_night();
     let added = folder.path().join("maps/added.scene.toml");
-    put(&added, with(HALL, r#""2<>3", "#, ""));
+    put(&added, cut_hall());
     run(&folder, "nightly").exits(1);
     run(&folder, "nightly").exits(1);
     put(&added, HALL);
     assert_says(&run(&folder, "nightly").exits(0).stderr, "added is new, and is watched");
     assert_says(&run(&folder, "nightly").exits(0).stdout, "on 3 maps. No change.");
-    put(&added, with(HALL, "2<>3", "3>2"));
+    put(&added, one_way_hall());
     assert_says(&run(&folder, "nightly").exits(1).stdout, "the way in was 2>3");
 }
 

@@ -7,8 +7,8 @@ use tempfile::tempdir;
 use crate::edits;
 use crate::forge::put;
 use crate::repo::{DUCT_MESH, Repo};
-use crate::scenes::{HALL, assert_says, built_in, changes, run, two_runs, with};
-use crate::support::{Ran, linkwalk, read, repo, rows};
+use crate::scenes::{changes, cut_hall, two_runs, with};
+use crate::support::{HALL, Ran, assert_says, built_in, linkwalk, read, repo, rows, run};
 
 /// The base and the head of one of the stored edits.
 fn stored(name: &str) -> [String; 2] {
@@ -162,7 +162,7 @@ fn a_new_note_passes_and_an_added_map_with_an_error_does_not() {
     repo.edit_duct(|mesh| edits::area(mesh, 1).attributes |= edits::BLOCKED);
     let ran = repo.premerge("main --format csv").exits(0);
     assert_eq!(changes(&ran, "note"), ["1,,absent,saved-blocker"]);
-    repo.put("new/island.scene.toml", with(HALL, r#""2<>3", "#, ""));
+    repo.put("new/island.scene.toml", cut_hall());
     assert!(repo.harms().iter().any(|harm| harm.ends_with("objective-unreachable")));
 }
 

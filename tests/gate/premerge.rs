@@ -1,13 +1,16 @@
+//! `premerge` on changes to a small repository of maps.
+
 use std::fs;
 
 use linkwalk::unstable::Vec3;
 use linkwalk::unstable::formats::nav::{self, NavArea, NavFile};
 use tempfile::tempdir;
 
-use crate::edits::{self, CROUCH, EAST};
-use crate::forge::{Bsp, CORRIDOR_MESH, Model, Prop, corridor, pipe};
+use crate::edits::{self, CROUCH, EAST, SOUTH};
+use crate::forge::{Bsp, CLIFF_MESH, CORRIDOR_MESH, Model, Prop, cliff, corridor, pipe};
 use crate::repo::{DUCT_MAP, DUCT_MESH, HALL_SCENE, Repo};
-use crate::scenes::{HALL, ROOF, assert_says, built_in, run, with};
+use crate::scenes::{ROOF, changes, cut_hall, with};
+use crate::support::{HALL, assert_says, built_in, linkwalk, read, rows, run};
 
 impl Repo {
     /// Commits a map with a pipe high above a corridor. The model is in `models`.
@@ -49,7 +52,7 @@ fn adding_a_drop_onto_solid_roof_fails() {
 #[test]
 fn cutting_the_only_walk_link_to_a_room_fails() {
     let repo = Repo::new();
-    repo.put(HALL_SCENE, with(HALL, r#""2<>3", "#, ""));
+    repo.put(HALL_SCENE, cut_hall());
     let classes = ["recon", "assault", "support", "juggernaut"];
     let harms = repo.harms();
     assert!(
@@ -81,7 +84,7 @@ fn with_nothing_changed_it_says_so() {
 #[test]
 fn what_the_target_branch_gained_since_is_not_the_changes_doing() {
     let repo = Repo::new();
-    repo.put(HALL_SCENE, with(HALL, r#""2<>3", "#, ""));
+    repo.put(HALL_SCENE, cut_hall());
     repo.commit();
     repo.git("branch edit");
     repo.put(HALL_SCENE, HALL);
@@ -150,6 +153,36 @@ fn a_changed_model_selects_every_map() {
 }
 
 #[test]
+fn a_changed_material_selects_every_map_and_each_side_has_its_own() {
+    let (repo, mut wall) = (Repo::empty(), cliff());
+    wall.west_material = "metal/rungs";
+    CLIFF_MESH.put_with(&wall, repo.path("maps"), "cliff");
+    repo.put("game/materials/metal/rungs.vmt", "a { $surfaceprop ladder }");
+    pipe().put(repo.path("game/models/pipe"));
+    repo.commit();
+    repo.put("game/materials/metal/rungs.vmt", "a { $surfaceprop metal }");
+    let check = "main --game game --trials 3 --routes 0 --format csv";
+    let harm = "1>L1>2,recon,crossed,failed".to_owned();
+    assert!(changes(&repo.premerge(check).exits(1), "harm").contains(&harm));
+    // The base keeps its materials when it is a model that has changed.
+    repo.git("checkout game");
+    pipe().put(repo.path("game/models/another"));
+    assert_eq!(rows(&repo.premerge(check).exits(0).stdout), []);
+}
+
+#[test]
+fn the_mend_command_in_the_heads_report_names_the_map() {
+    let (repo, out) = (Repo::of_edit(HALL, &built_in("roof_hatch")), tempdir().unwrap());
+    let flags = ["--trials", "3", "--routes", "0", "--out", out.path().to_str().unwrap()];
+    linkwalk(&repo.0, [&["premerge", "main"], &flags[..]].concat()).exits(1);
+    let list = read(out.path().join("head/maps/map.md"));
+    assert_says(
+        list.lines().find(|line| line.starts_with("linkwalk mend ")).unwrap(),
+        "map.scene.toml",
+    );
+}
+
+#[test]
 fn models_fetched_into_the_working_tree_are_no_part_of_the_change() {
     let repo = Repo::new();
     pipe().put(repo.path("collision/models/pipe"));
@@ -184,7 +217,7 @@ fn a_map_whose_mesh_is_a_link_to_a_changed_one_is_walked_too() {
 #[test]
 fn waivers_of_maps_that_did_not_change_are_not_reported() {
     let repo = Repo::new();
-    repo.put(HALL_SCENE, with(HALL, r#""2<>3", "#, ""));
+    repo.put(HALL_SCENE, cut_hall());
     repo.put(
         "w.csv",
         "hall,all,256,0,0,closed\nroof,all,0,0,0,old\nrof,all,0,0,0,typo\nhall,mesh,480,0,0,closed",
@@ -213,34 +246,52 @@ fn mistakes_are_named() {
     assert_says(&ran.stderr, "this clone is shallow");
 }
 
+//   1 ─ 2 ▪ 3 ─ 4 ─ 5 ─ 6       ▪ is a pipe that Support cannot pass
+//   │       ▓▓▓▓▓▓▓     │       ▓ is a wall
+//   7 ─ 8 ─ 9 ─ 10 ─ 11 ─ 12
 #[test]
-fn walking_only_what_an_edit_can_have_touched_gives_the_same_verdicts() {
-    // Twelve areas in a row, with a pipe that Support cannot pass at each end.
-    let level = [-1000.0, 1000.0]
-        .iter()
-        .fold(Bsp::new(&[[[-1300.0, -64.0, -16.0], [1300.0, 64.0, 0.0]]]), |level, &x| {
-            level.prop(Prop::at("models/pipe.mdl", [x, 0.0, 57.0]))
-        });
+fn walking_only_what_an_edit_can_have_touched_finds_the_same_harm() {
+    let (floor, wall) = (
+        [[-64.0, -96.0, -16.0], [2464.0, 160.0, 0.0]],
+        [[800.0, 28.0, 0.0], [1600.0, 36.0, 200.0]],
+    );
+    let level = Bsp::new(&[floor, wall]).prop(Prop::at("models/pipe.mdl", [800.0, 0.0, 57.0]));
     let area = |id: u32| {
-        let west = id as f32 * 200.0 - 1400.0;
-        let near =
-            |other: u32| Vec::from_iter(Some(other).filter(|other| (1..=12).contains(other)));
-        let (north_west, south_east) =
-            (Vec3::new(west, -32.0, 0.0), Vec3::new(west + 200.0, 32.0, 0.0));
-        let links = [Vec::new(), near(id + 1), Vec::new(), near(id - 1)];
-        NavArea { id, north_west, south_east, links, ..Default::default() }
+        let (row, column) = ((id - 1) / 6, (id - 1) % 6);
+        let north_west = Vec3::new(column as f32 * 400.0, row as f32 * 64.0 - 32.0, 0.0);
+        let is_end = column == 0 || column == 5;
+        let sides =
+            [(is_end && row == 1, -6), (column < 5, 1), (is_end && row == 0, 6), (column > 0, -1)];
+        let links = sides
+            .map(|(is_linked, step)| Vec::from_iter(is_linked.then(|| id.strict_add_signed(step))));
+        NavArea {
+            id,
+            north_west,
+            south_east: north_west + Vec3::new(400.0, 64.0, 0.0),
+            links,
+            ..Default::default()
+        }
     };
-    let mut mesh = NavFile { areas: (1..=12).map(area).collect(), ..Default::default() };
+    let base = NavFile { areas: (1..=12).map(area).collect(), ..Default::default() };
     let repo = Repo::empty();
-    repo.put("maps/row.bsp", level.bytes());
-    repo.put("maps/row.nav", nav::write(&mesh));
+    repo.put("maps/ring.bsp", level.bytes());
+    repo.put("maps/ring.nav", nav::write(&base));
     pipe().put(repo.path("models/pipe"));
     repo.commit();
-    edits::cut(&mut mesh, 4, 5);
-    repo.put("maps/row.nav", nav::write(&mesh));
+    let harmful: [fn(&mut NavFile); 4] = [
+        |mesh| edits::cut(mesh, 11, 12),
+        |mesh| edits::cut(mesh, 4, 3),
+        |mesh| edits::cut(mesh, 7, 1),
+        |mesh| edits::area(mesh, 4).links[SOUTH].push(10),
+    ];
     let check = |flags: &str| {
         repo.premerge(&format!("main --routes 0 --class support --game . {flags}")).exits(1).stdout
     };
+    for edit in harmful {
+        let mut mesh = base.clone();
+        edit(&mut mesh);
+        repo.put("maps/ring.nav", nav::write(&mesh));
+        assert_eq!(check("--format csv"), check("--format csv --no-reuse"));
+    }
     assert_says(&check(""), "got only 3");
-    assert_eq!(check("--format csv"), check("--format csv --no-reuse"));
 }

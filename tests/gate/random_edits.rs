@@ -11,8 +11,7 @@ use tempfile::{TempDir, tempdir};
 
 use crate::edits;
 use crate::forge::{Block, Model, put};
-use crate::scenes::run;
-use crate::support::{read, rows, shared};
+use crate::support::{read, rows, run, shared};
 use crate::town::{Dice, Town};
 
 enum Level {
@@ -155,17 +154,14 @@ impl Subject {
                 let (end, half) = (dice.below(2), dice.between(40.0, 160.0));
                 let feet = ends[end].with_z([start, goal][end].north_west.z);
                 cage = Some((feet, walls(half, dice.between(1.0, 8.0))));
-                (ends[0] - ends[1])
-                    .truncate()
-                    .abs()
-                    .cmpgt((Vec3::ONE * (half + 32.0)).truncate())
-                    .any()
-                    .then_some(())?;
+                if (ends[0] - ends[1]).truncate().abs().max_element() <= half + 32.0 {
+                    return None;
+                }
             }
         }
         // A ladder over the border is no floor link, and is left standing by a cut.
         let is_ladder = |&(from, to): &(u32, u32)| {
-            !edits::area(&mut self.mesh.clone(), from).links.concat().contains(&to)
+            !self.mesh.areas.iter().any(|area| area.id == from && area.links.concat().contains(&to))
         };
         if sort == "cut" && border.iter().any(is_ladder) {
             return None;
@@ -185,7 +181,7 @@ impl Subject {
         })
     }
 
-    /// The false reds and the false greens among so many edits of each sort.
+    /// Of so many edits of each sort, the harmless ones that fail and the harmful ones that pass.
     fn mistakes(&self, count: usize, dice: &mut Dice) -> [Vec<String>; 2] {
         let reds =
             (0..count).filter_map(|_| self.misjudges(&self.harmless_edit(dice), 0)).collect();

@@ -11,8 +11,8 @@ use tempfile::{TempDir, tempdir};
 
 use crate::edits;
 use crate::forge::put;
-use crate::scenes::{HALL, ROOF, case, changes, run};
-use crate::support::Ran;
+use crate::scenes::{ROOF, changes};
+use crate::support::{HALL, Ran, case, run};
 
 pub const DUCT_MAP: &str = "mes cartes/maps/duct é.bsp";
 pub const DUCT_MESH: &str = "mes cartes/maps/nav/duct é.nav";

@@ -1,25 +1,9 @@
 //! Small maps to edit, and shorthand for walking and comparing them.
 
-use std::path::Path;
-
 use tempfile::{TempDir, tempdir};
 
 use crate::forge::put;
-use crate::support::{Ran, key, linkwalk, read, repo, rows};
-
-//   spawn  1 ─ 2 ─ 3 ─ 4  ghost        the room is 3 and 4
-pub const HALL: &str = r#"
-boxes = [{ min = [-16, -80, -16], max = [528, 80, 0] }]
-areas = [
-  { id = 1, min = [0, -64], max = [128, 64] },
-  { id = 2, min = [128, -64], max = [256, 64] },
-  { id = 3, min = [256, -64], max = [384, 64] },
-  { id = 4, min = [384, -64], max = [512, 64] },
-]
-links = ["1<>2", "2<>3", "3<>4"]
-spawns = [{ at = [32, 0, 0] }]
-objectives = [{ at = [480, 0, 0] }]
-"#;
+use crate::support::{HALL, Ran, key, rows, run};
 
 //   1 ─ 3 ▓▓▓▓ roof, at 128
 //       2 ──── the floor under 3, with no way down to it
@@ -36,15 +20,6 @@ areas = [
 links = ["1<>3"]
 "#;
 
-pub fn built_in(name: &str) -> String {
-    read(repo(&format!("maps/{name}.scene.toml")))
-}
-
-/// The path of a compiled case's file.
-pub fn case(file: &str) -> String {
-    repo(&format!("tests/data/cases/{file}"))
-}
-
 /// Some text with a part of it replaced, which must be there.
 #[track_caller]
 pub fn with(text: &str, old: &str, new: &str) -> String {
@@ -52,9 +27,14 @@ pub fn with(text: &str, old: &str, new: &str) -> String {
     text.replace(old, new)
 }
 
-/// Runs the program with arguments that hold no space.
-pub fn run(folder: impl AsRef<Path>, line: &str) -> Ran {
-    linkwalk(folder, line.split_whitespace())
+/// The hall with no link either way between its halves.
+pub fn cut_hall() -> String {
+    with(HALL, r#""2<>3", "#, "")
+}
+
+/// The hall with no way into its room, but a way out.
+pub fn one_way_hall() -> String {
+    with(HALL, "2<>3", "3>2")
 }
 
 /// A folder with the runs `base` and `head` of two versions of a scene named `map`.
@@ -72,11 +52,6 @@ pub fn changes(ran: &Ran, effect: &str) -> Vec<String> {
     let all = rows(&ran.stdout);
     let chosen = all.iter().filter(|row| row["change"] == effect);
     chosen.map(|row| key(row, &["link", "class", "base", "head"])).collect()
-}
-
-#[track_caller]
-pub fn assert_says(text: &str, words: &str) {
-    assert!(text.contains(words), "no {words:?} in:\n{text}");
 }
 
 /// The lines that a failing check tells the user to add, with a reason on each.

@@ -3,12 +3,8 @@
 use std::fs;
 
 use crate::repo::{DUCT_MAP, DUCT_MESH, HALL_SCENE, Repo};
-use crate::scenes::{HALL, assert_says, built_in, with};
-use crate::support::{read, repo};
-
-fn cut_hall() -> String {
-    with(HALL, r#""2<>3", "#, "")
-}
+use crate::scenes::cut_hall;
+use crate::support::{HALL, assert_says, built_in, read, repo};
 
 /// With the shipped walk file, which names the folder `maps`.
 fn with_walk_file() -> Repo {

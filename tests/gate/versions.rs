@@ -6,8 +6,8 @@ use tempfile::tempdir;
 
 use crate::edits;
 use crate::forge::put;
-use crate::scenes::{HALL, ROOF, assert_says, built_in, case, changes, run, two_runs, with};
-use crate::support::{Ran, files, rows};
+use crate::scenes::{ROOF, changes, one_way_hall, two_runs, with};
+use crate::support::{HALL, Ran, assert_says, built_in, case, files, rows, run};
 use linkwalk::unstable::Vec3;
 use linkwalk::unstable::formats::nav::NavFile;
 
@@ -90,7 +90,7 @@ fn a_new_failing_link_is_harm_unless_it_replaces_one_that_failed() {
 
 #[test]
 fn a_lost_place_is_seen_though_its_link_was_not_walked() {
-    let ran = compared(HALL, &with(HALL, "2<>3", "3>2"), "").exits(1);
+    let ran = compared(HALL, &one_way_hall(), "").exits(1);
     assert!(changes(&ran, "harm").contains(&"3,support,reachable,unreachable".into()));
     assert_says(&ran.stdout, "the way in was 2>3; holds neo_ghostspawnpoint");
     let blocker = r#"boxes = [{ min = [400, -8, 0], max = [416, 8, 8], kind = "nav-blocker" }, "#;

@@ -1,11 +1,13 @@
+//! Waiver files, from the lines that a check prints to the harm that they accept.
+
 use std::path::Path;
 
 use tempfile::tempdir;
 
 use crate::compare::walked;
 use crate::forge::put;
-use crate::scenes::{HALL, assert_says, built_in, changes, run, waiver_lines, with};
-use crate::support::Ran;
+use crate::scenes::{changes, one_way_hall, waiver_lines, with};
+use crate::support::{HALL, Ran, assert_says, built_in, run};
 
 const COMPARE: &str = "compare r:stock r:small-block-test";
 
@@ -31,7 +33,7 @@ fn the_lines_that_a_failing_check_prints_make_it_pass() {
 fn waiver_lines_cover_lost_places_and_faults_on_maps_with_odd_names() {
     let folder = tempdir().unwrap();
     let duct = built_in("duct_62");
-    let edited = [with(HALL, "2<>3", "3>2"), with(&duct, r#", flags = ["crouch"]"#, "")];
+    let edited = [one_way_hall(), with(&duct, r#", flags = ["crouch"]"#, "")];
     for (side, scenes) in [("base", [HALL.to_owned(), duct]), ("head", edited)] {
         for (name, scene) in ["#1; é, `x`", "=duct "].iter().zip(scenes) {
             put(folder.path().join(format!("maps/{name}.scene.toml")), scene);

@@ -8,6 +8,20 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+//   spawn  1 ─ 2 ─ 3 ─ 4  ghost        the room is 3 and 4
+pub const HALL: &str = r#"
+boxes = [{ min = [-16, -80, -16], max = [528, 80, 0] }]
+areas = [
+  { id = 1, min = [0, -64], max = [128, 64] },
+  { id = 2, min = [128, -64], max = [256, 64] },
+  { id = 3, min = [256, -64], max = [384, 64] },
+  { id = 4, min = [384, -64], max = [512, 64] },
+]
+links = ["1<>2", "2<>3", "3<>4"]
+spawns = [{ at = [32, 0, 0] }]
+objectives = [{ at = [480, 0, 0] }]
+"#;
+
 pub type Row = BTreeMap<String, String>;
 
 #[derive(Debug)]
@@ -29,7 +43,7 @@ impl Ran {
 /// The program, to be run in `folder`.
 pub fn command(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_linkwalk"));
-    command.current_dir(folder).env_remove("GITHUB_STEP_SUMMARY");
+    command.current_dir(folder);
     command
 }
 
@@ -49,6 +63,26 @@ pub fn linkwalk<S: AsRef<OsStr>>(
 /// A path in this repository, as text.
 pub fn repo(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The text of a built-in scene.
+pub fn built_in(name: &str) -> String {
+    read(repo(&format!("maps/{name}.scene.toml")))
+}
+
+/// The path of a compiled case's file.
+pub fn case(file: &str) -> String {
+    repo(&format!("tests/data/cases/{file}"))
+}
+
+/// Runs the program with arguments that hold no space.
+pub fn run(folder: impl AsRef<Path>, line: &str) -> Ran {
+    linkwalk(folder, line.split_whitespace())
+}
+
+#[track_caller]
+pub fn assert_says(text: &str, words: &str) {
+    assert!(text.contains(words), "no {words:?} in:\n{text}");
 }
 
 /// A path in the reference data, which is not part of the repository. Tests that use it are ignored by default.
