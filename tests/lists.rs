@@ -87,8 +87,21 @@ fn an_error_comes_first_in_the_list_and_in_the_summary() {
     for name in ["maps/a.md", "summary.md"] {
         let text = file(&folder, name);
         assert!(text.lines().nth(2).unwrap().contains("error"), "{text}");
+        assert!(text.contains("**objective-off-mesh**, neo_ghostspawnpoint: no area"), "{text}");
         assert!(text.find("objective-off-mesh").unwrap() < text.find("too-low").unwrap());
     }
+}
+
+#[test]
+fn advice_neither_calls_a_failed_edit_proved_nor_promises_one_that_mend_lacks() {
+    let sites = file(
+        &walk(&scene("ladder_under_pipe"), &["--rules", "latest", "--routes", "20"]),
+        "sites.csv",
+    );
+    assert!(sites.contains("Mesh (tried in vain): no edit of the mesh mends it"), "{sites}");
+    let parapet = read(repo("maps/ladder_parapet.scene.toml"));
+    let list = file(&walk(&parapet, &["--rules", "latest", "--routes", "20"]), "maps/a.md");
+    assert!(list.contains("often mends this, but linkwalk mend can prove no edit here"), "{list}");
 }
 
 #[test]
@@ -143,12 +156,29 @@ fn junit_has_a_suite_for_each_map_and_an_error_for_one_that_cannot_be_read() {
     let suite = |name: &str| {
         xml.lines().find(|line| line.contains(&format!("<testsuite name=\"{name}\""))).unwrap()
     };
-    assert!(suite("a").contains("tests=\"4\"") && suite("a").contains("failures=\"2\""), "{xml}");
+    assert!(suite("a").contains("tests=\"5\"") && suite("a").contains("failures=\"2\""), "{xml}");
     assert!(suite("b").contains("errors=\"1\""));
     assert!(xml.contains("1&gt;2 failed, site 1, too-low: clearance 57"));
     assert!(
         file(&folder, "summary.md").split_once("## Not read").unwrap().1.contains("b.scene.toml")
     );
+}
+
+#[test]
+fn junit_fails_a_map_with_an_error_and_a_class_whose_routes_are_held_up() {
+    // The east lintel is moved far from any portal, so only routes meet it.
+    let text = scene("two_gaps").replace("[252,", "[150,").replace("[260,", "[158,");
+    let flags = ["--link", "1-2", "--class", "recon,support", "--routes", "4"];
+    let xml = file(&walk(&text, &flags), "junit.xml");
+    assert_eq!(xml.matches("<failure").count(), 1, "{xml}");
+    let case = xml.split_once("support routes under stock").unwrap().1;
+    assert!(
+        case.contains("of 4 routes held up") && case.contains("held up, site 1, too-low"),
+        "{xml}"
+    );
+
+    let xml = file(&walk(&text.replace("[400, 0, 0]", "[400, 900, 0]"), &[]), "junit.xml");
+    assert!(xml.contains(r#"<failure message="1 error">objective-off-mesh, "#), "{xml}");
 }
 
 #[test]

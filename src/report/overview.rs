@@ -39,11 +39,12 @@ pub struct Headline {
     pub position: String,
     /// With ", in doubt" where the geometry is incomplete.
     pub severity: String,
-    /// A clause: what a site costs, or what an error is.
+    /// What a site costs, or an error's subject and message.
     pub brief: String,
     pub has_proved_edit: bool,
     pub is_sure: bool,
-    /// What compares sites of different maps: logged events, then the bits of the seconds lost.
+    /// Orders the sites of different maps: logged events, then the seconds lost. The bits of floats
+    /// that are not negative sort as the floats do.
     #[serde(skip)]
     weight: (usize, u32),
 }
@@ -66,7 +67,9 @@ impl Overview {
             is_sure: entry.examples[0].doubts.is_empty(),
             weight,
         };
-        let error = |entry: &Entry| headline(entry, &entry.examples[0].finding, (0, 0));
+        let error = |entry: &Entry| {
+            headline(entry, &format!("{}: {}", entry.brief, entry.examples[0].finding), (0, 0))
+        };
         let site = |(site, entry): (&Site, &Entry)| {
             let walked = audit.first_toll(site).and_then(|toll| toll.lost_per_100_routes());
             let lost = walked.unwrap_or(site.impact.expected_loss);
@@ -91,6 +94,7 @@ impl Overview {
 pub fn worst_sites(overviews: &[Overview], most: usize) -> Vec<&Headline> {
     let mut all = Vec::new();
     for map in overviews {
+        // A site weighs at least as much as any that its map ranks after it.
         let mut weight = (0, 0);
         for site in map.leading.iter().rev() {
             weight = site.weight.max(weight);

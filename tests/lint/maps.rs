@@ -3,13 +3,11 @@
 use std::fs;
 
 use crate::scenes::{
-    HALL, assert_all, assert_faults, assert_says, at_every_turn, built_in, lint, reported, run,
-    two_sizes, with, with_box,
+    CORRIDOR_DOOR, HALL, NO_OBJECTIVE, assert_all, assert_faults, assert_says, at_every_turn,
+    built_in, lint, reported, run, two_sizes, with, with_box,
 };
 use crate::support::{read, repo};
 
-const CORRIDOR_DOOR: &str = r#"{ min = [90, -32, 0], max = [94, 32, 120], kind = "door" }"#;
-const NO_OBJECTIVE: (&str, &str) = ("objectives = [{ at = [480, 0, 0] }]", "");
 const TWO_TEAMS: (&str, &str) = (
     "[{ at = [32, 0, 0] }]",
     "[{ at = [32, 0, 0], class = 'info_player_attacker' }, { at = [480, 0, 0], class = 'info_player_defender' }]",
@@ -60,6 +58,13 @@ fn an_objective_above_a_jump_names_the_classes_that_are_refused_it() {
         assert_all(&faults, "objective-unreachable", "message", classes);
     }
     assert_faults(&[with(&reported("objective-above-jump"), &[("52", "38")])], &[]);
+}
+
+#[test]
+fn two_spawns_on_one_spot_are_no_error_while_some_class_has_a_plan() {
+    let twice = ("{ at = [-120, 0, 0] }", "{ at = [-120, 0, 0] }, { at = [-120, 0, 0] }");
+    let scene = with(&reported("objective-above-jump"), &[twice]);
+    assert_faults(&[scene], &["objective-unreachable,warning"]);
 }
 
 #[test]

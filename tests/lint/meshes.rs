@@ -1,13 +1,14 @@
 //! The checks that a .nav alone is enough for.
 
 use linkwalk::unstable::formats::nav::{NavFile, Visible};
+use linkwalk::unstable::{AreaFlags, Direction};
 
 use crate::scenes::{area, assert_says, edited_mesh, lint, run};
 use crate::support::key;
 
-const EAST: usize = 1;
-const WEST: usize = 3;
-const BLOCKED: u32 = 0x8000_0000;
+const EAST: usize = Direction::East as usize;
+const WEST: usize = Direction::West as usize;
+const BLOCKED: u32 = AreaFlags::BLOCKED.bits();
 
 /// Makes every area see every other.
 fn analyse(mesh: &mut NavFile) {
@@ -43,8 +44,8 @@ fn a_sound_mesh_has_no_fault_and_is_told_what_did_not_run() {
 }
 
 #[test]
-fn a_mesh_with_no_areas_is_the_wrong_one() {
-    assert_eq!(faults("duct_62", |mesh| mesh.areas.clear()), ["wrong-mesh,mesh,error"]);
+fn a_mesh_with_no_areas_is_the_wrong_one_and_its_ladders_are_not_checked() {
+    assert_eq!(faults("ladder_plain", |mesh| mesh.areas.clear()), ["wrong-mesh,mesh,error"]);
 }
 
 #[test]

@@ -12,8 +12,10 @@ function badges(view) {
 }
 
 function command(purpose, text) {
+  // Each word is a block, so that a line does not break between the dashes of a flag.
+  const words = text.split(' ').map((word, index) => [index > 0 && ' ', html('span', {}, word)]);
   return html('div', { class: 'command' },
-    html('div', { class: 'grow' }, html('small', {}, purpose), html('code', {}, text)),
+    html('div', { class: 'grow' }, html('small', {}, purpose), html('code', {}, words)),
     copyButton('Copy', `the command: ${purpose}`, text));
 }
 
@@ -71,7 +73,7 @@ function entryOf(view, showPlan) {
   const fates = chosen.has('rules') ? [] : view.accounts?.filter(other => other.fate) ?? [];
   const isFiltered = view.list === 'site' && entry.examples[0] !== example;
   const consoleLine = line => command(line.purpose, line.text);
-  const advice = mend => fact(mend.who, [sentence(mend.what), ' ', badge(mend.is_proved ? 'proved' : 'untried')]);
+  const advice = mend => fact(mend.who, [sentence(mend.what), ' ', badge(mend.proof)]);
   return [
     html('div', { class: 'row' },
       html('h2', {}, `${view.number}. ${entry.title}`), badges(view),
