@@ -46,26 +46,26 @@ pub struct Recording(Vec<Query>);
 
 /// A sweep as plain data: a box's centre goes from one point to another.
 pub struct PlainSweep {
-    pub from: Vec3,
-    pub to: Vec3,
-    pub half: Vec3,
+    pub from: glam::Vec3,
+    pub to: glam::Vec3,
+    pub half: glam::Vec3,
     /// It can hit a solid that has any of `contents` and none of `ignored`.
     pub contents: u32,
     pub ignored: u16,
 }
 
 pub struct PlainSolid {
-    pub min: Vec3,
-    pub max: Vec3,
+    pub min: glam::Vec3,
+    pub max: glam::Vec3,
     pub contents: u32,
     pub traits: u16,
     pub shape: Shape,
 }
 
 pub enum Shape {
-    Triangle([Vec3; 3]),
+    Triangle([glam::Vec3; 3]),
     /// Each plane is a normal and a distance. The first six are the bounds.
-    Convex(Vec<(Vec3, f32)>),
+    Convex(Vec<(glam::Vec3, f32)>),
 }
 
 fn every_link() -> Plan {
@@ -101,13 +101,17 @@ impl Loaded {
         let world = &self.0.level.world;
         let plain = |id| {
             let (solid, bounds) = (world.solid(id), world.solid(id).bounds());
-            let planes = || world.planes(id).iter().map(|p| (p.normal, p.distance)).collect();
+            let planes =
+                || world.planes(id).iter().map(|p| (p.normal.into(), p.distance)).collect();
             PlainSolid {
-                min: bounds.min,
-                max: bounds.max,
+                min: bounds.min.into(),
+                max: bounds.max.into(),
                 contents: solid.contents.bits(),
                 traits: solid.traits.bits(),
-                shape: world.triangle(id).map_or_else(|| Shape::Convex(planes()), Shape::Triangle),
+                shape: world.triangle(id).map_or_else(
+                    || Shape::Convex(planes()),
+                    |corners| Shape::Triangle(corners.map(Into::into)),
+                ),
             }
         };
         world.solids().map(plain).collect()
@@ -120,9 +124,9 @@ impl Recording {
             let half = query.hull.at(Vec3::ZERO).size() / 2.0;
             let unseen = if half == Vec3::ZERO { Traits::NO_RAY } else { Traits::NO_HULL };
             PlainSweep {
-                from: query.hull.at(query.from).centre(),
-                to: query.hull.at(query.to).centre(),
-                half,
+                from: query.hull.at(query.from).centre().into(),
+                to: query.hull.at(query.to).centre().into(),
+                half: half.into(),
                 contents: query.filter.contents.bits(),
                 ignored: (query.filter.ignored | unseen).bits(),
             }

@@ -21,7 +21,7 @@ fn walk_within(bytes: u64, folder: &Path, args: &[&str]) -> Ran {
     if cfg!(target_os = "linux") {
         let script = format!("ulimit -d {}; exec \"$0\" \"$@\"", bytes / 1024);
         command = Command::new("sh");
-        command.current_dir(folder).env_remove("GITHUB_STEP_SUMMARY");
+        command.current_dir(folder);
         command.args(["-c", &script, env!("CARGO_BIN_EXE_linkwalk")]);
     }
     let output = command.args(["walk", "--jobs", "2", "--out", "run"]).args(args).output().unwrap();

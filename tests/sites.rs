@@ -80,7 +80,7 @@ fn position(row: &Row) -> Vec3 {
 }
 
 fn logged(at: Vec3) -> String {
-    let Vec3 { x, y, z } = at;
+    let [x, y, z] = at.to_array();
     format!(
         "{STAMP} \"a \"b\" <c><7><BOT>\" stuck (position \"{x:.2} {y:.2} {z:.2}\") (duration \"5.40\") \
         {STAMP}    path_goal ( \"NULL\" )\r\n{STAMP} World triggered \"Round_Start\"\r\n"

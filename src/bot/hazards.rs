@@ -2,39 +2,38 @@
 
 use super::{Bot, Deadline, SOLID};
 use crate::geometry::{Flat, Vec3};
-use crate::load::{Effect, Hurt};
+use crate::load::{Effect, HazardIndex, Hurt};
 use crate::movement::{Stance, TICK};
 
 /// How far an upward push lifts a bot off the ground, in units.
 const PUSH_LIFT: f32 = 1.0;
 
-/// A hazard is known by its index among the level's.
 #[derive(Default)]
 pub(super) struct Hazards {
     /// No hazard can be touched while the feet are within this distance of this point on every axis.
     clear: (Vec3, f32),
     hurting: Vec<Hurting>,
     /// The hazard that acted in the latest tick, and the last that acted at all.
-    acting: Option<usize>,
-    pub latest: Option<usize>,
+    acting: Option<HazardIndex>,
+    pub latest: Option<HazardIndex>,
     has_lifted: bool,
 }
 
 /// A trigger that has hurt the bot and is waiting to do so again.
 struct Hurting {
-    hazard: usize,
+    hazard: HazardIndex,
     hits: u32,
     due: Deadline,
 }
 
 impl Bot<'_> {
-    /// The index among the level's hazards of the one that acted on it in the latest tick.
-    pub fn hazard(&self) -> Option<usize> {
+    /// The hazard that acted on it in the latest tick.
+    pub fn hazard(&self) -> Option<HazardIndex> {
         self.hazards.acting
     }
 
     /// The last hazard that acted on it. If it is dead, that killed it; with none, a fall did.
-    pub fn latest_hazard(&self) -> Option<usize> {
+    pub fn latest_hazard(&self) -> Option<HazardIndex> {
         self.hazards.latest
     }
 
@@ -58,7 +57,9 @@ impl Bot<'_> {
         let (feet, space) = (self.feet(), self.player.hull().at(self.feet()));
         let (mut push, mut nearest) = (Vec3::ZERO, f32::MAX);
         self.hazards.acting = None;
-        for (index, hazard) in self.probes.terrain.map.level.features.hazards.iter().enumerate() {
+        for (index, hazard) in
+            (0..).map(HazardIndex).zip(&self.probes.terrain.map.level.features.hazards)
+        {
             let bounds = hazard.volume.bounds();
             nearest = nearest.min((bounds.nearest(feet) - feet).abs().max_element());
             if self.is_dead() || !bounds.overlaps(space) || !hazard.volume.touches(space) {
@@ -81,7 +82,7 @@ impl Bot<'_> {
     }
 
     /// Returns whether a trigger that the bot touches hit it in this tick.
-    fn suffer(&mut self, hazard: usize, hurt: Hurt) -> bool {
+    fn suffer(&mut self, hazard: HazardIndex, hurt: Hurt) -> bool {
         let (now, hurting) = (self.now, &mut self.hazards.hurting);
         // A trigger that found nobody when it was due begins afresh.
         hurting.retain(|earlier| !earlier.due.has_passed(now.previous()));
@@ -123,7 +124,7 @@ impl Bot<'_> {
 
 #[cfg(test)]
 mod tests {
-    use crate::load::{Map, scene_from_text};
+    use crate::load::{HazardIndex, Map, scene_from_text};
     use crate::movement::Class::{self, *};
     use crate::walk::testing::result;
     use crate::walk::{Doubts, Outcome, Trial};
@@ -151,13 +152,13 @@ mod tests {
         let map = across("kind = 'hurt', damage = 240");
         let outcomes = [Recon, Assault, Support].map(|class| trial(&map, class).outcome);
         assert_eq!(outcomes, [Outcome::Died, Outcome::Died, Outcome::Crossed]);
-        assert_eq!(trial(&map, Recon).hazard, Some(0));
+        assert_eq!(trial(&map, Recon).hazard, Some(HazardIndex(0)));
     }
 
     #[test]
     fn a_teleport_back_keeps_a_bot_from_ever_crossing() {
         let sent_back = trial(&across("kind = 'teleport', to = [-300, 0, 1]"), Support);
-        assert!(!sent_back.outcome.has_arrived() && sent_back.hazard == Some(0));
+        assert!(!sent_back.outcome.has_arrived() && sent_back.hazard == Some(HazardIndex(0)));
     }
 
     #[test]

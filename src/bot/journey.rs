@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::path::{self, MOST_NODES, Node};
 use super::planner::Surcharges;
 use super::rulebook::Hooks;
-use super::whereabouts::Locator;
+use super::whereabouts::AreaFinder;
 use super::{Planner, Probes};
 use crate::geometry::Vec3;
 use crate::mesh::{Area, AreaIndex, Link};
@@ -71,7 +71,7 @@ impl<'a> Journey<'a> {
         Self {
             planner,
             goal,
-            goal_area: Locator::new(probes, Some(planner)).goal_area(goal),
+            goal_area: AreaFinder::new(probes, Some(planner)).goal_area(goal),
             route_type,
             entity,
             areas: Vec::new(),
@@ -97,7 +97,7 @@ impl<'a> Journey<'a> {
 
     /// The area that a bot put down at `feet` finds itself in.
     pub fn area_at(&self, probes: &Probes, feet: Vec3) -> Option<AreaIndex> {
-        Locator::new(probes, Some(self.planner)).area_at(feet)
+        AreaFinder::new(probes, Some(self.planner)).area_at(feet)
     }
 
     pub(super) fn penalise(&mut self, area: AreaIndex) {
@@ -134,7 +134,7 @@ impl<'a> Journey<'a> {
             return path::along(probes, hooks, &self.links, (feet, self.goal));
         }
         let end = |point: Vec3| {
-            let nearest = Locator::new(probes, Some(self.planner)).nearest_area(point);
+            let nearest = AreaFinder::new(probes, Some(self.planner)).nearest_area(point);
             let area = nearest.unwrap_or(self.areas[0]);
             Node::end(probes.terrain.mesh[area].level(point), area)
         };

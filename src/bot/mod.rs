@@ -42,11 +42,11 @@ pub use ladder::{
 };
 pub use path::{Column, DropSearch, Node, NodeKind};
 pub use physique::{Beliefs, Physique};
-pub use planner::{Planner, Refusal};
+pub use planner::{DEEPEST_DROP, Planner, Refusal};
 pub use probes::{Probes, SOLID, WORLD_ONLY};
 pub use rulebook::{RuleMask, Rulebook, Rules, Selection};
 pub use terrain::Terrain;
-pub use whereabouts::Locator;
+pub use whereabouts::AreaFinder;
 
 use crate::geometry::{Flat, Vec3};
 use crate::mesh::{AreaFlags, AreaIndex};
@@ -395,8 +395,8 @@ impl<'a> Bot<'a> {
     }
 
     /// Finds areas as this bot does.
-    pub fn locator(&self) -> Locator<'_> {
-        Locator::new(&self.probes, self.journey().map(|journey| journey.planner))
+    pub fn area_finder(&self) -> AreaFinder<'_> {
+        AreaFinder::new(&self.probes, self.journey().map(|journey| journey.planner))
     }
 
     pub fn nodes(&self) -> &[Node] {

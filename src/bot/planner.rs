@@ -17,7 +17,7 @@ const BLOCK_TEST_TOP: f32 = 59.0;
 const BLOCK_TEST_INSET: f32 = 5.0;
 const BLOCK_TEST_HALF_WIDTH: (f32, f32) = (1.0, 16.0);
 /// The planner takes no deeper drop, in units.
-const DEEPEST_DROP: f32 = 1000.0;
+pub const DEEPEST_DROP: f32 = 1000.0;
 const LADDER_COST_FACTOR: f32 = 3.0;
 const CLIMB_COST_FACTOR: f32 = 100_000.0;
 /// The default route's random factor runs from 1 to 1 plus twice this.

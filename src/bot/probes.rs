@@ -28,6 +28,7 @@ const GROUND_ROOM: f32 = 35.5;
 const GROUND_RAY_LIFT: f32 = 35.501;
 const GROUND_RAY_DEPTH: f32 = 10_000.0;
 const GROUND_SEARCH_RISE: f32 = 100.0;
+const MOST_GROUND_RAYS: usize = 16;
 
 /// One class's senses on one map, for one thread.
 #[derive(Clone, Copy)]
@@ -111,8 +112,7 @@ impl<'a> Probes<'a> {
     /// The height of the ground at a point, which may be somewhat above it if the point is buried.
     pub fn ground_height(&self, point: Vec3) -> Option<f32> {
         let (mut top, mut bottom) = (point.z + GROUND_RAY_LIFT, point.z - GROUND_RAY_DEPTH);
-        let most_rays = 16;
-        for _ in 0..most_rays {
+        for _ in 0..MOST_GROUND_RAYS {
             let ray = self.tracer.sweep(Hull::RAY, point.with_z(top), point.with_z(bottom), GROUND);
             if !ray.start_solid && (!ray.hit() || top - ray.end.z >= GROUND_ROOM) {
                 return Some(ray.end.z);

@@ -5,15 +5,12 @@ use std::cmp::Ordering;
 use super::probes::SIGHT;
 use super::{Bot, Planner, Probes};
 use crate::geometry::{Flat, Vec3};
-use crate::mesh::{Area, AreaIndex};
+use crate::mesh::{Area, AreaIndex, GOAL_REACH, SENSED_BESIDE, SENSED_FROM_ABOVE};
 use crate::movement::STEP_HEIGHT;
 use crate::world::Hull;
 
-// Distances, in units.
+/// A bot looks for its area again once it has moved this far, in units.
 const REFRESH_DISTANCE: f32 = 4.0;
-const DEEPEST_BELOW: f32 = 120.0;
-const FURTHEST_BESIDE: f32 = 50.0;
-const FURTHEST_FROM_GOAL: f32 = 200.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Whereabouts {
@@ -37,19 +34,19 @@ impl Bot<'_> {
         self.whereabouts.refreshed_at = feet;
         let area = &self.probes.terrain.mesh[area];
         if !area.covers(feet) || (area.height_at(feet) - feet.z).abs() > STEP_HEIGHT {
-            self.whereabouts.area = self.locator().area_after(area.index, feet);
+            self.whereabouts.area = self.area_finder().area_after(area.index, feet);
         }
     }
 }
 
 /// Finds the area of a point as the game does.
-pub struct Locator<'a> {
+pub struct AreaFinder<'a> {
     probes: &'a Probes<'a>,
     /// Its blocked areas are passed over. In a trial no area is blocked.
     planner: Option<&'a Planner<'a>>,
 }
 
-impl<'a> Locator<'a> {
+impl<'a> AreaFinder<'a> {
     pub fn new(probes: &'a Probes<'a>, planner: Option<&'a Planner<'a>>) -> Self {
         Self { probes, planner }
     }
@@ -71,12 +68,12 @@ impl<'a> Locator<'a> {
     /// Where a search for a goal ends. Of areas that are as near, it is the first in the file.
     pub fn goal_area(&self, goal: Vec3) -> Option<AreaIndex> {
         let order = |a: &Ranked, b: &Ranked| a.0.total_cmp(&b.0).then(a.1.index.cmp(&b.1.index));
-        self.nearest_in_sight(goal, FURTHEST_FROM_GOAL, order).filter(|_| self.has_ground(goal))
+        self.nearest_in_sight(goal, GOAL_REACH, order).filter(|_| self.has_ground(goal))
     }
 
     /// The nearest area, in sight or not.
     pub(super) fn nearest_area(&self, point: Vec3) -> Option<AreaIndex> {
-        let areas = self.by_distance(point, FURTHEST_FROM_GOAL);
+        let areas = self.by_distance(point, GOAL_REACH);
         areas.filter(|(_, area)| self.is_open(area)).min_by(ranking).map(|(_, area)| area.index)
     }
 
@@ -87,7 +84,9 @@ impl<'a> Locator<'a> {
     fn area_under(&self, feet: Vec3) -> Option<AreaIndex> {
         let (height, area) = (self.probes.terrain.mesh.areas_near(feet, 0.0))
             .map(|area| (area.height_at(feet), area))
-            .filter(|(height, _)| (feet.z - DEEPEST_BELOW..=feet.z + STEP_HEIGHT).contains(height))
+            .filter(|(height, _)| {
+                (feet.z - SENSED_FROM_ABOVE..=feet.z + STEP_HEIGHT).contains(height)
+            })
             .filter(|(_, area)| self.is_open(area))
             .max_by(ranking)?;
         let is_hidden = height < feet.z - STEP_HEIGHT && {
@@ -98,7 +97,7 @@ impl<'a> Locator<'a> {
     }
 
     fn area_beside(&self, feet: Vec3) -> Option<AreaIndex> {
-        self.nearest_in_sight(feet, FURTHEST_BESIDE, ranking)
+        self.nearest_in_sight(feet, SENSED_BESIDE, ranking)
     }
 
     fn has_ground(&self, point: Vec3) -> bool {

@@ -1,9 +1,9 @@
 //! Hashes of what bots meet in a level, by which two runs tell whether and where it changed.
 
 use crate::geometry::{Bounds, Vec3};
-use crate::load::{Hazard, Level};
+use crate::load::{Effect, Hazard, Hurt, Level, Teleport};
 use crate::mesh::Mesh;
-use crate::world::{SolidId, World};
+use crate::world::{SolidId, Traits, World};
 
 /// A bot on an area can meet what lies this far beside or below it, in units.
 const BESIDE: f32 = 32.0;
@@ -29,7 +29,7 @@ impl Hash {
     fn add_solid(&mut self, world: &World, id: SolidId) {
         let solid = world.solid(id);
         self.add(Vec3::ZERO, solid.contents.bits());
-        self.add(Vec3::ZERO, solid.traits.bits().into());
+        self.add(Vec3::ZERO, (solid.traits - Traits::FACES_UP).bits().into());
         match world.triangle(id) {
             Some(corners) => corners.into_iter().for_each(|corner| self.add(corner, 0)),
             None => world.planes(id).iter().for_each(|p| self.add(p.normal, p.distance.to_bits())),
@@ -39,8 +39,7 @@ impl Hash {
     fn add_hazard(&mut self, hazard: &Hazard) {
         let Bounds { min, max } = hazard.volume.bounds();
         self.add(min, 0);
-        // So the names in a hazard's effect are part of the stored format.
-        format!("{:?}", hazard.effect).chars().for_each(|letter| self.add(max, letter.into()));
+        spelled(hazard.effect).chars().for_each(|letter| self.add(max, letter.into()));
     }
 
     /// A 32-bit hash that can be summed with others, in any order.
@@ -48,6 +47,21 @@ impl Hash {
         let mut hash = Self::new();
         add(&mut hash);
         (hash.0 ^ (hash.0 >> u32::BITS)) as u32
+    }
+}
+
+/// The text by which an effect is hashed.
+fn spelled(effect: Effect) -> String {
+    let vector = |vector: Vec3| format!("Vec3({:?}, {:?}, {:?})", vector.x, vector.y, vector.z);
+    match effect {
+        Effect::Hurt(Hurt { damage, cap }) => {
+            format!("Hurt(Hurt {{ damage: {damage:?}, cap: {cap:?} }})")
+        }
+        Effect::Teleport(Teleport { target, landmark }) => {
+            let landmark = landmark.map_or("None".to_owned(), |at| format!("Some({})", vector(at)));
+            format!("Teleport(Teleport {{ target: {}, landmark: {landmark} }})", vector(target))
+        }
+        Effect::Push(velocity) => format!("Push({})", vector(velocity)),
     }
 }
 
@@ -83,6 +97,7 @@ pub fn of_areas(level: &Level, mesh: &Mesh) -> Vec<u32> {
 mod tests {
     use super::*;
     use crate::load::scene_from_text;
+    use crate::world::{Body, Contents, Source, WorldBuilder};
 
     /// If these changed, every map would look edited when it is compared with a stored run.
     #[test]
@@ -99,5 +114,15 @@ mod tests {
         let map = scene_from_text("map", scene).unwrap();
         assert_eq!(of_level(&map.level), 0xAA81_AC90_D912_5FD6);
         assert_eq!(of_areas(&map.level, &map.mesh), [414_605_909]);
+    }
+
+    #[test]
+    fn so_is_the_hash_of_a_triangle() {
+        let mut world = WorldBuilder::default();
+        let body = world.add_body(Body::new(Source::Displacement { number: 0 }, Traits::empty()));
+        world.add_triangle(body, Contents::SOLID, [Vec3::ZERO, Vec3::Y, Vec3::X]);
+        let world = world.build();
+        let triangle = world.solids().next().unwrap();
+        assert_eq!(Hash::of(|hash| hash.add_solid(&world, triangle)), 610_124_952);
     }
 }

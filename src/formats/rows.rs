@@ -80,6 +80,12 @@ impl Rows {
         }
     }
 
+    /// A number with at most so many decimals, or an empty cell. Adding zero takes the sign off "-0".
+    pub fn rounded(&mut self, number: Option<f32>, decimals: u32) -> &mut Self {
+        let parts = 10_u32.pow(decimals) as f32;
+        self.optional(number.map(|number| (number * parts).round() / parts + 0.0))
+    }
+
     /// A cell that is known to need no quotes.
     pub fn word(&mut self, word: &str) -> &mut Self {
         self.bytes.extend_from_slice(word.as_bytes());

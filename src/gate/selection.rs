@@ -86,7 +86,7 @@ pub fn select(
     for Job { found, inputs, .. } in [&mut base, &mut head] {
         found.maps.retain(|map| chosen.contains(&key(map)));
         // `unwalked` has the problems that concern the change.
-        found.retain(|_| false);
+        found.problems.clear();
         // The reports' `mend` command has to name the maps, which the user did not.
         inputs
             .written

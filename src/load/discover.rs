@@ -79,10 +79,6 @@ impl Discovery {
         self.problems.iter().filter(|problem| !problem.is_skipped)
     }
 
-    pub fn retain(&mut self, keep: impl FnMut(&Problem) -> bool) {
-        self.problems.retain(keep);
-    }
-
     fn fail(&mut self, path: &Path, reason: Reason) {
         self.problems.push(Problem { path: path.to_owned(), reason, is_skipped: false });
     }

@@ -1,5 +1,7 @@
 //! What a map's entities mean for a walk, apart from being solid.
 
+use std::ops::Index;
+
 use crate::geometry::{Bounds, Vec3};
 use crate::world::{Source, Volume};
 
@@ -100,6 +102,18 @@ pub struct Hazard {
     pub source: Source,
     pub volume: Volume,
     pub effect: Effect,
+}
+
+/// A hazard's index among those of its level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HazardIndex(pub usize);
+
+impl Index<HazardIndex> for Features {
+    type Output = Hazard;
+
+    fn index(&self, index: HazardIndex) -> &Hazard {
+        &self.hazards[index.0]
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

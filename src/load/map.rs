@@ -65,14 +65,18 @@ impl Map {
         })
     }
 
-    /// The ways in which it may differ from what the mesh was made on, as further warnings.
-    pub fn gaps(&self) -> impl Iterator<Item = String> {
-        let missing = self.level.missing_models.first().map(|first| {
-            let models = words::count(self.level.missing_models.len(), "solid model");
-            format!("it lacks {models}, such as {}; name the game's folder with --game", first.name)
-        });
-        let stale = "its mesh was saved for a .bsp of another size";
-        missing.into_iter().chain(self.saved_for_another_build.then(|| stale.to_owned()))
+    pub fn missing_models_warning(&self) -> Option<String> {
+        let first = self.level.missing_models.first()?;
+        let models = words::count(self.level.missing_models.len(), "solid model");
+        Some(format!(
+            "it lacks {models}, such as {}; name the game's folder with --game",
+            first.name
+        ))
+    }
+
+    pub fn stale_mesh_warning(&self) -> Option<String> {
+        let warning = || "its mesh was saved for a .bsp of another size".to_owned();
+        self.saved_for_another_build.then(warning)
     }
 }
 

@@ -22,7 +22,7 @@ pub use builtin::builtin_maps;
 pub use builtin::scene;
 pub use collection::Collection;
 pub use discover::{Discovery, Need, Problem, Reason, discover};
-pub use features::{Effect, Features, Hazard, Hurt, Landmark, Team, Teleport};
+pub use features::{Effect, Features, Hazard, HazardIndex, Hurt, Landmark, Team, Teleport};
 pub use files::{read_nav, read_text};
 pub use loader::{Loader, Shortfall, load_mesh, load_nav};
 pub use map::{InputFile, Level, Map, MeshOrigin, MissingModel};

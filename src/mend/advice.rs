@@ -8,7 +8,7 @@ use super::bench::Terms;
 use super::draft::Lineage;
 use super::patch::Patch;
 use super::reach::{self, Ways};
-use super::search::Search;
+use super::search::TaskSearch;
 use super::task::Task;
 use super::{Remedy, Score, Step, Tried};
 use crate::audit::causes::{Diagnosis, Evidence};
@@ -20,7 +20,7 @@ use crate::movement::{Class, STEP_HEIGHT, Stance};
 use crate::pool::Pool;
 
 /// What came of trying to mend one site alone, on the mesh as it is.
-pub struct Trial {
+pub struct SiteTrial {
     pub steps: Vec<Step>,
     /// The trials of all the site's links, before and after.
     pub figures: [Score; 2],
@@ -32,23 +32,29 @@ pub struct Trial {
 
 /// Tries to mend each leading site, and gives the trials by site number. A site with nothing to try
 /// has none.
-pub fn try_leading_sites(audit: &MapAudit, pool: &Pool) -> BTreeMap<usize, Trial> {
+pub fn try_leading_sites(audit: &MapAudit, pool: &Pool) -> BTreeMap<usize, SiteTrial> {
     let (map, terms) = (audit.walker.terrain.map, Terms::of(audit));
     let (lineage, unsound) = (Lineage::default(), reach::unsound(audit.results));
     let ways = Ways::new(audit.walker, map, &lineage, &unsound);
     let next_id = Editor::first_free_id(&map.nav);
-    let search = |search: Search| -> Result<Trial> {
+    let search = |search: TaskSearch| -> Result<SiteTrial> {
         let before = Patch::around(search.task, &ways).cut_from(map, next_id)?;
         let found = search.run(before.clone())?;
         let after = found.editor.nav().clone();
-        Ok(Trial { steps: found.steps, figures: found.figures, tried: found.tried, before, after })
+        Ok(SiteTrial {
+            steps: found.steps,
+            figures: found.figures,
+            tried: found.tried,
+            before,
+            after,
+        })
     };
     let trials = pool.map(
         audit.leading(),
         || audit.walker.tracer(),
         |tracer, site| {
             let task = Task::of_site(site, &terms, audit.walker).ok()?;
-            let trial = search(Search { terms: &terms, ways: &ways, tracer, task: &task });
+            let trial = search(TaskSearch { terms: &terms, ways: &ways, tracer, task: &task });
             Some((site.number, trial.ok().filter(|t| !t.steps.is_empty() || !t.tried.is_empty())?))
         },
     );

@@ -11,7 +11,7 @@ use crate::bot::{Refusal, Rules, Terrain};
 use crate::load::Map;
 use crate::mesh::{Link, LinkId, Mesh};
 use crate::movement::Class;
-use crate::walk::{Attempt, Outcome, Plan, SetIndex, TrialSpec, Walker, Watcher};
+use crate::walk::{Attempt, Outcome, Plan, SetIndex, TrialSpec, UntilStuck, Walker, Watcher};
 use crate::world::Tracer;
 
 /// The trials of each link, by each class, behind an edit's figures.
@@ -111,13 +111,6 @@ impl Sum for Score {
 }
 
 pub(super) type Scores = HashMap<(LinkId, Tester, Batch), Score>;
-
-/// A trial that has been stuck can no longer be clean.
-pub(super) struct UntilStuck;
-
-impl Watcher for UntilStuck {
-    const STOPS_WHEN_STUCK: bool = true;
-}
 
 pub(super) struct Bench<'a> {
     pub terms: &'a Terms<'a>,

@@ -11,9 +11,9 @@ use super::bench::{Terms, Tester};
 use super::check::Harm;
 use super::draft::Lineage;
 use super::patch::Patch;
-use super::reach::{Rewiring, View, WAY_ROUND_RANGE, Ways};
-use super::search::{Found, Search};
-use super::task::{Goal, Task};
+use super::reach::{Rewiring, TesterView, WAY_ROUND_RANGE, Ways};
+use super::search::{Found, TaskSearch};
+use super::task::{Goal, Phase, Task};
 use super::{Left, Objection, Outcome, Remedy, Step, Subject};
 use crate::audit::map_audit::MapAudit;
 use crate::bot::Terrain;
@@ -52,7 +52,7 @@ struct Entry {
 }
 
 /// A task's phase, and how often it has been searched.
-type Turn = (u8, u32);
+type Turn = (Phase, u32);
 
 impl Entry {
     fn turn(&self) -> Option<Turn> {
@@ -139,7 +139,7 @@ impl<'a> Mender<'a> {
             || walker.tracer(),
             |tracer, (index, patch)| {
                 let Entry { task, searches, .. } = &self.entries[*index];
-                let search = Search { terms: &self.terms, ways: &ways, tracer, task };
+                let search = TaskSearch { terms: &self.terms, ways: &ways, tracer, task };
                 let found = search.run(patch.cut_from(&map, next_id)?);
                 if *searches == 0 {
                     on_task();
@@ -153,7 +153,7 @@ impl<'a> Mender<'a> {
             let found = found?;
             let still_has = |&(link, tester, need)| {
                 let rewirings = [&done, &found.rewiring];
-                View { ways: &ways, tracer: &tracer, rewirings, tester }.has(need, link)
+                TesterView { ways: &ways, tracer: &tracer, rewirings, tester }.has(need, link)
             };
             if done.closed.is_empty() || found.rewiring.needs.iter().all(still_has) {
                 done.extend(&found.rewiring);

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use super::Objection;
 use super::bench::{Batch, Bench, Score, Scores, Tester};
 use super::draft::{Draft, Lineage};
-use super::reach::{Need, Rewiring, View, Ways};
+use super::reach::{Need, Rewiring, TesterView, Ways};
 use super::task::{Aim, Trouble};
 use super::trips::Trip;
 use crate::bot::{Refusal, Terrain};
@@ -119,9 +119,8 @@ fn families<'a>(
     touched: &Touched,
 ) -> Vec<Family<'a>> {
     let (old, new) = (before.mesh(), after.mesh());
-    let is_touched = |link: &&Link| {
-        touched.has_changed(link) || touched.is_near(Bounds::between(link.point, link.point))
-    };
+    let is_touched =
+        |link: &&Link| touched.has_changed(link) || touched.is_near(Bounds::at(link.point));
     let mut heirs: BTreeMap<LinkId, Vec<&Link>> =
         old.all_links().iter().filter(is_touched).map(|link| (link.id, Vec::new())).collect();
     for link in new.all_links().iter().filter(is_touched) {
@@ -206,8 +205,8 @@ impl Proof<'_> {
                 let family = families.iter().find(|family| family.id == link.id);
                 family.is_some_and(|family| self.is_cured(link, family, trouble, batch))
             }
-            Aim::Join { from, to, .. } => {
-                let id = LinkId { from: *from, to: *to, ladder: None };
+            Aim::Join(passage) => {
+                let id = passage.link();
                 families.iter().filter(|f| f.id == id).flat_map(|f| &f.heirs).any(|l| is_good(l))
             }
             Aim::Climb(ladder) => {
@@ -303,12 +302,10 @@ impl Proof<'_> {
                 let now = failing(&trips, self.after);
                 now == 0 || now <= failing(&trips, self.before)
             }
-            Aim::Join { from, to, .. } => {
-                kept(LinkId { from, to, ladder: None }).is_some_and(|link| {
-                    let trips = Trip::across(self.after, link);
-                    failing(&trips, self.after) * NEW_LINK_STICKS <= trips.len() as u32
-                })
-            }
+            Aim::Join(passage) => kept(passage.link()).is_some_and(|link| {
+                let trips = Trip::across(self.after, link);
+                failing(&trips, self.after) * NEW_LINK_STICKS <= trips.len() as u32
+            }),
             _ => true,
         };
         if stands { Ok(()) } else { Err(Objection::Sticks) }
@@ -337,7 +334,7 @@ impl Proof<'_> {
         let mut needs = Vec::new();
         for (link, id, tester) in lost {
             let (ways, tracer) = (beyond.ways, self.before.tracer);
-            let view = View { ways, tracer, rewirings: [beyond.rewiring, &rewiring], tester };
+            let view = TesterView { ways, tracer, rewirings: [beyond.rewiring, &rewiring], tester };
             let need = if matches!(self.aim, Aim::Seal(_)) {
                 Need::Nothing
             } else if view.has(Need::WayRound, id) {

@@ -75,7 +75,7 @@ pub(super) fn unsound(results: &[LinkResult]) -> HashSet<(LinkId, Tester)> {
 }
 
 /// One tester's view of the mesh under some rewirings.
-pub(super) struct View<'a> {
+pub(super) struct TesterView<'a> {
     pub ways: &'a Ways<'a>,
     pub tracer: &'a Tracer<'a>,
     pub rewirings: [&'a Rewiring; 2],
@@ -88,7 +88,7 @@ enum Flow {
     Back,
 }
 
-impl View<'_> {
+impl TesterView<'_> {
     pub fn has(&self, need: Need, lost: LinkId) -> bool {
         let Ok(lost) = self.ways.walker.terrain.mesh.link(lost) else { return false };
         match need {

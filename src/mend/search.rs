@@ -8,8 +8,8 @@ use super::bench::{Batch, Bench, Score, Scores, Terms};
 use super::draft::Lineage;
 use super::propose::Proposer;
 use super::prove::{Beyond, Proved, prove};
-use super::reach::{Rewiring, View, Ways};
-use super::task::{Aim, Goal, Task, Trouble};
+use super::reach::{Rewiring, TesterView, Ways};
+use super::task::{Aim, Goal, Passage, Task, Trouble};
 use super::{Objection, Remedy, Step, Tried};
 use crate::bot::Terrain;
 use crate::load::Map;
@@ -34,7 +34,7 @@ pub(super) struct Found {
     pub editor: Editor,
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct TaskSearch<'a> {
     pub terms: &'a Terms<'a>,
     pub ways: &'a Ways<'a>,
     pub tracer: &'a Tracer<'a>,
@@ -43,14 +43,14 @@ pub(super) struct Search<'a> {
 
 /// The patch between two steps.
 struct Stage<'a> {
-    search: &'a Search<'a>,
+    search: &'a TaskSearch<'a>,
     bench: Bench<'a>,
     /// From the patch's ids to the whole mesh's.
     lineage: &'a Lineage,
     rewiring: &'a Rewiring,
 }
 
-impl Search<'_> {
+impl TaskSearch<'_> {
     pub fn run(&self, editor: Editor) -> Result<Found> {
         let map = self.ways.walker.terrain.map.with_nav(editor.nav().clone())?;
         let (steps, tried, figures, rewiring) = Default::default();
@@ -110,10 +110,13 @@ impl<'a> Stage<'a> {
         self.search.ways.lineage.area(self.lineage.area(area))
     }
 
+    fn original_link(&self, link: LinkId) -> LinkId {
+        self.search.ways.lineage.link(self.lineage.link(link))
+    }
+
     /// The links that have come of one of the original mesh.
     fn heirs(&self, id: LinkId) -> impl Iterator<Item = &'a Link> {
-        let original = |link: &Link| self.search.ways.lineage.link(self.lineage.link(link.id));
-        self.bench.mesh().all_links().iter().filter(move |link| original(link) == id)
+        self.bench.mesh().all_links().iter().filter(move |link| self.original_link(link.id) == id)
     }
 
     /// The trials of each of a site's links, on the seed for proofs.
@@ -153,21 +156,17 @@ impl<'a> Stage<'a> {
     fn aim_of_fault(&self) -> Option<Aim<'a>> {
         let (mesh, terms) = (self.bench.mesh(), self.search.terms);
         match self.search.task.goal {
-            Goal::Join { from, to, side, opening } => {
-                let middle = opening[0].midpoint(opening[1]);
+            Goal::Join(passage) => {
+                let middle = passage.opening[0].midpoint(passage.opening[1]);
                 let part_of = |whole: AreaId| {
                     let parts = mesh.areas().iter().filter(|area| self.original(area.id) == whole);
                     let nearest =
                         parts.map(|area| (area.nearest(middle).distance(middle), area.id));
                     nearest.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
                 };
-                let is_open = self.heirs(LinkId { from, to, ladder: None }).next().is_none();
-                is_open.then_some(Aim::Join {
-                    from: part_of(from)?,
-                    to: part_of(to)?,
-                    side,
-                    opening,
-                })
+                let (from, to) = (part_of(passage.from)?, part_of(passage.to)?);
+                let is_unlinked = self.heirs(passage.link()).next().is_none();
+                is_unlinked.then_some(Aim::Join(Passage { from, to, ..passage }))
             }
             Goal::Climb(ladder) => {
                 let is_climbed = |link: &Link| {
@@ -193,12 +192,12 @@ impl<'a> Stage<'a> {
 
     /// Whether a link leads every class that plays into areas that it cannot leave.
     fn is_trap(&self, way_in: &Link, areas: &[AreaId]) -> bool {
-        let Search { ways, tracer, terms, .. } = *self.search;
+        let TaskSearch { ways, tracer, terms, .. } = *self.search;
         let whole = ways.walker.terrain.mesh;
         let Some(start) = whole.area_by_id(self.lineage.area(way_in.id.to)) else { return false };
         let is_inside = |area: AreaIndex| areas.contains(&ways.lineage.area(whole[area].id));
         terms.players().all(|tester| {
-            let view = View { ways, tracer, rewirings: [self.rewiring; 2], tester };
+            let view = TesterView { ways, tracer, rewirings: [self.rewiring; 2], tester };
             view.is_shut_in(start.index, |area| is_inside(area) && !ways.landmarks.contains(&area))
         })
     }
@@ -215,9 +214,8 @@ impl<'a> Stage<'a> {
                 Err(objection) => in_vain.push((remedy, objection)),
             }
         }
-        let original = |id| self.search.ways.lineage.link(self.lineage.link(id));
         for (remedy, objection) in in_vain {
-            let objection = objection.renamed(original);
+            let objection = objection.renamed(|id| self.original_link(id));
             // Of one remedy's objections, that it does not work at all says least.
             match tried.iter_mut().find(|known| known.remedy == remedy) {
                 Some(known) if known.objection == Objection::StillFails => {

@@ -52,16 +52,35 @@ impl Trouble {
     }
 }
 
+/// A way between two areas that has no link, through an opening in the first one's edge.
+#[derive(Clone, Copy)]
+pub(super) struct Passage {
+    pub from: AreaId,
+    pub to: AreaId,
+    pub side: Direction,
+    pub opening: [Vec3; 2],
+}
+
+impl Passage {
+    pub fn link(&self) -> LinkId {
+        LinkId { from: self.from, to: self.to, ladder: None }
+    }
+}
+
+/// Tasks are done in this order. A trap comes last, since another mend may open a way out.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Phase {
+    DropDangling,
+    Cure,
+    Connect,
+    Seal,
+}
+
 pub(super) enum Goal {
     /// The links stop failing.
     Cure(Vec<Trouble>),
-    /// Bots can cross between two areas, through an opening in the first one's edge.
-    Join {
-        from: AreaId,
-        to: AreaId,
-        side: Direction,
-        opening: [Vec3; 2],
-    },
+    /// Bots can cross between two areas.
+    Join(Passage),
     /// Bots can get up a ladder.
     Climb(LadderId),
     /// No link leads into some areas. A trap is sealed only while it has no way out.
@@ -139,7 +158,7 @@ impl Task {
                 Goal::Seal { areas: areas.clone(), ways_in: ways_in.clone(), is_trap: false }
             }
             (&Facts::MissingLink { from, to, direction, opening, .. }, _) => {
-                Goal::Join { from, to, side: direction, opening }
+                Goal::Join(Passage { from, to, side: direction, opening })
             }
             (
                 Facts::LadderBackwards { .. } | Facts::LadderNoExit { .. } | Facts::LadderNoFoot,
@@ -154,13 +173,12 @@ impl Task {
         matches!(&self.goal, Goal::Cure(troubles) if troubles.iter().any(|t| !t.trips.is_empty()))
     }
 
-    /// Tasks are done phase by phase. A trap comes last, since another mend may open a way out.
-    pub fn phase(&self) -> u8 {
+    pub fn phase(&self) -> Phase {
         match self.goal {
-            Goal::DropDangling => 0,
-            Goal::Cure(_) => 1,
-            Goal::Join { .. } | Goal::Climb(_) => 2,
-            Goal::Seal { .. } => 3,
+            Goal::DropDangling => Phase::DropDangling,
+            Goal::Cure(_) => Phase::Cure,
+            Goal::Join(_) | Goal::Climb(_) => Phase::Connect,
+            Goal::Seal { .. } => Phase::Seal,
         }
     }
 
@@ -193,7 +211,7 @@ impl Task {
                     ladders.extend(link.id.ladder);
                 }
             }
-            Goal::Join { from, to, opening, .. } => {
+            Goal::Join(Passage { from, to, opening, .. }) => {
                 areas.extend([from, to]);
                 places.extend(opening);
             }
@@ -217,12 +235,7 @@ pub(super) enum Aim<'a> {
         /// The site's other links that still fail.
         others: Vec<LinkId>,
     },
-    Join {
-        from: AreaId,
-        to: AreaId,
-        side: Direction,
-        opening: [Vec3; 2],
-    },
+    Join(Passage),
     Climb(LadderId),
     Seal(Vec<LinkId>),
 }

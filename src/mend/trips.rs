@@ -3,14 +3,14 @@
 
 use std::collections::HashMap;
 
-use super::bench::{Batch, Bench, Score, Tester, UntilStuck};
+use super::bench::{Batch, Bench, Score, Tester};
 use crate::audit::sites::Holdup;
-use crate::bot::{RouteType, SOLID, THINK_INTERVAL};
+use crate::bot::{Clock, RouteType, SOLID, THINK_INTERVAL};
 use crate::geometry::{Flat, Vec3, yaw_of};
 use crate::mesh::{Area, AreaIndex, Link};
 use crate::movement::Stance;
 use crate::random::Random;
-use crate::walk::{RouteOutcome, RouteSpec, Walker};
+use crate::walk::{RouteOutcome, RouteSpec, UntilStuck, Walker};
 use crate::world::Tracer;
 
 // Distances, in units.
@@ -21,8 +21,6 @@ const EDGE_CLEARANCE: f32 = 17.0;
 const JITTER: f32 = 8.0;
 /// Trips across a link join so many places on each side.
 const MOST_ENDS: usize = 3;
-/// The game's clock at 100 s, in ticks.
-const CLOCK: u32 = 6667;
 
 /// The trips that were made on one version of a patch, by the bits of their ends and their number.
 pub(super) type MadeTrips = HashMap<([[u32; 3]; 2], Tester, Batch, u32), Score>;
@@ -90,7 +88,7 @@ impl Trip {
                 yaw: yaw_of(toward - start),
                 think_phase: number % THINK_INTERVAL,
                 entity: 1,
-                clock: CLOCK,
+                clock: Clock::OF_A_TRIAL.0,
                 // The default type's plan depends on ids, which a split changes.
                 route_type: RouteType::Fastest,
                 goal,

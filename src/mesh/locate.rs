@@ -4,9 +4,14 @@ use super::regions::by_position;
 use super::{Area, AreaIndex, Mesh};
 use crate::geometry::Vec3;
 
-/// The game's planner seeks a goal's area within this, in units.
-const GOAL_REACH: f32 = 200.0;
-/// An area further over a point than this, in units, is on the next storey.
+// Distances, in units.
+/// The game's planner seeks a goal's area within this.
+pub const GOAL_REACH: f32 = 200.0;
+/// A bot can take itself to be in an area from this far beside or below it.
+pub const SENSED_BESIDE: f32 = 50.0;
+/// The same from above it.
+pub const SENSED_FROM_ABOVE: f32 = 120.0;
+/// An area further over a point than this is on the next storey.
 const HEADROOM: f32 = 36.0;
 
 impl Mesh {

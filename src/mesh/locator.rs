@@ -18,7 +18,7 @@ impl Locator {
     }
 
     pub fn of_points(points: impl IntoIterator<Item = Vec3>) -> Self {
-        Self::new(points.into_iter().map(|point| Bounds::between(point, point)))
+        Self::new(points.into_iter().map(Bounds::at))
     }
 
     /// The indices, in the order given, of the boxes that touch a region.
@@ -31,7 +31,7 @@ impl Locator {
 
     /// The same for the boxes that come within `range` of a point.
     pub fn near(&self, point: Vec3, range: f32) -> impl Iterator<Item = usize> {
-        let found = self.touching(Bounds::between(point, point).grown(Vec3::splat(range)));
+        let found = self.touching(Bounds::at(point).grown(Vec3::splat(range)));
         found.into_iter().filter(move |&i| self.boxes[i].nearest(point).distance(point) <= range)
     }
 

@@ -22,6 +22,7 @@ use anyhow::Result;
 pub use area::{Area, AreaFlags, AreaId, AreaIndex, Direction};
 pub use ladder::{Ladder, LadderId, LadderIndex};
 pub use link::{Kinds, Link, LinkId, LinkIndex, Way};
+pub use locate::{GOAL_REACH, SENSED_BESIDE, SENSED_FROM_ABOVE};
 pub use resolve::Dangling;
 pub use search::Search;
 
@@ -76,7 +77,7 @@ impl Mesh {
     /// Each comes once, in no promised order.
     #[inline]
     pub fn areas_near(&self, point: Vec3, reach: f32) -> impl Iterator<Item = &Area> {
-        let region = Bounds::between(point, point).grown(Vec3::splat(reach));
+        let region = Bounds::at(point).grown(Vec3::splat(reach));
         self.grid.touching(region).map(|area| &self[area])
     }
 }

@@ -6,8 +6,9 @@ use std::str::FromStr;
 use crate::words;
 use crate::world::Hull;
 
-/// Half the width of every class's hull, in units.
-pub const HULL_HALF_WIDTH: f32 = 16.0;
+/// The width of every class's hull, in units.
+pub const HULL_WIDTH: f32 = 32.0;
+pub const HULL_HALF_WIDTH: f32 = HULL_WIDTH / 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Class {

@@ -10,7 +10,7 @@ mod unstick;
 mod walk;
 mod water;
 
-pub use class::{Build, Class, HULL_HALF_WIDTH, Stance};
+pub use class::{Build, Class, HULL_HALF_WIDTH, HULL_WIDTH, Stance};
 pub use command::{Buttons, Command, View};
 pub use speed::SUPER_JUMP_AUX;
 pub use water::WaterLevel;

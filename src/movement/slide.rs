@@ -2,11 +2,11 @@
 
 use super::{Bump, Move, STEP_HEIGHT, TICK};
 use crate::geometry::{Flat, Vec3, unit};
-use crate::world::{Filter, Sweep};
+use crate::world::{Filter, SKIN, Sweep};
 
 const MOST_SWEEPS: usize = 4;
 /// How far a step lifts the hull, in units: just enough to clear a full step.
-const STEP_LIFT: f32 = STEP_HEIGHT + 1.0 / 32.0;
+const STEP_LIFT: f32 = STEP_HEIGHT + SKIN;
 
 impl Move<'_> {
     /// Sweeps the hull along its velocity for a whole tick.

@@ -73,7 +73,7 @@ impl Move<'_> {
             let velocity = &mut self.player.velocity;
             velocity.z = (f64::from(velocity.z) - HALF_GRAVITY) as f32;
             let fastest = Vec3::splat(FASTEST_ON_AN_AXIS);
-            if velocity.abs().cmpgt(fastest.into()).any() {
+            if velocity.abs().cmpgt(fastest).any() {
                 *velocity = velocity.clamp(-fastest, fastest);
             }
         }

@@ -248,7 +248,7 @@ fn aim_down(point: Vec3, yaw: u8) -> String {
 
 /// The last command only refreshes the editor's cursor.
 fn aim_at_ladder(ladder: &NavLadder) -> String {
-    let out = Direction::ALL[ladder.direction as usize % Direction::ALL.len()].vector();
+    let out = ladder.facing().vector();
     let eye = eye_near(ladder.top.midpoint(ladder.bottom) + out * LADDER_AIM_DISTANCE);
     format!("{eye}; setang 0 {} 0; nav_corner_select", whole(yaw_of(-out)))
 }

@@ -16,7 +16,7 @@ use crate::audit::lint::{Fault, Subject};
 use crate::audit::map_audit::MapAudit;
 use crate::audit::refusals::LostWay;
 use crate::audit::sites::{Fate, Fates, Site, Source, Witness};
-use crate::bot::Refusal;
+use crate::bot::{DEEPEST_DROP, Refusal};
 use crate::geometry::{Vec3, yaw_of};
 use crate::mesh::Kinds;
 use crate::movement::Class;
@@ -328,7 +328,10 @@ impl<'a> Writer<'_, 'a> {
                 result.class.title(),
             ),
             Refusal::TooDeep => {
-                format!("the drop is {}, and the planner takes none over 1000", -link.rise.round())
+                format!(
+                    "the drop is {}, and the planner takes none over {DEEPEST_DROP}",
+                    -link.rise.round()
+                )
             }
             Refusal::Rule(rule) => format!("the rule {rule} refuses {}", link.id),
         }

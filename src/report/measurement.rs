@@ -1,9 +1,9 @@
 //! What was measured at a failure, in words.
 
-use super::wording::{HULL_WIDTH, listing, size, whole};
+use super::wording::{listing, size, whole};
 use crate::audit::causes::{Evidence, Measurement, Sizes};
 use crate::load::{Effect, Level};
-use crate::movement::STEP_HEIGHT;
+use crate::movement::{HULL_WIDTH, STEP_HEIGHT};
 
 /// What was measured, as a clause that starts in lower case.
 pub fn describe(measurement: &Measurement, level: &Level) -> String {
@@ -70,7 +70,7 @@ fn evidence(measurement: &Measurement, blocker: &str, level: &Level) -> String {
             format!("the gap is {} wide, and {who} jumps {}", size(width), reach.floor())
         }
         Evidence::Hazard(index) => {
-            let hazard = &level.features.hazards[index];
+            let hazard = &level.features[index];
             match hazard.effect {
                 Effect::Hurt(_) => format!("{} kills {who}", hazard.source),
                 Effect::Teleport(_) => format!("{} teleports {who} away", hazard.source),

@@ -1,18 +1,19 @@
 //! What to change in the mesh, the map or the bot at each site, in a mapper's words.
 
+use std::collections::BTreeMap;
+
 use serde::{Serialize, Serializer};
 
 use super::console_lines::{self, Line};
 use super::edits::{in_vain, remedy, step};
-use super::wording::{HULL_WIDTH, classes};
+use super::wording::classes;
 use crate::audit::map_audit::MapAudit;
 use crate::audit::sites::{Folded, Site};
-use crate::mend::advice::{self, BotChange, MapChange, Trial};
+use crate::mend::advice::{self, BotChange, MapChange, SiteTrial};
 use crate::mend::{Remedy, Score};
 use crate::mesh::Mesh;
 use crate::mesh::edit::MeshEdit;
-use crate::movement::STEP_HEIGHT;
-use crate::pool::Pool;
+use crate::movement::{HULL_WIDTH, STEP_HEIGHT};
 use crate::words;
 
 /// Advice describes so many of a site's edits, and counts the rest.
@@ -86,14 +87,13 @@ pub struct Proved {
     pub after: Mesh,
 }
 
-/// The advice for each site of a map, in order. Edits are tried at the leading ones.
-pub fn advise(audit: &MapAudit, pool: &Pool) -> Vec<SiteAdvice> {
-    let mut trials = advice::try_leading_sites(audit, pool);
+/// The advice for each site of a map, in order, given the mends that were tried by site number.
+pub fn advise(audit: &MapAudit, mut trials: BTreeMap<usize, SiteTrial>) -> Vec<SiteAdvice> {
     audit.sites.iter().map(|site| SiteAdvice::new(site, trials.remove(&site.number))).collect()
 }
 
 impl SiteAdvice {
-    fn new(site: &Site, trial: Option<Trial>) -> Self {
+    fn new(site: &Site, trial: Option<SiteTrial>) -> Self {
         let mut advice = Self { mends: Vec::new(), lines: Vec::new(), proved: None };
         match &trial {
             Some(trial) if !trial.steps.is_empty() => advice.add_proved(trial),
@@ -111,7 +111,7 @@ impl SiteAdvice {
         advice
     }
 
-    fn add_proved(&mut self, trial: &Trial) {
+    fn add_proved(&mut self, trial: &SiteTrial) {
         let edits: Vec<MeshEdit> = trial.steps.iter().flat_map(|step| step.edits.clone()).collect();
         let lines = console_lines::of_edits(&trial.before, &edits);
         let lines = lines.filter(|lines| lines.len() <= MOST_LINES);

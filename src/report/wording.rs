@@ -1,11 +1,8 @@
 //! Sizes, positions, lists and shares in a mapper's words.
 
 use crate::geometry::Vec3;
-use crate::movement::{Class, HULL_HALF_WIDTH};
+use crate::movement::Class;
 use crate::walk::Doubts;
-
-/// In units.
-pub const HULL_WIDTH: f32 = 2.0 * HULL_HALF_WIDTH;
 
 /// The nearest whole number. Adding zero keeps it from printing as "-0".
 pub fn whole(number: f32) -> f32 {

@@ -67,7 +67,7 @@ impl Rule for FallRecovery {
             && !bot.is_mid_jump()
             && !is_on_path()
             && nearest_of_path(bot)?.z - feet.z > STEP_HEIGHT
-            && bot.locator().area_at(feet).is_some();
+            && bot.area_finder().area_at(feet).is_some();
         is_below.then_some(Redirect::FallOff)
     }
 

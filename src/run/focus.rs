@@ -44,7 +44,7 @@ impl Edit {
                 if let Some(ladder) = link.way.ladder() {
                     places.push(Bounds::between(mesh[ladder].bottom, mesh[ladder].top));
                 } else if old.link(link.id).is_err() {
-                    places.push(Bounds::between(link.point, link.point));
+                    places.push(Bounds::at(link.point));
                 }
             }
         }
@@ -99,8 +99,7 @@ fn range(link: &Link, results: &[LinkResult]) -> Bounds {
     let points = trials
         .flat_map(|trial| [trial.start.feet, trial.end])
         .chain(results.iter().map(|r| r.goal));
-    let at = |point: Vec3| Bounds::between(point, point);
-    points.map(at).fold(at(link.point), Bounds::union).grown(Vec3::splat(STRAYING))
+    points.map(Bounds::at).fold(Bounds::at(link.point), Bounds::union).grown(Vec3::splat(STRAYING))
 }
 
 /// The indices of the briefly walked links on which no trial has arrived, or none could start, and

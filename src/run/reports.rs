@@ -11,6 +11,7 @@ use crate::audit::picture::Drawings;
 use crate::audit::sites::Failure;
 use crate::audit::tally::Tally;
 use crate::formats::rows::Rows;
+use crate::mend::advice;
 use crate::pool::Pool;
 use crate::report::entry::{Commands, Entries};
 use crate::report::html::{self, Chapter};
@@ -18,14 +19,14 @@ use crate::report::markdown::list;
 use crate::report::markdown::summary::Summary;
 use crate::report::overview::Overview;
 use crate::report::{junit, mends, stuck_log};
-use crate::store::links::Why;
+use crate::store::links::Reason;
 use crate::store::manifest::Manifest;
 use crate::store::sites;
 use crate::walk::{MapResults, Walker};
 
 pub struct MapReport {
     /// For each of the map's results, in order.
-    pub why: Vec<Option<Why>>,
+    pub why: Vec<Option<Reason<'static>>>,
     /// For each of its routes in order, the site of each stuck event.
     pub event_sites: Vec<Vec<usize>>,
     /// The map's own files in the run, by name.
@@ -51,7 +52,7 @@ pub fn of_map(
 ) -> Result<MapReport> {
     let (name, level) = (&walker.terrain.map.name, &walker.terrain.map.level);
     let audit = MapAudit::new(walker, results, faults, job.logs.on(name), pool);
-    let advice = mends::advise(&audit, pool);
+    let advice = mends::advise(&audit, advice::try_leading_sites(&audit, pool));
     let entries = Entries::new(&audit, &advice, commands);
     let mended = advice
         .iter()
@@ -60,7 +61,7 @@ pub fn of_map(
     let why = |diagnosis: &Diagnosis| {
         let measurement = diagnosis.measurement();
         let (have, need) = measurement.sizes().unzip();
-        Why {
+        Reason {
             cause: diagnosis.cause().name(),
             blocker: measurement.blocker_name(level),
             have,

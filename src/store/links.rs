@@ -44,8 +44,6 @@ pub struct Reason<'a> {
     pub need: Option<f32>,
 }
 
-pub type Why = Reason<'static>;
-
 impl fmt::Display for Reason<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.cause)?;
@@ -60,7 +58,7 @@ impl fmt::Display for Reason<'_> {
 }
 
 impl<'a> LinkRow<'a> {
-    pub fn of(map: &'a str, rules: &'a str, result: &LinkResult, why: Option<&Why>) -> Self {
+    pub fn of(map: &'a str, rules: &'a str, result: &LinkResult, why: Option<&Reason<'a>>) -> Self {
         let counts = result.counts();
         Self {
             map,
@@ -82,13 +80,9 @@ impl<'a> LinkRow<'a> {
         rows.text(self.map).value(self.link).value(self.kinds).word(self.class.name());
         rows.text(self.rules).word(self.verdict.name()).word(self.refusal);
         rows.count(trials).count(clean).count(arrived).point(self.point);
-        let tenths = |size: Option<f32>| size.map(|size| (size * 10.0).round() / 10.0 + 0.0);
         let none = Reason::default();
         let why = self.why.as_ref().unwrap_or(&none);
-        rows.word(why.cause)
-            .text(&why.blocker)
-            .optional(tenths(why.have))
-            .optional(tenths(why.need));
+        rows.word(why.cause).text(&why.blocker).rounded(why.have, 1).rounded(why.need, 1);
         rows.value(self.doubts).end_row();
     }
 

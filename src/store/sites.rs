@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::links::Why;
+use super::links::Reason;
 use crate::audit::causes::Diagnosis;
 use crate::audit::map_audit::MapAudit;
 use crate::audit::sites::Site;
@@ -17,7 +17,7 @@ pub fn write(
     rows: &mut Rows,
     audit: &MapAudit,
     site: &Site,
-    why: impl Fn(&Diagnosis) -> Why,
+    why: impl Fn(&Diagnosis) -> Reason<'static>,
     mend: &str,
 ) {
     let roster = &audit.walker.plan.roster;
@@ -35,17 +35,10 @@ pub fn write(
         rows.text(&audit.walker.terrain.map.name).value(site.number).text(&roster.set(set).name);
         rows.word(site.cause().name()).value(toll.severity).point(site.position());
         rows.word(&classes.join("+")).word(&links.join(" ")).text(&why.blocker);
-        rows.optional(rounded(why.have, 10.0))
-            .optional(rounded(why.need, 10.0))
-            .value(witness.doubts);
-        rows.optional(rounded(toll.stuck_per_100_routes(), 1000.0));
+        rows.rounded(why.have, 1).rounded(why.need, 1).value(witness.doubts);
+        rows.rounded(toll.stuck_per_100_routes(), 3);
         rows.optional(audit.logged.as_ref().map(|_| site.seen_in_logs)).text(mend);
-        rows.optional(rounded(toll.lost_per_100_routes(), 1000.0));
+        rows.rounded(toll.lost_per_100_routes(), 3);
         rows.count(site.folded.is_none().into()).end_row();
     }
-}
-
-/// To one part in `parts`.
-fn rounded(number: Option<f32>, parts: f32) -> Option<f32> {
-    number.map(|number| (number * parts).round() / parts + 0.0)
 }

@@ -24,12 +24,16 @@ pub fn write(
     goal: Vec3,
     trials: &[Trial],
 ) {
-    let mut subject = None;
+    let (mut subject, mut bound_for) = (None, None);
     for Trial { number, start, outcome, ticks, end, .. } in trials {
         rows.shared(&mut subject, |rows| rows.text(map).value(link).word(class.name()).text(rules));
         rows.count(*number).point(start.feet).number(start.yaw);
         rows.count((start.stance == Stance::Ducked).into()).count(start.think_phase);
-        rows.point(goal).word(outcome.name()).count(*ticks).point(*end).end_row();
+        rows.shared(&mut bound_for, |rows| rows.point(goal))
+            .word(outcome.name())
+            .count(*ticks)
+            .point(*end)
+            .end_row();
     }
 }
 

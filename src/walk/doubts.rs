@@ -14,7 +14,8 @@ use crate::words;
 use crate::world::{Hull, Tracer};
 
 // Distances, in units.
-const MISSING_MODEL_RANGE: f32 = 128.0;
+/// A missing model's size is not known. It is taken to reach this far from its origin.
+pub const MISSING_MODEL_REACH: f32 = 128.0;
 /// A hull this near something that moves has touched it.
 const TOUCHING: f32 = 1.0;
 /// A `func_useableladder` this near a ladder of the mesh is that ladder.
@@ -88,7 +89,7 @@ impl<'a> DoubtfulPlaces<'a> {
         let mut doubts = Doubts::empty();
         doubts.set(
             Doubts::MISSING_MODEL,
-            self.passes_missing_model(&[link.point; 2], Bounds::between(link.point, link.point)),
+            self.passes_missing_model(&[link.point; 2], Bounds::at(link.point)),
         );
         let lacks_floor = |area| !has_floor(&terrain.mesh[area], tracer);
         doubts.set(
@@ -132,13 +133,13 @@ impl<'a> DoubtfulPlaces<'a> {
     }
 
     fn passes_missing_model(&self, trail: &[Vec3], extent: Bounds) -> bool {
-        let region = extent.grown(Vec3::splat(MISSING_MODEL_RANGE));
+        let region = extent.grown(Vec3::splat(MISSING_MODEL_REACH));
         let first = self.missing.partition_point(|origin| origin.x < region.min.x);
         let near = self.missing[first..].iter().take_while(|origin| origin.x <= region.max.x);
-        near.filter(|&&origin| region.nearest(origin) == origin).any(|&origin| {
+        near.filter(|&&origin| region.contains(origin)).any(|&origin| {
             trail
                 .windows(2)
-                .any(|leg| distance_to_leg(origin, leg[0], leg[1]) <= MISSING_MODEL_RANGE)
+                .any(|leg| distance_to_leg(origin, leg[0], leg[1]) <= MISSING_MODEL_REACH)
         })
     }
 }

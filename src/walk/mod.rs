@@ -14,7 +14,7 @@ mod trace;
 mod trial;
 
 pub use crate::bot::RouteType;
-pub use doubts::{Doubts, has_floor};
+pub use doubts::{Doubts, MISSING_MODEL_REACH, has_floor};
 pub use links::{MapResults, Walker};
 pub use plan::{MOST_TRIALS, Plan};
 pub use results::{Counts, LinkResult, Outcome, Trial, Verdict};
@@ -24,7 +24,7 @@ pub use route_results::{RouteOutcome, RouteResult, StuckEvent};
 pub use routes::RouteSpec;
 pub use starts::{Goal, resting_spot, round, rounded};
 pub use trace::{Think, Thinks};
-pub use trial::{Attempt, TrialSpec, Watcher};
+pub use trial::{Attempt, TrialSpec, UntilStuck, Watcher};
 
 /// Shorthand for tests that walk the built-in scenes.
 #[cfg(test)]
@@ -32,7 +32,7 @@ pub mod testing {
     use super::{
         LinkResult, Plan, Roster, RouteResult, RouteSpec, RouteType, SetIndex, Verdict, Walker,
     };
-    use crate::bot::Terrain;
+    use crate::bot::{Clock, Terrain};
     use crate::geometry::Vec3;
     use crate::load::Map;
     use crate::mesh::Kinds;
@@ -68,7 +68,7 @@ pub mod testing {
             yaw: 0.0,
             think_phase: 0,
             entity: 1,
-            clock: 6667,
+            clock: Clock::OF_A_TRIAL.0,
             route_type: RouteType::Fastest,
             goal: goal.into(),
         };

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use super::{Doubts, SetIndex};
 use crate::bot::{Refusal, RuleMask, Start};
 use crate::geometry::Vec3;
+use crate::load::HazardIndex;
 use crate::mesh::Link;
 use crate::movement::Class;
 use crate::words;
@@ -138,9 +139,8 @@ pub struct Trial {
     /// The feet after the last tick.
     pub end: Vec3,
     pub doubts: Doubts,
-    /// The index among the level's hazards of the last that acted on the bot. If it died, that
-    /// killed it; with none, a fall did.
-    pub hazard: Option<usize>,
+    /// The last that acted on the bot. If it died, that killed it; with none, a fall did.
+    pub hazard: Option<HazardIndex>,
     /// The roster's rules that acted in it, or would have.
     pub acted: RuleMask,
 }

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use super::{Doubts, RouteSpec, SetIndex};
 use crate::bot::RuleMask;
 use crate::geometry::Vec3;
+use crate::load::HazardIndex;
 use crate::mesh::{AreaIndex, LinkIndex};
 use crate::words;
 
@@ -87,9 +88,8 @@ pub struct RouteResult {
     pub stuck: Vec<StuckEvent>,
     /// Those of the whole way that it went.
     pub doubts: Doubts,
-    /// The index among the level's hazards of the last that acted on the bot. If it died, that
-    /// killed it; with none, a fall did.
-    pub hazard: Option<usize>,
+    /// The last that acted on the bot. If it died, that killed it; with none, a fall did.
+    pub hazard: Option<HazardIndex>,
     /// The roster's rules that acted in it, or would have.
     pub acted: RuleMask,
     /// Where the feet went from the start to the end, thinned for drawing.

@@ -1,7 +1,7 @@
 //! One bot plans its own way to a far goal and walks it.
 
 use super::{Doubts, RouteOutcome, RouteResult, SetIndex, StuckEvent, Walker, Watcher, reuse};
-use crate::bot::{Bot, Clock, Journey, Probes, RouteType, Rules, Start};
+use crate::bot::{Bot, Clock, Journey, NODE_TOLERANCE, Probes, RouteType, Rules, Start};
 use crate::geometry::{Flat, Vec3};
 use crate::mesh::LinkIndex;
 use crate::movement::{Class, Stance};
@@ -13,12 +13,16 @@ use crate::world::Tracer;
 const MOST_TICKS: u32 = 8000;
 const MOST_STUCK_EVENTS: usize = 10;
 // Distances, in units.
-/// A bot has arrived within this of the goal, flat, and within this of its height.
-const NEAR_GOAL: (f32, f32) = (25.0, 36.0);
+/// A bot at its goal, seen from above, has arrived if it is within this of the goal's height.
+const ARRIVAL_HEIGHT: f32 = 36.0;
 /// The least distance between the points of a result's trail.
 const TRAIL_SPACING: f32 = 48.0;
-/// Keeps a route's random numbers apart from those of the trial with its number.
-const ROUTE_STREAM: u64 = 2;
+
+/// A route's random numbers, which are not those of the trial with its number.
+pub(super) fn route_random(seed: u64, class: Class, number: u32) -> Random {
+    const ROUTE_STREAM: u64 = 2;
+    Random::new(&[seed, class as u64, number.into(), ROUTE_STREAM])
+}
 
 /// All that decides a route, apart from the map, the rule set and the seed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -127,8 +131,7 @@ impl<'a> Router<'a> {
         let RouteSpec { number, class, start: feet, yaw, think_phase, .. } = *spec;
         let (probes, journey) = self.prepare(spec);
         let start = (Start { feet, yaw, stance: Stance::Standing, think_phase }, Clock(spec.clock));
-        let random =
-            Random::new(&[self.walker.plan.seed, class as u64, number.into(), ROUTE_STREAM]);
+        let random = route_random(self.walker.plan.seed, class, number);
         let mut result = RouteResult {
             spec: *spec,
             set: self.set,
@@ -213,7 +216,9 @@ impl<'a> Router<'a> {
 
 fn has_arrived(bot: &Bot, goal: Vec3) -> bool {
     let to_goal = goal - bot.feet();
-    bot.player.on_ground && to_goal.z.abs() <= NEAR_GOAL.1 && to_goal.flat_length() < NEAR_GOAL.0
+    bot.player.on_ground
+        && to_goal.z.abs() <= ARRIVAL_HEIGHT
+        && to_goal.flat_length() < NODE_TOLERANCE
 }
 
 /// Both ends, and the points between that are far enough from the one kept before.
@@ -231,7 +236,7 @@ fn thinned(trail: &[Vec3]) -> Vec<Vec3> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::load::{Map, scene_from_text};
+    use crate::load::{HazardIndex, Map, scene_from_text};
     use crate::walk::testing::route;
 
     const ENDS: [[f32; 3]; 2] = [[-300.0, 0.0, 0.0], [300.0, 0.0, 0.0]];
@@ -267,7 +272,7 @@ mod tests {
     #[test]
     fn the_planner_sends_a_bot_through_a_trigger_that_kills_it() {
         let result = route(&hall("kind = 'hurt'", "1>2"), ENDS, "latest");
-        assert_eq!((result.outcome, result.hazard), (RouteOutcome::Died, Some(0)));
+        assert_eq!((result.outcome, result.hazard), (RouteOutcome::Died, Some(HazardIndex(0))));
         assert!(result.end.x.abs() < 20.0);
     }
 

@@ -45,6 +45,13 @@ impl<W: Watcher> Watcher for Option<&mut W> {
 
 impl Watcher for () {}
 
+/// For a walk of which all that matters is whether it is clean.
+pub struct UntilStuck;
+
+impl Watcher for UntilStuck {
+    const STOPS_WHEN_STUCK: bool = true;
+}
+
 /// Which trial of a link to run.
 #[derive(Clone, Copy)]
 pub struct TrialSpec<'a> {

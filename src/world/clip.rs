@@ -9,7 +9,7 @@ use super::solid::{PlaneBlock, Solid};
 use crate::geometry::Vec3;
 
 /// A sweep stops this far off the surface that it hits, in units.
-pub(super) const SKIN: f32 = 1.0 / 32.0;
+pub const SKIN: f32 = 1.0 / 32.0;
 /// A triangle is still hit when the box enters this share of the sweep after it has left.
 const TRIANGLE_SLACK: f32 = 0.001;
 /// A ray may pass outside a triangle by this share of its sides, so that none slips through a seam.
@@ -206,7 +206,7 @@ impl<'a> Passage<'a> {
         match self.entered {
             Some((block, entries)) if self.entry > bounds.0 => {
                 let lane = entries.cmpeq(Vec4::splat(self.entry)).bitmask().trailing_zeros();
-                (self.entry, block.normal(lane as usize % PlaneBlock::LANES).into())
+                (self.entry, block.normal(lane as usize % PlaneBlock::LANES))
             }
             _ => bounds,
         }
@@ -289,12 +289,12 @@ pub(super) fn triangle(
     if bounds.stays_outside() {
         return Contact::Clear;
     }
-    if front.dot((course.to - course.from).into()) > SKIN {
+    if front.dot(course.to - course.from) > SKIN {
         return Contact::Grazes;
     }
     let (mut entry, mut normal) = passage.entry_after(bounds.touching_entry());
     if entries.x > entry {
-        (entry, normal) = (entries.x, front.into());
+        (entry, normal) = (entries.x, front);
     }
     let exit = bounds.exit().min(passage.exits.min_element()).min(1.0);
     if entry > f32::NEG_INFINITY && entry < exit + TRIANGLE_SLACK {
@@ -319,7 +319,7 @@ pub(super) fn triangle_ray(
     blocks: &[PlaneBlock],
     course: &Course,
 ) -> Contact {
-    let (from, travel) = (Vec3::from(course.from), Vec3::from(course.to - course.from));
+    let (from, travel) = (course.from, (course.to - course.from));
     let front = blocks[0].normal(0);
     let (height, descent) = (front.dot(from - a), -front.dot(travel));
     if descent <= 0.0 || height < 0.0 || height > descent {
@@ -331,7 +331,7 @@ pub(super) fn triangle_ray(
     let toward_b = (c - a).cross(point).dot(front) / area;
     let toward_c = point.cross(b - a).dot(front) / area;
     if toward_b >= -SEAM && toward_c >= -SEAM && toward_b + toward_c <= 1.0 + SEAM {
-        Contact::Hit { entry, normal: front.into() }
+        Contact::Hit { entry, normal: front }
     } else {
         Contact::Clear
     }

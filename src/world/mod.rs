@@ -16,6 +16,7 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
 pub use body::{Body, BodyId, Contents, Filter, Source, Traits};
+pub use clip::SKIN;
 pub use hull::{Convex, Placement};
 pub use patch::Patch;
 pub use solid::{Plane, Solid, SolidId};
@@ -130,7 +131,7 @@ impl WorldBuilder {
         let bounds = Bounds { min: a.min(b).min(c), max: a.max(b).max(c) };
         let mut solid = self.pack(body, contents, bounds, &planes);
         solid.traits |= Traits::SURFACE;
-        solid.traits.set(Traits::FACES_UP, planes[0].normal.z > 2.0 * clip::SKIN);
+        solid.traits.set(Traits::FACES_UP, planes[0].normal.z > 2.0 * SKIN);
         self.surfaces.push(solid);
         self.triangles.push(corners);
     }

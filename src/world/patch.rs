@@ -67,7 +67,7 @@ impl Patch {
             is_over_floor &= gap <= -SKIN;
             patch.keep_within(-normal, -gap - SKIN, feet);
         });
-        if !(is_over_floor && patch.holds(feet.into())) {
+        if !(is_over_floor && patch.holds(feet)) {
             return Self::NONE;
         }
         let (min, max) =
@@ -99,7 +99,6 @@ impl Patch {
     #[inline(always)]
     fn keep_within(&mut self, direction: Vec3, slack: f32, feet: Vec3) {
         let reach = slack.max(0.0) / (direction.x.abs() + direction.y.abs());
-        let direction = direction;
         self.0.min =
             Vec3::select(direction.cmpgt(Vec3::ZERO), self.0.min.max(feet - reach), self.0.min);
         self.0.max =

@@ -26,13 +26,13 @@ impl Hull {
     }
 
     pub fn between(min: Vec3, max: Vec3) -> Self {
-        Self { centre: ((min + max) * 0.5).into(), half: ((max - min) * 0.5).into() }
+        Self { centre: ((min + max) * 0.5), half: ((max - min) * 0.5) }
     }
 
     /// The space that it fills at a point.
     pub fn at(self, point: Vec3) -> Bounds {
         let centre = point + self.centre;
-        Bounds { min: (centre - self.half).into(), max: (centre + self.half).into() }
+        Bounds { min: (centre - self.half), max: (centre + self.half) }
     }
 }
 

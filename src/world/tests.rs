@@ -1,6 +1,5 @@
 //! The shortcuts of the tracer against the plain definition of a sweep, in seeded worlds.
 
-use super::clip::SKIN;
 use super::*;
 use crate::geometry::{Flat, unit};
 use crate::random::Random;

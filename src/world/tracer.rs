@@ -200,7 +200,7 @@ impl<'w> Tracer<'w> {
     /// The open, level floor round a hull that stands on `floor`, if there is any.
     pub fn patch(&self, hull: Hull, feet: Vec3, floor: SolidId, filter: Filter) -> Patch {
         let mut surroundings = self.surroundings.borrow_mut();
-        Patch::find(self.world, &mut surroundings, hull, feet.into(), floor, filter)
+        Patch::find(self.world, &mut surroundings, hull, feet, floor, filter)
     }
 
     /// Places round `at` at which nothing with these contents is within `reach` of a hull. Where

@@ -33,7 +33,7 @@ impl Volume {
 
     fn has_piece_at(&self, space: Bounds) -> bool {
         let centre = space.centre();
-        let course = Course { from: centre, to: centre, half: (space.size() * 0.5).into() };
+        let course = Course { from: centre, to: centre, half: (space.size() * 0.5) };
         self.pieces.solids.iter().any(|solid| {
             let planes = &self.pieces.planes[solid.blocks()];
             solid.bounds.overlaps(space)

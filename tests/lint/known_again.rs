@@ -4,8 +4,8 @@ use std::fs;
 
 use tempfile::tempdir;
 
-use crate::scenes::{HALL, NO_OBJECTIVE, built_in, reported, run, with, with_box};
-use crate::support::{Row, rows};
+use crate::scenes::{NO_OBJECTIVE, reported, run, with, with_box};
+use crate::support::{HALL, Row, built_in, rows};
 
 /// The checks of the faults that `head` has and `base` lacks.
 fn new_faults(base: &str, head: &str) -> Vec<String> {

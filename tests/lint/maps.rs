@@ -3,10 +3,10 @@
 use std::fs;
 
 use crate::scenes::{
-    CORRIDOR_DOOR, HALL, NO_OBJECTIVE, assert_all, assert_faults, assert_says, at_every_turn,
-    built_in, lint, reported, run, two_sizes, with, with_box,
+    CORRIDOR_DOOR, NO_OBJECTIVE, assert_all, assert_faults, assert_says, at_every_turn, lint,
+    reported, run, two_sizes, with, with_box,
 };
-use crate::support::{read, repo};
+use crate::support::{HALL, built_in, read, repo};
 
 const TWO_TEAMS: (&str, &str) = (
     "[{ at = [32, 0, 0] }]",

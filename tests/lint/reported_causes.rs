@@ -1,10 +1,9 @@
 //! The causes on maps rebuilt from bug reports, each at two sizes and every turn.
 
 use crate::scenes::{
-    CORRIDOR_DOOR, HALL, assert_says, at_every_turn, built_in, reported, run, two_sizes, with,
-    with_box,
+    CORRIDOR_DOOR, assert_says, at_every_turn, reported, run, two_sizes, with, with_box,
 };
-use crate::support::{Row, key, read, rows};
+use crate::support::{HALL, Row, built_in, key, read, rows};
 
 /// The failing results of some scenes at every turn, and the list of each.
 fn walk(scenes: &[String], flags: &str) -> Vec<(Vec<Row>, String)> {

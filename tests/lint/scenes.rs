@@ -12,20 +12,6 @@ use crate::support::{Ran, Row, key, linkwalk, read, repo, rows};
 /// Text to replace, and what with.
 pub type Edits<'a> = &'a [(&'a str, &'a str)];
 
-//   spawn  1 ─ 2 ─ 3 ─ 4  ghost
-pub const HALL: &str = r#"
-boxes = [{ min = [-16, -80, -16], max = [528, 80, 0] }]
-areas = [
-  { id = 1, min = [0, -64], max = [128, 64] },
-  { id = 2, min = [128, -64], max = [256, 64] },
-  { id = 3, min = [256, -64], max = [384, 64] },
-  { id = 4, min = [384, -64], max = [512, 64] },
-]
-links = ["1<>2", "2<>3", "3<>4"]
-spawns = [{ at = [32, 0, 0] }]
-objectives = [{ at = [480, 0, 0] }]
-"#;
-
 /// The edit that takes the ghost out of `HALL`.
 pub const NO_OBJECTIVE: (&str, &str) = ("objectives = [{ at = [480, 0, 0] }]", "");
 /// The door in the scene `barrier-inside-area`.
@@ -34,10 +20,6 @@ pub const CORRIDOR_DOOR: &str = r#"{ min = [90, -32, 0], max = [94, 32, 120], ki
 /// A scene rebuilt from a bug report.
 pub fn reported(name: &str) -> String {
     read(repo(&format!("tests/data/faults/{name}.scene.toml")))
-}
-
-pub fn built_in(name: &str) -> String {
-    read(repo(&format!("maps/{name}.scene.toml")))
 }
 
 #[track_caller]

@@ -7,8 +7,8 @@ use linkwalk::unstable::edit::{self, Editor, MeshEdit};
 use linkwalk::unstable::formats::nav::{NavArea, NavFile};
 use linkwalk::unstable::{AreaFlags, AreaId, Direction, LadderId, Vec3, scene_edit};
 
-use crate::scenes::{built_in, reported, with};
-use crate::support::{Row, read};
+use crate::scenes::{reported, with};
+use crate::support::{Row, built_in, read};
 use crate::{folder_with, is_failing, run, walked};
 
 const EYE_HEIGHT: f32 = 60.0;

@@ -6,8 +6,8 @@ use std::path::Path;
 use linkwalk::unstable::formats::nav;
 use tempfile::{TempDir, tempdir};
 
-use crate::scenes::{built_in, with, with_box};
-use crate::support::{files, key, read, repo};
+use crate::scenes::{with, with_box};
+use crate::support::{built_in, files, key, read, repo};
 use crate::{folder_with, run, table};
 
 /// A folder with some of the compiled cases in `maps`.

@@ -18,7 +18,7 @@ mod remedies;
 use std::fs;
 use std::path::Path;
 
-use support::{Ran, Row, linkwalk, read, rows};
+use support::{Row, read, rows, run};
 use tempfile::TempDir;
 
 //   spawn  1 ──┐ 52 high; the mesh takes it for 36, so only a Recon gets up
@@ -49,10 +49,6 @@ fn folder_with(scene: &str) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.scene.toml"), scene).unwrap();
     folder
-}
-
-fn run(folder: impl AsRef<Path>, line: &str) -> Ran {
-    linkwalk(folder, line.split(' '))
 }
 
 fn table(folder: impl AsRef<Path>, file: &str) -> Vec<Row> {

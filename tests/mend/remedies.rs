@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::scenes::{at_every_turn, built_in, reported, two_sizes, with};
-use crate::support::{Row, read, repo};
+use crate::scenes::{at_every_turn, reported, two_sizes, with};
+use crate::support::{Row, built_in, read, repo};
 use crate::{CLIFF_WITH_RAMP, LEDGE, folder_with, is_failing, run, table, unclean, walked};
 
 /// For each scene at each turn: the kinds of edit that were made, and the mended map's results.

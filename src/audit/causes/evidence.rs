@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::sizes::Sizes;
 use crate::geometry::Vec3;
-use crate::load::Level;
+use crate::load::{HazardIndex, Level};
 use crate::mesh::AreaIndex;
-use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT};
+use crate::movement::{HULL_WIDTH, STEP_HEIGHT};
 use crate::world::{SolidId, Traits};
 
 /// What a bot expects to open or to break.
@@ -108,7 +108,7 @@ pub enum Evidence {
         reach: f32,
     },
     /// A trigger killed, teleported or pushed it. This is its index among the level's hazards.
-    Hazard(usize),
+    Hazard(HazardIndex),
     /// It died of a fall from this height.
     Fall {
         height: f32,
@@ -245,7 +245,7 @@ impl Measurement {
             Evidence::Low { clearance } | Evidence::LowOverStep { clearance } => {
                 Some((clearance, ducked))
             }
-            Evidence::Narrow { width } => Some((width, 2.0 * HULL_HALF_WIDTH)),
+            Evidence::Narrow { width } => Some((width, HULL_WIDTH)),
             Evidence::Upright { clearance } => Some((clearance, standing)),
             Evidence::Barrier { height }
             | Evidence::Ledge { height }
@@ -262,7 +262,7 @@ impl Measurement {
     /// The `blocker` column, as a mapper would look it up. It may be empty.
     pub fn blocker_name(&self, level: &Level) -> String {
         match (self.evidence, self.blocker) {
-            (Evidence::Hazard(index), _) => level.features.hazards[index].source.to_string(),
+            (Evidence::Hazard(index), _) => level.features[index].source.to_string(),
             (_, Some(solid)) => level.world.body_of(solid).source.to_string(),
             (_, None) => String::new(),
         }

@@ -9,7 +9,7 @@ use crate::bot::{Bot, Crossing, Probes, Rules, SOLID, Start};
 use crate::geometry::{Bounds, Flat, Vec3};
 use crate::mesh::{Kinds, Way};
 use crate::movement::{Class, HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
-use crate::walk::{Attempt, TrialSpec, Watcher};
+use crate::walk::{Attempt, TrialSpec, UntilStuck, Watcher};
 use crate::world::{Hull, SolidId, Sweep};
 
 // Distances, in units.
@@ -34,13 +34,6 @@ pub struct FailedTrial<'a> {
     /// Whether this trial or another of its result arrived, which shows that the hull has a way.
     pub has_a_trial_arrived: bool,
     pub summary: &'a TrialSummary,
-}
-
-/// For a second trial, of which all that matters is whether it is clean.
-pub struct UntilStuck;
-
-impl Watcher for UntilStuck {
-    const STOPS_WHEN_STUCK: bool = true;
 }
 
 /// Notes the feet after each tick of a second trial.

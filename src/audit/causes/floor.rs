@@ -7,11 +7,10 @@ use super::trial_summary::Hold;
 use crate::bot::{Events, SOLID};
 use crate::geometry::Flat;
 use crate::mesh::Kinds;
-use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
+use crate::movement::{HULL_HALF_WIDTH, HULL_WIDTH, STEP_HEIGHT, Stance};
 use crate::world::Hull;
 
 // Sizes, in units.
-const WIDTH: f32 = 2.0 * HULL_HALF_WIDTH;
 /// Sizes are measured to this.
 const RESOLUTION: f32 = 0.5;
 /// A hull must be this much smaller than a gap to pass it.
@@ -79,7 +78,7 @@ pub fn examine(failed: &FailedTrial) -> Option<Measurement> {
     let link = FloorLink {
         failed,
         passage: Passage::new(failed.attempt, failed.origin()),
-        test_hull: TestHull { width: WIDTH, height, rise, filter: SOLID },
+        test_hull: TestHull { width: HULL_WIDTH, height, rise, filter: SOLID },
     };
     let flood = link.passage.search(link.test_hull);
     let no_column = || floor_at_drop(failed);
@@ -156,7 +155,7 @@ impl FloorLink<'_> {
     fn is_a_gap(&self, found: &Measurement) -> bool {
         let ahead = found.spot + found.facing * (HULL_HALF_WIDTH + PAST_A_FACE);
         let post = Hull::column(RESOLUTION, STEP_HEIGHT, self.test_hull.height);
-        found.sizes().is_none_or(|(width, _)| width < WIDTH - 1.0)
+        found.sizes().is_none_or(|(width, _)| width < HULL_WIDTH - 1.0)
             || self.failed.attempt.tracer.fits(post, ahead, SOLID)
     }
 

@@ -1,7 +1,7 @@
 //! Why a ladder link fails: how far along it the bot got, and what is there.
 
 use super::evidence::{Evidence, Measurement};
-use super::failed_trial::{FailedTrial, UntilStuck};
+use super::failed_trial::FailedTrial;
 use super::ladder_face;
 use super::trial_summary::Hold;
 use crate::bot::{Events, Rungs, SOLID, Terrain};
@@ -9,7 +9,7 @@ use crate::geometry::{Flat, Vec3};
 use crate::mesh::edit::{self, MeshEdit};
 use crate::mesh::{Ladder, LadderIndex, Way};
 use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
-use crate::walk::Attempt;
+use crate::walk::{Attempt, UntilStuck};
 use crate::world::{Hull, SolidId};
 
 // Distances, in units.

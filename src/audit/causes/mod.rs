@@ -16,7 +16,6 @@ mod sizes;
 mod trial_summary;
 
 pub use evidence::{Cause, Diagnosis, Evidence, Measurement};
-pub(super) use failed_trial::UntilStuck;
 pub use rule_trials::{Planners, Remedies};
 pub use sizes::Sizes;
 pub(super) use trial_summary::TrialSummary;

@@ -319,8 +319,7 @@ impl<'a> Passage<'a> {
 /// Where the feet may go: round the start, the portal and the goal, and never far from the two areas.
 fn region(attempt: &Attempt, crossing: &Crossing, start: Vec3) -> Bounds {
     let (link, onward) = (attempt.link, attempt.direction());
-    let mut near =
-        Bounds::between(start, crossing.goal).union(Bounds::between(link.point, link.point));
+    let mut near = Bounds::between(start, crossing.goal).union(Bounds::at(link.point));
     let mut own = crossing.from.bounds().union(crossing.to.bounds());
     if let Way::Floor(direction) = link.way {
         let along = onward.left() * crossing.from.portal(crossing.to, direction).half_width;

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::failed_trial::UntilStuck;
 use crate::bot::{Planner, Probes, Terrain};
 use crate::rules::{CATALOGUE, Definition, RuleSet, Stage};
 use crate::walk::{
-    Attempt, KnownTrials, LinkResult, Plan, Roster, SetIndex, Trial, TrialSpec, Watcher,
+    Attempt, KnownTrials, LinkResult, Plan, Roster, SetIndex, Trial, TrialSpec, UntilStuck, Watcher,
 };
 
 /// For each set of the walk: its own index in a roster, and the indices with a rule added.

@@ -1,7 +1,7 @@
 //! How large a class is and how far it jumps, under one rule set.
 
 use crate::bot::Probes;
-use crate::movement::{Class, GRAVITY, HULL_HALF_WIDTH, Stance, TICK};
+use crate::movement::{Class, GRAVITY, HULL_WIDTH, Stance, TICK};
 
 /// What gravity has taken from an upright jump before it starts, in units a second.
 const HALF_A_TICK_OF_GRAVITY: f32 = GRAVITY * TICK / 2.0;
@@ -44,6 +44,6 @@ impl Sizes {
     /// The widest gap that it clears at a run, from the very edge, to a floor that is `rise` higher.
     pub fn jump_length(self, rise: f32) -> f32 {
         let falling = (2.0 * (self.jump_height() - rise).max(0.0) / GRAVITY).sqrt();
-        self.run_speed * (self.jump_speed / GRAVITY + falling) + 2.0 * HULL_HALF_WIDTH
+        self.run_speed * (self.jump_speed / GRAVITY + falling) + HULL_WIDTH
     }
 }

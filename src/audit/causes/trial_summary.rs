@@ -2,7 +2,7 @@
 
 use crate::bot::{Activity, Bot, Events, Node, NodeKind};
 use crate::geometry::{Bounds, Flat, Vec3};
-use crate::load::Effect;
+use crate::load::{Effect, HazardIndex};
 use crate::mesh::{AreaIndex, LinkIndex};
 use crate::movement::{Bump, STEP_HEIGHT, Stance, WaterLevel};
 use crate::walk::Watcher;
@@ -41,7 +41,7 @@ pub struct TrialSummary {
     /// The height of the fall that killed it.
     pub fatal_fall: Option<f32>,
     /// The hazard that killed it or else the first that moved it, and where the feet were before that.
-    pub hazard: Option<(usize, Vec3)>,
+    pub hazard: Option<(HazardIndex, Vec3)>,
     pub lowest: Vec3,
     pub highest: Vec3,
     /// The feet at each think, and the area that the bot believed they were in.
@@ -178,7 +178,7 @@ impl Watcher for TrialSummary {
         }
         let (player, feet) = (&bot.player, bot.feet());
         if let Some(index) = bot.hazard() {
-            let effect = bot.probes.terrain.map.level.features.hazards[index].effect;
+            let effect = bot.probes.terrain.map.level.features[index].effect;
             if bot.is_dead() || (self.hazard.is_none() && !matches!(effect, Effect::Hurt(_))) {
                 self.hazard = Some((index, self.end));
             }
@@ -217,7 +217,7 @@ impl Watcher for TrialSummary {
 fn attacked(bot: &Bot) -> Option<Bump> {
     let (world, body) = (bot.probes.tracer.world(), bot.attacked()?);
     let centre = world.body(body).centre;
-    let near = world.solids_in(Bounds::between(centre, centre).grown(Vec3::splat(BODY_REACH)));
+    let near = world.solids_in(Bounds::at(centre).grown(Vec3::splat(BODY_REACH)));
     let solid = near.into_iter().find(|&solid| world.solid(solid).body == body)?;
     let toward = bot.goal() - bot.feet();
     Some(Bump { solid, normal: -toward.heading() })

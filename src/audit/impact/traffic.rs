@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::class_graph::{Access, ClassGraph};
 use crate::mesh::regions::Network;
 use crate::mesh::{AreaIndex, LinkIndex};
-use crate::walk::journeys::{Journey, Purpose};
+use crate::walk::journeys::{DrawnRoute, Purpose};
 use crate::walk::{SetIndex, Walker};
 
 /// The first plan of one route.
@@ -27,10 +27,15 @@ pub struct Traffic {
 }
 
 impl Traffic {
-    pub fn new(walker: &Walker, graph: &ClassGraph, set: SetIndex, journeys: &[Journey]) -> Self {
+    pub fn new(
+        walker: &Walker,
+        graph: &ClassGraph,
+        set: SetIndex,
+        journeys: &[DrawnRoute],
+    ) -> Self {
         let (mesh, tracer) = (graph.mesh, walker.tracer());
         let router = walker.router(&tracer, set);
-        let plan = |journey: &Journey| {
+        let plan = |journey: &DrawnRoute| {
             let is_outward = !matches!(journey.purpose, Purpose::FromObjective | Purpose::Roaming);
             Some(Planned { links: router.plan(&journey.spec)?.links, is_outward })
         };

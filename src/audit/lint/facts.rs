@@ -143,7 +143,8 @@ pub enum Misplacement {
         end: End,
         distance: f32,
     },
-    NothingToClimb,
+    /// Within so many units of it.
+    NothingToClimb(f32),
 }
 
 impl Facts {

@@ -22,7 +22,7 @@ pub struct Fault {
 
 impl Fault {
     pub(super) fn new(facts: Facts, subject: Subject, position: Vec3) -> Self {
-        let (check, extent) = (facts.check(), vec![Bounds::between(position, position)]);
+        let (check, extent) = (facts.check(), vec![Bounds::at(position)]);
         let (severity, classes) = (check.severity(), Vec::new());
         Self { check, subject, position, facts, extent, severity, classes }
     }
@@ -52,7 +52,7 @@ impl Fault {
     }
 
     pub(super) fn over_points(self, points: impl IntoIterator<Item = Vec3>) -> Self {
-        self.over(points.into_iter().map(|point| Bounds::between(point, point)))
+        self.over(points.into_iter().map(Bounds::at))
     }
 
     pub(super) fn affecting(self, classes: Vec<Class>) -> Self {

@@ -6,7 +6,7 @@ use crate::geometry::{Bounds, Vec3};
 use crate::load::{Effect, Hazard, Hurt};
 use crate::mesh::regions::by_position;
 use crate::mesh::{Area, AreaIndex};
-use crate::movement::{Class, HULL_HALF_WIDTH, Stance};
+use crate::movement::{Class, HULL_WIDTH, Stance};
 
 /// A trigger must reach this far into an area, in units, to be more than rounding.
 const LEAST_DEPTH: f32 = 1.0;
@@ -51,7 +51,7 @@ fn fault(survey: &Survey, hazard: &Hazard) -> Option<Fault> {
 
 /// Whether it kills a Recon, who has the least health, while he walks the length of it.
 fn is_lethal(hurt: Hurt, bounds: Bounds) -> bool {
-    let length = bounds.size().truncate().max_element() + 2.0 * HULL_HALF_WIDTH;
+    let length = bounds.size().truncate().max_element() + HULL_WIDTH;
     let seconds = length / Beliefs::of(Class::Recon).walk_speed;
     let hits = (seconds / Hurt::INTERVAL).ceil().min(MOST_HITS) as u32;
     (0..hits).map(|earlier| hurt.hit(earlier)).sum::<f32>() >= Class::Recon.build().health as f32

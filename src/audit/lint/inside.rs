@@ -10,15 +10,14 @@ use crate::bot::{Beliefs, Bot, Crossing, Events, Probes, Refusal, SOLID};
 use crate::geometry::{Bounds, Flat, Vec3};
 use crate::mesh::regions::by_position;
 use crate::mesh::{Area, AreaIndex, Link, Way};
-use crate::movement::{Class, HULL_HALF_WIDTH, STEP_HEIGHT, Stance};
+use crate::movement::{Class, HULL_HALF_WIDTH, HULL_WIDTH, STEP_HEIGHT, Stance};
 use crate::pool::Pool;
 use crate::walk::{Attempt, Watcher};
 use crate::world::{BodyId, Hull, SolidId, Tracer, Traits};
 
 // Distances, in units.
-const WIDTH: f32 = 2.0 * HULL_HALF_WIDTH;
 /// A shorter area has no room for a hull on each side of anything.
-const SHORTEST_AREA: f32 = WIDTH + 8.0;
+const SHORTEST_AREA: f32 = HULL_WIDTH + 8.0;
 /// A box over a sloping area is halved until the floor under it rises less than this.
 const MOST_RISE_UNDER_A_BOX: f32 = 12.0;
 /// Floor that lies further than this under an area is not that area's.
@@ -65,7 +64,7 @@ pub(super) fn find(survey: &Survey, pool: &Pool) -> Vec<Fault> {
 fn is_floored(tracer: &Tracer, area: &Area) -> bool {
     let size = area.size();
     let shares = |length: f32| {
-        let count = (length / WIDTH).ceil().clamp(1.0, MOST_RAYS_A_SIDE);
+        let count = (length / HULL_WIDTH).ceil().clamp(1.0, MOST_RAYS_A_SIDE);
         (0..count as u32).map(move |index| (index as f32 + 0.5) / count)
     };
     let mut offsets =
@@ -133,7 +132,7 @@ impl<'a> Inside<'a> {
             return true;
         };
         let size = floor.size();
-        if size.z > MOST_RISE_UNDER_A_BOX && size.x.max(size.y) > WIDTH {
+        if size.z > MOST_RISE_UNDER_A_BOX && size.x.max(size.y) > HULL_WIDTH {
             let axis = usize::from(size.y > size.x);
             let (mut near_max, mut far_min) = (max, min);
             (near_max[axis], far_min[axis]) = (floor.centre()[axis], floor.centre()[axis]);
@@ -222,7 +221,7 @@ impl<'a> Inside<'a> {
                 (Trouble::Barrier(body), way.end, -way.normal.dot(heading))
             }
         };
-        let is_sure = !self.survey.may_lack_a_model(Bounds::between(spot, spot));
+        let is_sure = !self.survey.may_lack_a_model(Bounds::at(spot));
         is_sure.then_some(Line { way_in, way_out, entry, exit, trouble, spot, squareness })
     }
 
@@ -305,7 +304,7 @@ impl<'a> Inside<'a> {
             && (solid.bounds().max.z - far_floor).abs() <= STEP_HEIGHT;
         let is_held = !is_the_ledge
             && end.flat_distance(hold.feet) <= HELD_RANGE
-            && self.area.nearest(hold.feet).distance(hold.feet) <= WIDTH
+            && self.area.nearest(hold.feet).distance(hold.feet) <= HULL_WIDTH
             && hold.feet.flat_distance(across.exit) > PORTAL_RANGE;
         let is_sure = !may_move && !self.survey.may_lack_a_model(Bounds::between(hold.feet, end));
         (is_held && is_sure).then_some(Mishap::Held(hold.solid, hold.feet))

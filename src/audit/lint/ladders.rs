@@ -109,7 +109,9 @@ fn misplaced(mesh: &Mesh, ladder: &Ladder, survey: Option<&Survey>) -> Option<Fa
             .then_some(Misplacement::Length { stored: ladder.length, real }),
         ladder.bottom_area.and_then(|area| far_from(area, End::Bottom)),
         ladder.top_areas().find_map(|area| far_from(area, End::Top)),
-        survey.is_some_and(|s| lacks_a_face(s, ladder)).then_some(Misplacement::NothingToClimb),
+        survey
+            .is_some_and(|s| lacks_a_face(s, ladder))
+            .then_some(Misplacement::NothingToClimb(FACE_REACH.x)),
     ];
     let wrong: Vec<_> = wrong.into_iter().flatten().collect();
     (!wrong.is_empty())

@@ -6,19 +6,14 @@ use super::facts::Goal;
 use super::plans::Plans;
 use super::traps::Anchors;
 use super::{Facts, Fault, Severity, Subject, Survey};
-use crate::bot::{Locator, Probes};
+use crate::bot::{AreaFinder, Probes};
 use crate::geometry::{Bounds, Vec3};
 use crate::load::{Effect, Landmark, Team};
-use crate::mesh::AreaIndex;
 use crate::mesh::regions::{AreaSet, by_position};
+use crate::mesh::{AreaIndex, GOAL_REACH, SENSED_BESIDE};
 use crate::movement::{Class, Stance};
 
-// Distances, in units.
-/// A bot with no area this near does not know where it is, and makes no plan.
-const START_REACH: f32 = 50.0;
-/// The planner seeks a goal's area within this.
-const GOAL_REACH: f32 = 200.0;
-/// Spawns of one class this near the first of them are one fault.
+/// Spawns of one class this near the first of them, in units, are one fault.
 const SAME_ROOM: f32 = 512.0;
 
 /// A spawn or an objective that is on the mesh.
@@ -48,7 +43,7 @@ impl<'a> Landmarks<'a> {
     pub fn new(survey: &Survey<'a>) -> Self {
         let (features, tracer) = (&survey.terrain.map.level.features, survey.tracer());
         let probes = Probes::new(survey.terrain, &tracer, Class::Assault);
-        let locator = Locator::new(&probes, Some(&survey.planner));
+        let locator = AreaFinder::new(&probes, Some(&survey.planner));
         let start = |spawn: &Landmark| start_area(survey, &locator, spawn.position);
         let goal = |objective: &Landmark| goal_area(survey, &locator, objective.position);
         let (spawns, stray_spawns) = place(features.spawns_in_use(), start);
@@ -229,7 +224,7 @@ fn place<'a>(
 }
 
 /// A bot from a spawn falls to the floor, and goes on from wherever a teleport on the way puts it.
-fn start_area(survey: &Survey, locator: &Locator, spawn: Vec3) -> Option<AreaIndex> {
+fn start_area(survey: &Survey, locator: &AreaFinder, spawn: Vec3) -> Option<AreaIndex> {
     let (level, hull) = (&survey.terrain.map.level, Class::Assault.hull(Stance::Standing));
     let landing = level.landing(spawn);
     let fall = hull.at(spawn).union(hull.at(landing));
@@ -244,12 +239,12 @@ fn start_area(survey: &Survey, locator: &Locator, spawn: Vec3) -> Option<AreaInd
         let may_be = survey.may_lack_a_model(Bounds::between(spawn, landing));
         survey.mesh.area_within(spawn, GOAL_REACH).filter(|_| may_be)
     };
-    (locator.area_at(feet).or_else(|| survey.mesh.area_within(feet, START_REACH)))
+    (locator.area_at(feet).or_else(|| survey.mesh.area_within(feet, SENSED_BESIDE)))
         .or_else(on_a_missing_model)
 }
 
 /// The planner's own choice or, where it makes none, the nearest area.
-fn goal_area(survey: &Survey, locator: &Locator, objective: Vec3) -> Option<AreaIndex> {
+fn goal_area(survey: &Survey, locator: &AreaFinder, objective: Vec3) -> Option<AreaIndex> {
     let at =
         |point| locator.goal_area(point).or_else(|| survey.mesh.area_within(point, GOAL_REACH));
     at(objective).or_else(|| at(survey.terrain.map.level.landing(objective)))

@@ -4,7 +4,6 @@ use super::plans::Plans;
 use super::survey::{THINK_PHASES, send, spot_near};
 use super::traps::Anchors;
 use super::{Facts, Fault, Subject, Survey};
-use crate::audit::causes::UntilStuck;
 use crate::bot::{Probes, SOLID};
 use crate::geometry::{Bounds, Flat, Vec3};
 use crate::mesh::locator::Locator;
@@ -12,7 +11,7 @@ use crate::mesh::regions::by_position;
 use crate::mesh::{Area, AreaIndex, Direction, Link, Mesh, Search};
 use crate::movement::{Class, STEP_HEIGHT, Stance};
 use crate::pool::Pool;
-use crate::walk::{Attempt, Goal};
+use crate::walk::{Attempt, Goal, UntilStuck};
 use crate::world::Tracer;
 
 // Distances, in units.

@@ -6,11 +6,9 @@ use crate::geometry::{Bounds, Flat, Vec3, yaw_of};
 use crate::mesh::locator::Locator;
 use crate::mesh::{Area, Mesh};
 use crate::movement::Class;
-use crate::walk::{Attempt, Trial, TrialSpec, Watcher, resting_spot};
+use crate::walk::{Attempt, MISSING_MODEL_REACH, Trial, TrialSpec, Watcher, resting_spot};
 use crate::world::Tracer;
 
-/// A missing model's size is not known. It is taken to reach this far from its origin, in units.
-const MISSING_MODEL_REACH: f32 = 128.0;
 /// Where a bot does not fit, it may start this much further on or aside, in units.
 const ONWARD: [f32; 3] = [0.0, 8.0, 16.0];
 const ASIDE: [f32; 7] = [0.0, 8.0, -8.0, 16.0, -16.0, 24.0, -24.0];

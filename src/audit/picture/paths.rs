@@ -5,7 +5,7 @@ use crate::audit::causes::witness;
 use crate::audit::sites::Source;
 use crate::bot::{Bot, Events};
 use crate::geometry::Vec3;
-use crate::movement::{HULL_HALF_WIDTH, Stance};
+use crate::movement::{HULL_WIDTH, Stance};
 use crate::walk::{Attempt, Outcome, RouteOutcome, RouteResult, Trial, Walker, Watcher};
 use crate::world::Tracer;
 
@@ -19,7 +19,7 @@ const TICKS_AFTER: u32 = 270;
 // How much further from a spot than at its nearest a bot may be, in units.
 const AT_A_SPOT: f32 = 2.0;
 /// A bot slides along what holds it before it finds that it is stuck.
-const BESIDE_A_SPOT: f32 = 2.0 * HULL_HALF_WIDTH;
+const BESIDE_A_SPOT: f32 = HULL_WIDTH;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {

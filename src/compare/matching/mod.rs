@@ -175,7 +175,7 @@ impl<'a> View<'a> {
 
     /// The areas within range of a point.
     pub fn areas_near(self, point: Vec3) -> impl Iterator<Item = &'a Area> {
-        let near = self.other.areas.touching(Bounds::between(point, point).grown(RANGE));
+        let near = self.other.areas.touching(Bounds::at(point).grown(RANGE));
         let near = near.into_iter().map(move |index| &self.other.mesh.areas()[index]);
         near.filter(move |area| is_in_range(area.nearest(point), point))
     }
@@ -203,7 +203,7 @@ pub fn is_in_range(a: Vec3, b: Vec3) -> bool {
 
 /// The stretch of edge that a link crosses, or the end of its ladder where one gets on.
 pub fn portal(mesh: &Mesh, link: &Link) -> Bounds {
-    let Way::Floor(direction) = link.way else { return Bounds::between(link.point, link.point) };
+    let Way::Floor(direction) = link.way else { return Bounds::at(link.point) };
     let from = &mesh[link.from];
     let half = direction.vector().left() * from.portal(&mesh[link.to], direction).half_width;
     Bounds::between(from.level(link.point - half), from.level(link.point + half))

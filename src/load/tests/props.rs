@@ -199,11 +199,12 @@ struct Cloud(Vec<Vec3>);
 
 impl Cloud {
     fn first_touch(&self, half: Vec3, from: Vec3, travel: Vec3) -> f32 {
-        let hull = ConvexPolyhedron::from_convex_hull(&self.0).unwrap();
+        let points: Vec<_> = self.0.iter().map(|&point| point.into()).collect();
+        let [half, from, travel, rest] = [half, from, travel, Vec3::ZERO].map(Into::into);
+        let hull = ConvexPolyhedron::from_convex_hull(&points).unwrap();
         let options = ShapeCastOptions::with_max_time_of_impact(1.0);
         let (start, still) = (Pose::from_translation(from), Pose::IDENTITY);
-        let hit =
-            cast_shapes(&start, travel, &Cuboid::new(half), &still, Vec3::ZERO, &hull, options);
+        let hit = cast_shapes(&start, travel, &Cuboid::new(half), &still, rest, &hull, options);
         hit.unwrap().map_or(1.0, |hit| hit.time_of_impact)
     }
 }

@@ -12,11 +12,11 @@ use crate::mend::Remedy;
 use crate::mend::bench::{Batch, Bench, Scores};
 use crate::mend::draft::Draft;
 use crate::mend::patch::EDIT_RANGE;
-use crate::mend::task::Trouble;
+use crate::mend::task::{Passage, Trouble};
 use crate::mend::trips::Trip;
 use crate::mesh::edit::MeshEdit;
-use crate::mesh::{Area, AreaFlags, AreaId, Direction, Link, Way};
-use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT};
+use crate::mesh::{Area, AreaFlags, Direction, Link, Way};
+use crate::movement::{HULL_WIDTH, STEP_HEIGHT};
 use crate::world::Hull;
 
 // Distances, in units.
@@ -33,8 +33,9 @@ const LEAST_BESIDE_LANE: f32 = 4.0;
 const MOST_LANES_TRIED: f32 = 32.0;
 /// Lanes in a deep area may be confined to a strip this deep along its edge.
 const LANE_DEPTH: f32 = 64.0;
-/// An obstacle's top is sought this far to each side of the portal, at this spacing.
-const TOP_SEARCH: (i8, f32) = (24, 2.0);
+/// An obstacle's top is sought at this spacing, so many times to each side of the portal.
+const TOP_SPACING: f32 = 2.0;
+const TOP_STEPS: i8 = 24;
 const HIGHEST_OBSTACLE: f32 = 64.0;
 const LEAST_TOP_DEPTH: f32 = 8.0;
 /// Where an area on a thin obstacle may begin and end, from the near face. A bot jumps toward the
@@ -183,12 +184,12 @@ impl Proposer<'_> {
     fn bridge(self, link: &Link, side: Direction, overhang: Option<[f32; 2]>) -> Result<Draft> {
         let (mesh, mut draft) = (self.bench.mesh(), self.draft(Remedy::AddArea));
         let top_at = |step: i8| {
-            let point = link.point + side.vector() * f32::from(step) * TOP_SEARCH.1;
+            let point = link.point + side.vector() * f32::from(step) * TOP_SPACING;
             let (from, to) = (point.raised(HIGHEST_OBSTACLE), point.raised(STEP_HEIGHT));
             let ray = self.bench.tracer.sweep(Hull::RAY, from, to, SOLID);
             ray.landed().then_some(ray.end)
         };
-        let tops = (-TOP_SEARCH.0..=TOP_SEARCH.0).map(top_at).skip_while(Option::is_none);
+        let tops = (-TOP_STEPS..=TOP_STEPS).map(top_at).skip_while(Option::is_none);
         let mut top =
             Bounds::around(tops.map_while(|top| top)).context("the obstacle has no top")?;
         let (ahead, depth) = (side.vector(), top.size()[side.axis()]);
@@ -234,13 +235,7 @@ impl Proposer<'_> {
     }
 
     /// Links two areas through an opening: whole, or by a lane that is split off to fit it.
-    pub(super) fn joins(
-        self,
-        from: AreaId,
-        to: AreaId,
-        side: Direction,
-        opening: [Vec3; 2],
-    ) -> Vec<Result<Draft>> {
+    pub(super) fn joins(self, Passage { from, to, side, opening }: Passage) -> Vec<Result<Draft>> {
         let along = side.edge_axis();
         let (low, high) =
             (opening[0][along].min(opening[1][along]), opening[0][along].max(opening[1][along]));
@@ -248,7 +243,7 @@ impl Proposer<'_> {
             let mut draft = self.draft(Remedy::Link);
             let portal = portal(&draft.shape(from)?, &draft.shape(to)?, side);
             let excess = (low - portal.start()).max(portal.end() - high);
-            ensure!(width.is_some() || excess <= 2.0 * HULL_HALF_WIDTH, "the portal is too wide");
+            ensure!(width.is_some() || excess <= HULL_WIDTH, "the portal is too wide");
             // With a lane on one side only, bots turn toward their goal before they are through.
             let mut fit = |area| {
                 let Some(width) = width else { return Ok(area) };

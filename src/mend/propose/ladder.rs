@@ -13,13 +13,11 @@ use crate::mesh::edit::{MeshEdit, Slot};
 use crate::mesh::regions::by_position;
 use crate::mesh::{Area, AreaId, AreaIndex, Direction, Ladder, LadderId, LadderIndex, Link, Way};
 use crate::movement::{HULL_HALF_WIDTH, STEP_HEIGHT};
-use crate::world::{Contents, Hull};
+use crate::world::{Contents, Hull, SKIN};
 
 // Distances, in units.
 /// The climbable face is sought from this far in front of the ladder to as far behind it.
 const FACE_SEARCH: f32 = 32.0;
-/// A sweep stops this short of a face.
-const SWEEP_MARGIN: f32 = 1.0 / 32.0;
 /// Moving a ladder out from its wall keeps a climber clear of what juts out beside it.
 const MOVES_OUT: [f32; 2] = [4.0, 8.0];
 const RIM_STEP: f32 = 2.0;
@@ -53,7 +51,7 @@ impl Proposer<'_> {
         let ray =
             tracer.sweep(Hull::RAY, middle + out * FACE_SEARCH, middle - out * FACE_SEARCH, SOLID);
         let is_climbable = tracer.world().solid(ray.solid?).contents.contains(Contents::LADDER);
-        let distance = (ray.end - middle).dot(out) - SWEEP_MARGIN;
+        let distance = (ray.end - middle).dot(out) - SKIN;
         (is_climbable && !ray.start_solid).then(|| out * (distance * 100.0).round() / 100.0)
     }
 
@@ -61,7 +59,7 @@ impl Proposer<'_> {
     fn flipped(self, ladder: &Ladder) -> Result<Draft> {
         let mut draft = self.draft(Remedy::FlipLadder).with([MeshEdit::FlipLadder(ladder.id)])?;
         match self.way_to_face(ladder, ladder.facing.opposite()) {
-            Some(Vec3::ZERO) => {}
+            Some(by) if by == Vec3::ZERO => {}
             Some(by) => draft.edit(MeshEdit::MoveLadder { ladder: ladder.id, by })?,
             None => ensure!(!self.bench.map().is_scene(), "its box has no such face"),
         }

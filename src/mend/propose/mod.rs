@@ -41,8 +41,8 @@ impl<'a> Proposer<'a> {
                     Box::new(move || self.cuts(link.id, trouble, others)),
                 ],
             },
-            Aim::Join { from, to, side, opening } => {
-                vec![Box::new(move || self.joins(from, to, side, opening))]
+            Aim::Join(passage) => {
+                vec![Box::new(move || self.joins(passage))]
             }
             Aim::Climb(ladder) => vec![Box::new(move || self.completions(ladder))],
             Aim::Seal(ref links) => vec![Box::new(move || vec![self.cut(links)])],

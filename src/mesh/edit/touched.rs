@@ -4,12 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use crate::geometry::{Bounds, Vec3};
 use crate::mesh::locator::Locator;
-use crate::mesh::{Area, AreaId, AreaIndex, Direction, Ladder, LadderId, LadderIndex, Link, Mesh};
-
-/// A bot can take itself to be in an area from this far beside or below it, in units.
-const SENSED_BESIDE: f32 = 50.0;
-/// The same from above it.
-const SENSED_FROM_ABOVE: f32 = 120.0;
+use crate::mesh::{
+    Area, AreaId, AreaIndex, Direction, Ladder, LadderId, LadderIndex, Link, Mesh, SENSED_BESIDE,
+    SENSED_FROM_ABOVE,
+};
 
 /// Areas and ladders are paired by id, so a renumbered mesh is touched all over.
 ///

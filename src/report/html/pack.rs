@@ -59,7 +59,7 @@ fn shapes(shapes: &[Shape]) -> String {
     for shape in shapes {
         packer.count(shape.layer as u32 * 8 + shape.kind as u32);
         packer.count(shape.outline.len() as u32);
-        shape.outline.iter().for_each(|&corner| packer.point(corner.extend(0.0), 2));
+        shape.outline.iter().for_each(|&corner| packer.point(corner.extend(0.0).into(), 2));
     }
     packer.text
 }

@@ -37,9 +37,8 @@ pub struct Headlines {
 
 impl Headlines {
     pub fn new(map: &Map, results: &MapResults, faults: &[Fault]) -> Self {
-        let mut gaps = map.gaps();
-        let missing_models = if map.level.missing_models.is_empty() { None } else { gaps.next() };
-        let mut warnings: Vec<String> = map.warnings.iter().cloned().chain(gaps).collect();
+        let mut warnings: Vec<String> =
+            map.warnings.iter().cloned().chain(map.stale_mesh_warning()).collect();
         if results.links.iter().any(|result| result.confidence.contains(Doubts::UNMODELLED_LADDER))
         {
             warnings.push(
@@ -53,7 +52,7 @@ impl Headlines {
         Self {
             map: map.name.clone(),
             errors: errors.map(|fault| (fault.check, words(fault))).collect(),
-            missing_models,
+            missing_models: map.missing_models_warning(),
             warnings,
             routes: RouteTotals::by_bot(&results.routes),
         }

@@ -7,7 +7,7 @@ use crate::audit::lint::{
 };
 use crate::bot::Refusal;
 use crate::formats::rows::Rows;
-use crate::mesh::{AreaId, LinkId};
+use crate::mesh::{AreaId, GOAL_REACH, LinkId, SENSED_BESIDE};
 use crate::report::escape;
 use crate::report::table::Table;
 use crate::report::wording::{classes, listing, position, some_of};
@@ -111,12 +111,16 @@ pub fn message(fault: &Fault) -> String {
             "there is no visibility for {blind} of the mesh's {areas} areas, so bots neither see from there nor see a player there"
         ),
         Facts::SpawnOffMesh { count: 1 } => {
-            "no area is within 50 of where a bot lands from it, so the bot makes no plan".to_owned()
+            format!(
+                "no area is within {SENSED_BESIDE} of where a bot lands from it, so the bot makes no plan"
+            )
         }
         Facts::SpawnOffMesh { count } => format!(
-            "no area is within 50 of where bots land from these {count} spawns, so they make no plan"
+            "no area is within {SENSED_BESIDE} of where bots land from these {count} spawns, so they make no plan"
         ),
-        Facts::ObjectiveOffMesh => "no area is within 200 of it, so no bot plans for it".to_owned(),
+        Facts::ObjectiveOffMesh => {
+            format!("no area is within {GOAL_REACH} of it, so no bot plans for it")
+        }
         Facts::Unreachable { goal, failing, starts, example } => {
             let from = match (failing, failing == starts) {
                 (1, _) => "the start at".to_owned(),
@@ -240,7 +244,9 @@ fn misplacement(wrong: Misplacement) -> String {
         Misplacement::FarFrom { area, end, distance } => {
             format!("its {} area {area} is {distance:.0} away", end_and_way(end).0)
         }
-        Misplacement::NothingToClimb => "there is nothing to climb within 32 of it".to_owned(),
+        Misplacement::NothingToClimb(reach) => {
+            format!("there is nothing to climb within {reach} of it")
+        }
     }
 }
 

@@ -109,7 +109,13 @@ impl Work<'_> {
                 MeshOrigin::Scene => self.source.paths().first().map(PathBuf::from),
                 MeshOrigin::Packed(_) => None,
             },
-            warnings: map.warnings.iter().cloned().chain(map.gaps()).collect(),
+            warnings: map
+                .warnings
+                .iter()
+                .cloned()
+                .chain(map.missing_models_warning())
+                .chain(map.stale_mesh_warning())
+                .collect(),
             lacks_models: !map.level.missing_models.is_empty(),
         })
     }

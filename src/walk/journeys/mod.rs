@@ -4,24 +4,21 @@
 mod floor_samples;
 mod trips;
 
+use super::routes::route_random;
 use super::{Plan, RouteSpec, RouteType, round, rounded};
-use crate::bot::{SOLID, THINK_INTERVAL, Terrain};
+use crate::bot::{Clock, SOLID, THINK_INTERVAL, Terrain};
 use crate::geometry::{Flat, Vec3, yaw_of};
 use crate::load::Map;
 use crate::movement::{Class, STEP_HEIGHT, Stance};
-use crate::random::Random;
 use crate::world::Tracer;
 use floor_samples::FloorSamples;
 use trips::Trips;
 
 /// The most routes of one class on one map.
 pub const MOST_ROUTES: u32 = 20_000;
-/// Keeps the routes' random numbers apart from the trials'.
-const ROUTE_STREAM: u64 = 2;
 /// A server's players have the entity indices from 1 to this.
 const MOST_PLAYERS: usize = 32;
-/// The server's clock at a route's start, in ticks: from 100 s to about a quarter of an hour later.
-const EARLIEST_CLOCK: u32 = 6667;
+/// A route starts up to so many ticks later in a map than a trial does: a quarter of an hour.
 const CLOCK_RANGE: usize = 60_000;
 /// A bot starts facing within this of its goal, in degrees.
 const YAW_SPREAD: f32 = 90.0;
@@ -55,7 +52,7 @@ const CYCLE: [Purpose; 10] = {
 };
 
 #[derive(Clone, Copy)]
-pub struct Journey {
+pub struct DrawnRoute {
     pub spec: RouteSpec,
     pub purpose: Purpose,
 }
@@ -66,13 +63,13 @@ pub fn plays(map: &Map, plan: &Plan, class: Class) -> bool {
 }
 
 /// `count` routes for each class of the plan that plays the map, by class and then by number.
-pub fn draw(terrain: &Terrain, plan: &Plan, count: u32) -> Vec<Journey> {
+pub fn draw(terrain: &Terrain, plan: &Plan, count: u32) -> Vec<DrawnRoute> {
     let playing = plan.classes.iter().filter(|&&class| plays(terrain.map, plan, class));
     playing.flat_map(|&class| draw_for(terrain, class, count, plan.seed)).collect()
 }
 
 /// A roaming route is left out if the class finds nowhere to stand for it.
-pub fn draw_for(terrain: &Terrain, class: Class, count: u32, seed: u64) -> Vec<Journey> {
+pub fn draw_for(terrain: &Terrain, class: Class, count: u32, seed: u64) -> Vec<DrawnRoute> {
     let tracer = Tracer::new(&terrain.map.level.world);
     let trips = Trips::new(terrain.map, &tracer, class);
     let cycle = CYCLE.map(|wanted| trips.nearest_purpose(wanted));
@@ -91,7 +88,7 @@ pub fn draw_for(terrain: &Terrain, class: Class, count: u32, seed: u64) -> Vec<J
             // A spawn that stands on its only goal passes its turn to the next.
             _ => turns.find_map(|turn| trips.deal(purpose, turn))?,
         };
-        Some(Journey { spec: spec(number, class, purpose, ends, seed), purpose })
+        Some(DrawnRoute { spec: spec(number, class, purpose, ends, seed), purpose })
     };
     (0..).zip(purposes).filter_map(journey).collect()
 }
@@ -103,7 +100,7 @@ fn spec(
     [start, goal]: [Vec3; 2],
     seed: u64,
 ) -> RouteSpec {
-    let mut random = Random::new(&[seed, class as u64, number.into(), ROUTE_STREAM]);
+    let mut random = route_random(seed, class, number);
     let yaw = yaw_of(goal - start) + random.spread(YAW_SPREAD);
     RouteSpec {
         number,
@@ -112,7 +109,7 @@ fn spec(
         yaw: round((yaw + 180.0).rem_euclid(360.0) - 180.0),
         think_phase: random.below(THINK_INTERVAL as usize) as u32,
         entity: 1 + random.below(MOST_PLAYERS) as u32,
-        clock: EARLIEST_CLOCK + random.below(CLOCK_RANGE) as u32,
+        clock: Clock::OF_A_TRIAL.0 + random.below(CLOCK_RANGE) as u32,
         route_type: if purpose == Purpose::Fastest {
             RouteType::Fastest
         } else {

@@ -5,8 +5,9 @@ use std::fmt::{self, Display, Write};
 use super::{Narrator, Spot, seconds};
 use crate::bot::{Crossing, Events, RuleMask};
 use crate::geometry::Flat;
+use crate::movement::HULL_WIDTH;
 use crate::report::escape;
-use crate::report::wording::{HULL_WIDTH, whole};
+use crate::report::wording::whole;
 use crate::walk::{LinkResult, Outcome, Think, Trial, Verdict};
 use crate::words;
 

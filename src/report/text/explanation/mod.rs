@@ -100,7 +100,7 @@ impl Narrator<'_> {
     fn hit(&self, bump: Bump) -> String {
         let body = escape::line(&self.map.level.world.body_of(bump.solid).source.to_string());
         match bump.normal {
-            Vec3::ZERO => format!("is inside {body}"),
+            normal if normal == Vec3::ZERO => format!("is inside {body}"),
             normal if normal.z < CEILING_NORMAL_Z => format!("hits the underside of {body}"),
             _ => format!("hits {body}"),
         }
