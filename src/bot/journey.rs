@@ -9,7 +9,7 @@ use super::rulebook::Hooks;
 use super::whereabouts::AreaFinder;
 use super::{Planner, Probes};
 use crate::geometry::Vec3;
-use crate::mesh::{Area, AreaIndex, Link};
+use crate::mesh::{AreaIndex, Link};
 use crate::words;
 
 /// The default route's random factor changes this often, in seconds.
@@ -112,9 +112,9 @@ impl<'a> Journey<'a> {
             reserved: &self.areas,
             penalised: &self.penalised,
         });
-        let is_the_end = |area: &Area| match self.goal_area {
-            Some(goal_area) => area.index == goal_area,
-            None => path::stands_in(mesh, area, self.goal),
+        let is_the_end = |area| match self.goal_area {
+            Some(goal_area) => area == goal_area,
+            None => path::stands_in(mesh, &mesh[area], self.goal),
         };
         let Some(mut links) = self.planner.search(probes, from, self.goal, surcharges, is_the_end)
         else {

@@ -7,7 +7,7 @@ use std::sync::{Mutex, OnceLock};
 use super::probes::WALKABLE;
 use super::{Beliefs, Probes, Rule, Terrain};
 use crate::geometry::Vec3;
-use crate::mesh::{Area, AreaIndex, Link, Mesh, Search, Way};
+use crate::mesh::{Area, AreaId, AreaIndex, Link, LinkIndex, Mesh, Search, Way};
 use crate::movement::{Class, STEP_HEIGHT};
 use crate::world::{Hull, Tracer};
 
@@ -73,29 +73,53 @@ pub(super) struct Surcharges<'a> {
 }
 
 /// The memory that one search works in.
-#[derive(Default)]
 struct Workspace {
     search: Search,
-    /// By area.
+    /// By area. A search reads these and not the areas themselves, which would not fit the cache.
     tolls: Vec<Toll>,
+    centres: Vec<Vec3>,
+}
+
+impl Workspace {
+    fn new(mesh: &Mesh) -> Self {
+        let toll = |area: &Area| Toll {
+            id: area.id,
+            reservation: 0.0,
+            penalty: 0.0,
+            angle: 0,
+            factor: random_factor(0),
+        };
+        Self {
+            search: Search::default(),
+            tolls: mesh.areas().iter().map(toll).collect(),
+            centres: mesh.areas().iter().map(Area::centre).collect(),
+        }
+    }
 }
 
 /// What the default route type charges for entering one area.
-#[derive(Clone, Copy, Default)]
 struct Toll {
+    id: AreaId,
     /// Both are zero between searches.
     reservation: f32,
     penalty: f32,
-    /// The latest angle of the random factor, in radians, and that factor. A large angle's cosine is slow.
-    factor: Option<(u32, f32)>,
+    /// The latest angle and its random factor, since a large angle's cosine is slow.
+    angle: u32,
+    factor: f32,
 }
 
 impl Toll {
-    fn charge(&mut self, cost: f32, angle: u32) -> f32 {
-        self.factor.take_if(|(known, _)| *known != angle);
-        let work_out = || (angle, 1.0 + RANDOM_FACTOR_SWING * (1.0 + libm::cosf(angle as f32)));
-        cost * self.factor.get_or_insert_with(work_out).1 + self.reservation + self.penalty
+    fn charge(&mut self, cost: f32, entity_times_period: u32) -> f32 {
+        let angle = entity_times_period.wrapping_mul(self.id.0);
+        if angle != self.angle {
+            (self.angle, self.factor) = (angle, random_factor(angle));
+        }
+        cost * self.factor + self.reservation + self.penalty
     }
+}
+
+fn random_factor(radians: u32) -> f32 {
+    1.0 + RANDOM_FACTOR_SWING * (1.0 + libm::cosf(radians as f32))
 }
 
 /// The planner on one map under one rule set.
@@ -171,36 +195,32 @@ impl<'a> Planner<'a> {
         from: AreaIndex,
         goal: Vec3,
         surcharges: Option<Surcharges>,
-        is_the_end: impl Fn(&Area) -> bool,
+        is_the_end: impl Fn(AreaIndex) -> bool,
     ) -> Option<Vec<Link>> {
         let mesh = self.terrain.mesh;
-        let mut space = self.idle.lock().ok().and_then(|mut idle| idle.pop()).unwrap_or_default();
-        space.tolls.resize(mesh.areas().len(), Toll::default());
-        if let Some(Surcharges { reserved, penalised, .. }) = surcharges {
-            reserved.iter().for_each(|area| space.tolls[area.get()].reservation = RESERVATION_COST);
-            penalised.iter().for_each(|area| space.tolls[area.get()].penalty += PENALTY);
-        }
+        let idle = self.idle.lock().ok().and_then(|mut idle| idle.pop());
+        let mut space = idle.unwrap_or_else(|| Workspace::new(mesh));
+        let Workspace { search, tolls, centres } = &mut space;
+        let (reserved, penalised) =
+            surcharges.as_ref().map_or((&[][..], &[][..]), |on| (on.reserved, on.penalised));
+        reserved.iter().for_each(|area| tolls[area.get()].reservation = RESERVATION_COST);
+        penalised.iter().for_each(|area| tolls[area.get()].penalty += PENALTY);
         let costs = self.costs[probes.class as usize]
             .get_or_init(|| mesh.all_links().iter().map(|_| UNKNOWN_COST.into()).collect());
-        let cost = |link: &Link| {
-            let cost = self.known_cost(probes, link, &costs[link.index.get()])?;
-            let Some(Surcharges { entity_times_period, .. }) = surcharges else {
-                return Some(cost);
-            };
-            let angle = entity_times_period.wrapping_mul(link.id.to.0);
-            Some(space.tolls[link.to.get()].charge(cost, angle))
+        let cost = |link: LinkIndex, to: AreaIndex| {
+            let cost = self.known_cost(probes, link, &costs[link.get()])?;
+            let charged = |on: &Surcharges| tolls[to.get()].charge(cost, on.entity_times_period);
+            Some(surcharges.as_ref().map_or(cost, charged))
         };
-        let estimate = |area: &Area| area.centre().distance(goal);
-        let end = space.search.run(mesh, from, cost, estimate, |area, _| is_the_end(area));
+        let estimate = |area: AreaIndex| centres[area.get()].distance(goal);
+        let end = search.run(mesh, from, cost, estimate, |area, _| is_the_end(area));
         let links = end.map(|end| {
-            let path = space.search.path_to(mesh, end);
+            let path = search.path_to(mesh, end);
             path.into_iter().map(|link| by_first_ladder(mesh, &mesh[link])).collect()
         });
-        if let Some(Surcharges { reserved, penalised, .. }) = surcharges {
-            reserved
-                .iter()
-                .chain(penalised)
-                .for_each(|area| space.tolls[area.get()] = Toll::default());
+        for area in reserved.iter().chain(penalised) {
+            let toll = &mut tolls[area.get()];
+            (toll.reservation, toll.penalty) = (0.0, 0.0);
         }
         if let Ok(mut idle) = self.idle.lock() {
             idle.push(space);
@@ -208,10 +228,11 @@ impl<'a> Planner<'a> {
         links
     }
 
-    fn known_cost(&self, probes: &Probes, link: &Link, known: &AtomicU32) -> Option<f32> {
+    fn known_cost(&self, probes: &Probes, link: LinkIndex, known: &AtomicU32) -> Option<f32> {
         let mut bits = known.load(Ordering::Relaxed);
         if bits == UNKNOWN_COST {
-            bits = self.step_cost(probes, link).unwrap_or(f32::INFINITY).to_bits();
+            bits =
+                self.step_cost(probes, &self.terrain.mesh[link]).unwrap_or(f32::INFINITY).to_bits();
             known.store(bits, Ordering::Relaxed);
         }
         Some(f32::from_bits(bits)).filter(|cost| cost.is_finite())

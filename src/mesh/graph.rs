@@ -1,6 +1,6 @@
 //! Every link of a mesh, built once.
 
-use std::ops::Index;
+use std::ops::{Index, Range};
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
@@ -14,15 +14,18 @@ const LEVEL_RISE: f32 = 18.01;
 
 pub(super) struct Graph {
     links: Vec<Link>,
+    /// Where each leads. A search reads these alone, which keeps a large mesh within the cache.
+    ends: Vec<AreaIndex>,
     /// Where each area's links begin, and where the last one's end.
-    starts: Vec<usize>,
+    starts: Vec<u32>,
     /// The links into each area. Few callers need them.
     incoming: OnceLock<Vec<Vec<LinkIndex>>>,
 }
 
 impl Graph {
     pub fn new(areas: &[Area], ladders: &[Ladder]) -> Self {
-        let mut graph = Self { links: Vec::new(), starts: vec![0], incoming: OnceLock::new() };
+        let (links, ends, incoming) = Default::default();
+        let mut graph = Self { links, ends, starts: vec![0], incoming };
         // For each area, the latest to have a floor link to it.
         let mut linked_from = vec![None; areas.len()];
         for from in areas {
@@ -37,9 +40,14 @@ impl Graph {
                 }
             }
             graph.add_ladder_links(from, areas, ladders);
-            graph.starts.push(graph.links.len());
+            graph.starts.push(graph.links.len() as u32);
         }
+        graph.ends = graph.links.iter().map(|link| link.to).collect();
         graph
+    }
+
+    fn leaving(&self, area: AreaIndex) -> Range<usize> {
+        self.starts[area.get()] as usize..self.starts[area.get() + 1] as usize
     }
 
     fn add_ladder_links(&mut self, from: &Area, areas: &[Area], ladders: &[Ladder]) {
@@ -110,8 +118,17 @@ impl Mesh {
 
     /// An area's links in the game's order: north, east, south, west, up ladders, down ladders.
     pub fn links_from(&self, from: &Area) -> &[Link] {
-        let index = from.index.get();
-        &self.graph.links[self.graph.starts[index]..self.graph.starts[index + 1]]
+        &self.graph.links[self.graph.leaving(from.index)]
+    }
+
+    /// The same links, each as its index and the area that it leads to.
+    #[inline]
+    pub(super) fn steps_from(
+        &self,
+        from: AreaIndex,
+    ) -> impl Iterator<Item = (LinkIndex, AreaIndex)> {
+        let links = self.graph.leaving(from);
+        links.clone().zip(&self.graph.ends[links]).map(|(index, &to)| (LinkIndex(index as u32), to))
     }
 
     pub fn links_into(&self, to: AreaIndex) -> impl Iterator<Item = &Link> {

@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{Area, AreaIndex, Link, LinkIndex, Mesh};
+use super::{AreaIndex, Link, LinkIndex, Mesh};
 
 // The game makes every step raise the cost so far by at least this factor and this sum, so that a
 // short step still counts after a climb has put the cost in the millions.
@@ -22,7 +22,7 @@ pub struct Search {
     /// The area of each ticket of this search, by the ticket's number.
     holders: Vec<AreaIndex>,
     /// Counts the searches. A node that carries another count has not been reached.
-    round: u64,
+    round: u32,
 }
 
 /// An entry of the open list: the bits of a total, which is never negative, above a serial number.
@@ -45,7 +45,7 @@ impl Ticket {
 
 #[derive(Clone, Copy, Default)]
 struct Node {
-    round: u64,
+    round: u32,
     cost: f32,
     /// The link by which it is entered. The start has none.
     way_in: Option<LinkIndex>,
@@ -55,34 +55,34 @@ struct Node {
 
 impl Search {
     /// Takes areas in order of their cost so far plus `estimate`, until `stop` says so of one, and
-    /// returns that one. `cost` gives what a link costs, or nothing to refuse it. `stop` is also
-    /// given the cost so far. No estimate may be negative.
+    /// returns that one. `cost` gives what a link into an area costs, or nothing to refuse it.
+    /// `stop` is also given the cost so far. No estimate may be negative.
     pub fn run(
         &mut self,
         mesh: &Mesh,
         start: AreaIndex,
-        mut cost: impl FnMut(&Link) -> Option<f32>,
-        estimate: impl Fn(&Area) -> f32,
-        mut stop: impl FnMut(&Area, f32) -> bool,
+        mut cost: impl FnMut(LinkIndex, AreaIndex) -> Option<f32>,
+        estimate: impl Fn(AreaIndex) -> f32,
+        mut stop: impl FnMut(AreaIndex, f32) -> bool,
     ) -> Option<AreaIndex> {
         self.begin(mesh);
-        self.reach(start, None, 0.0, estimate(&mesh[start]));
+        self.reach(start, None, 0.0, estimate(start));
         while let Some(area) = self.take() {
             let so_far = self.nodes[area.get()].cost;
-            if stop(&mesh[area], so_far) {
+            if stop(area, so_far) {
                 return Some(area);
             }
             let least = so_far * LEAST_STEP_FACTOR + LEAST_STEP;
-            for link in mesh.links_from(&mesh[area]) {
-                let known = self.cost_to(link.to);
+            for (link, to) in mesh.steps_from(area) {
+                let known = self.cost_to(to);
                 let is_no_better = |new: f32| known.is_some_and(|known| known <= new);
                 if is_no_better(least) {
                     continue;
                 }
-                let Some(step) = cost(link) else { continue };
+                let Some(step) = cost(link, to) else { continue };
                 let new = (step + so_far).max(least);
                 if !is_no_better(new) {
-                    self.reach(link.to, Some(link.index), new, new + estimate(&mesh[link.to]));
+                    self.reach(to, Some(link), new, new + estimate(to));
                 }
             }
         }
@@ -90,12 +90,15 @@ impl Search {
     }
 
     fn begin(&mut self, mesh: &Mesh) {
+        if self.round == u32::MAX {
+            *self = Self::default();
+        }
+        self.round += 1;
         if self.nodes.len() < mesh.areas().len() {
             self.nodes.resize(mesh.areas().len(), Node::default());
         }
         self.open.clear();
         self.holders.clear();
-        self.round += 1;
     }
 
     fn reach(&mut self, area: AreaIndex, way_in: Option<LinkIndex>, cost: f32, total: f32) {

@@ -57,11 +57,11 @@ fn one_search_used_on_many_meshes_takes_areas_as_a_sorted_list_does() {
         let costs: Vec<_> = mesh.links().map(|_| steps[random.below(steps.len())]).collect();
         let guesses: Vec<_> = (0..count).map(|_| [0.0, 1.0, 3.0, 9e7][random.below(4)]).collect();
         let (start, mut order) = (mesh.areas()[0].index, Vec::new());
-        let note = |area: &Area, cost| {
-            order.push((area.index, cost));
+        let note = |area, cost| {
+            order.push((area, cost));
             false
         };
-        search.run(&mesh, start, |l| costs[l.index.get()], |a| guesses[a.index.get()], note);
+        search.run(&mesh, start, |link, _| costs[link.get()], |area| guesses[area.get()], note);
         let way_in = |area| search.path_to(&mesh, area).pop();
         let taken: Taken =
             order.into_iter().map(|(area, cost)| (area, cost, way_in(area))).collect();

@@ -31,28 +31,19 @@ pub struct Focus {
 /// How the two meshes of a map differ.
 struct Edit {
     touched: Touched,
-    /// Changed ladders, which a bot on another link may catch, and new links, which are judged by
-    /// the failures round them.
-    places: Locator,
+    /// A new link is judged by the failures round it.
+    new_links: Locator,
 }
 
 impl Edit {
     fn between(old: &Mesh, new: &Mesh) -> Self {
-        let (touched, mut places) = (Touched::between(old, new), Vec::new());
-        for mesh in [old, new] {
-            for link in mesh.all_links().iter().filter(|link| touched.has_changed(link)) {
-                if let Some(ladder) = link.way.ladder() {
-                    places.push(Bounds::between(mesh[ladder].bottom, mesh[ladder].top));
-                } else if old.link(link.id).is_err() {
-                    places.push(Bounds::at(link.point));
-                }
-            }
-        }
-        Self { touched, places: Locator::new(places) }
+        let new_links = new.all_links().iter().filter(|link| old.link(link.id).is_err());
+        let new_links = Locator::of_points(new_links.map(|link| link.point));
+        Self { touched: Touched::between(old, new), new_links }
     }
 
     fn is_near(&self, range: Bounds) -> bool {
-        self.touched.is_near(range) || !self.places.touching(range).is_empty()
+        self.touched.is_near(range) || !self.new_links.touching(range).is_empty()
     }
 }
 

@@ -65,19 +65,18 @@ impl<'a> ClassGraph<'a> {
     pub fn detour(&self, search: &mut Search, link: &Link, avoided: &[LinkIndex]) -> Detour {
         let mesh = self.mesh;
         let length = |link: &Link| mesh[link.from].centre().distance(mesh[link.to].centre());
-        let is_open = |step: &Link| {
-            self.access(step.index) == Access::Passable
-                && avoided.binary_search(&step.index).is_err()
+        let is_open = |step: LinkIndex| {
+            self.access(step) == Access::Passable && avoided.binary_search(&step).is_err()
         };
         let mut taken = 0;
         let end = search.run(
             mesh,
             link.from,
-            |step| is_open(step).then(|| length(step)),
+            |step, _| is_open(step).then(|| length(&mesh[step])),
             |_| 0.0,
             |area, so_far| {
                 taken += 1;
-                area.index == link.to
+                area == link.to
                     || so_far - length(link) > LONGEST_DETOUR
                     || taken > MOST_DETOUR_AREAS
             },

@@ -8,7 +8,7 @@ use crate::bot::{Probes, SOLID};
 use crate::geometry::{Bounds, Flat, Vec3};
 use crate::mesh::locator::Locator;
 use crate::mesh::regions::by_position;
-use crate::mesh::{Area, AreaIndex, Direction, Link, Mesh, Search};
+use crate::mesh::{Area, AreaIndex, Direction, Link, LinkIndex, Mesh, Search};
 use crate::movement::{Class, STEP_HEIGHT, Stance};
 use crate::pool::Pool;
 use crate::walk::{Attempt, Goal, UntilStuck};
@@ -188,13 +188,14 @@ fn way_round(
     limit: f32,
 ) -> Option<f32> {
     let (mesh, middle) = (plans.mesh, opening.middle());
-    let step = |link: &Link| {
+    let step = |link: LinkIndex, _| {
+        let link = &mesh[link];
         let (from, to) = (&mesh[link.from], &mesh[link.to]);
         let by = link.way.ladder().map_or(from.nearest(to.nearest(middle)), |_| link.point);
         let length = from.nearest(middle).distance(by) + by.distance(to.nearest(middle));
         plans.allows(link).then_some(length)
     };
-    let stop = |area: &Area, length: f32| area.index == to || length > limit;
+    let stop = |area, length: f32| area == to || length > limit;
     let end = search.run(mesh, from, step, |_| 0.0, stop)?;
     search.cost_to(end).filter(|&length| length <= limit)
 }

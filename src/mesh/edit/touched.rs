@@ -9,6 +9,9 @@ use crate::mesh::{
     SENSED_FROM_ABOVE,
 };
 
+/// A bot on any link may catch a ladder this near it and climb it, in units.
+const LADDER_SENSED: f32 = 64.0;
+
 /// Areas and ladders are paired by id, so a renumbered mesh is touched all over.
 ///
 /// A trial has the same result in both meshes unless its link [has changed](Self::has_changed) or
@@ -17,7 +20,7 @@ use crate::mesh::{
 pub struct Touched {
     areas: HashSet<AreaId>,
     ladders: HashSet<LadderId>,
-    /// From where a bot senses each area that came, went, moved or changed its attributes.
+    /// From where a bot senses each area or ladder that came, went, moved or changed its attributes.
     places: Locator,
 }
 
@@ -49,6 +52,8 @@ impl Touched {
                 let twin = twins.get(&ladder.id);
                 if twin.is_none_or(|twin| facts(this, ladder) != facts(other, twin)) {
                     ladders.insert(ladder.id);
+                    let line = Bounds::between(ladder.bottom, ladder.top);
+                    places.push(line.grown(Vec3::splat(LADDER_SENSED)));
                 }
             }
         }
@@ -62,7 +67,7 @@ impl Touched {
             || link.id.ladder.is_some_and(|ladder| self.ladders.contains(&ladder))
     }
 
-    /// Whether a bot whose feet stay within some bounds can sense an area that differs.
+    /// Whether a bot whose feet stay within some bounds can sense an area or a ladder that differs.
     pub fn is_near(&self, feet: Bounds) -> bool {
         !self.places.touching(feet).is_empty()
     }
