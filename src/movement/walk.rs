@@ -70,12 +70,9 @@ impl Move<'_> {
 
     fn fall_for_half_a_tick(&mut self) {
         if !self.is_swimming() {
-            let velocity = &mut self.player.velocity;
-            velocity.z = (f64::from(velocity.z) - HALF_GRAVITY) as f32;
-            let fastest = Vec3::splat(FASTEST_ON_AN_AXIS);
-            if velocity.abs().cmpgt(fastest).any() {
-                *velocity = velocity.clamp(-fastest, fastest);
-            }
+            let (velocity, fastest) = (self.player.velocity, Vec3::splat(FASTEST_ON_AN_AXIS));
+            let rise = (f64::from(velocity.z) - HALF_GRAVITY) as f32;
+            self.player.velocity = velocity.with_z(rise).clamp(-fastest, fastest);
         }
     }
 
@@ -93,12 +90,11 @@ impl Move<'_> {
 
     fn move_on_ground(&mut self) -> Stride {
         let player = &mut *self.player;
-        player.velocity.z = 0.0;
         let speed = player.velocity.flat_length();
-        if speed >= NEGLIGIBLE_SPEED {
-            let loss = speed.at_least(STOP_SPEED) * (FRICTION * player.grip) * TICK;
-            player.velocity *= (speed - loss).at_least(0.0) / speed;
-        }
+        let loss = speed.at_least(STOP_SPEED) * (FRICTION * player.grip) * TICK;
+        let kept =
+            if speed >= NEGLIGIBLE_SPEED { (speed - loss).at_least(0.0) / speed } else { 1.0 };
+        player.velocity = player.velocity.flat() * kept;
         let forward = self.amounts.forward;
         self.accelerate(if forward < 0.0 { forward * BACKWARD_FACTOR } else { forward }, f32::MAX);
         self.pushed(Self::advance_on_ground)

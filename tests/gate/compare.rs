@@ -6,7 +6,7 @@ use tempfile::{TempDir, tempdir};
 
 use crate::forge::{CORRIDOR_MESH, Prop, corridor, pipe, put};
 use crate::scenes::{changes, one_way_hall, two_runs, with};
-use crate::support::{HALL, assert_says, linkwalk, read, repo, run};
+use crate::support::{HALL, assert_says, linkwalk, read, repo, rows, run};
 
 /// A folder with the run `r` of one built-in map.
 pub fn walked(map: &str, rules: &str) -> TempDir {
@@ -189,4 +189,16 @@ fn the_stored_run_and_waiver_file_of_format_1_still_open() {
     run(&folder, "walk --map duct_47 --map ladder_plain --map lintel_60 --out now").exits(0);
     let ran = linkwalk(&folder, ["compare", &format!("{stored}/run-1:stock"), "now"]).exits(0);
     assert_says(&ran.stdout, "on 3 maps.");
+}
+
+/// Nor must these, which were written by version 0.2.0.
+#[test]
+fn the_stored_run_with_routes_still_opens_and_replays() {
+    let (stored, folder) = (repo("tests/data/stored/run-1-routes"), tempdir().unwrap());
+    let flags = "--map lintel_52 --map ladder_plain --routes 6 --class support --class recon";
+    run(&folder, &format!("audit {flags} --out now")).exits(0);
+    let ran = linkwalk(&folder, ["compare", &stored, "now", "--format", "csv"]).exits(0);
+    assert_eq!(rows(&ran.stdout), []);
+    let ran = linkwalk(&folder, ["replay", &format!("{stored}/routes.csv")]).exits(0);
+    assert_says(&ran.stderr, "clean or not: 24 of 24");
 }
