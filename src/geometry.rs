@@ -4,6 +4,7 @@
 
 /// One register holds it, which makes a tick quicker than three separate numbers do.
 pub use glam::Vec3A as Vec3;
+use glam::Vec3Swizzles;
 use parry3d::bounding_volume::Aabb;
 
 /// The ground-plane view of a vector.
@@ -71,6 +72,11 @@ impl Limited for f32 {
 pub fn unit(vector: Vec3) -> Vec3 {
     let length = vector.length();
     if length > 0.0 { vector / length } else { Vec3::ZERO }
+}
+
+/// The cross product. glam's own fuses a product with a sum on Arm, which rounds differently.
+pub fn cross(a: Vec3, b: Vec3) -> Vec3 {
+    a.yzx() * b.zxy() - a.zxy() * b.yzx()
 }
 
 /// Sine and cosine of an angle in degrees.

@@ -1,7 +1,7 @@
 //! The test by which the game marks areas as stairs each time it loads a mesh.
 
 use super::probes::SOLID;
-use crate::geometry::{Flat, Vec3, unit};
+use crate::geometry::{Flat, Vec3, cross, unit};
 use crate::mesh::Area;
 use crate::movement::STEP_HEIGHT;
 use crate::world::{Hull, Tracer, Traits};
@@ -26,7 +26,7 @@ enum Line {
 
 pub(super) fn is_stairs(area: &Area, tracer: &Tracer) -> bool {
     let [nw, ne, se, sw] = area.corners();
-    let other_half = unit((sw - se).cross(ne - se));
+    let other_half = unit(cross(sw - se, ne - se));
     if area.size().max_element() <= LEAST_LENGTH || area.normal().dot(other_half) < LEAST_PLANARITY
     {
         return false;

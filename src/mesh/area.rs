@@ -6,7 +6,7 @@ use bitflags::bitflags;
 use glam::Vec4;
 
 use super::LadderIndex;
-use crate::geometry::{Bounds, Vec3, unit};
+use crate::geometry::{Bounds, Vec3, cross, unit};
 
 /// An area's number in the game. It does not survive regeneration of the mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -144,7 +144,7 @@ impl Area {
     /// The upward normal of the plane through its north-west, north-east and south-west corners.
     pub fn normal(&self) -> Vec3 {
         let [nw, ne, _, sw] = self.corners();
-        unit((ne - nw).cross(sw - nw))
+        unit(cross(ne - nw, sw - nw))
     }
 
     /// Whether a point is over or under it, edges included.

@@ -1,7 +1,7 @@
 //! Catching a ladder, and the velocity on one.
 
 use super::{Amounts, Buttons, Move};
-use crate::geometry::{Flat, Vec3, unit};
+use crate::geometry::{Flat, Vec3, cross, unit};
 use crate::world::Contents;
 
 /// How near a ladder must be to be caught, in units.
@@ -51,7 +51,7 @@ impl Move<'_> {
             normal * (-CLIMB_SPEED * up.signum())
         };
         let outward = intent.dot(normal);
-        let up_the_face = normal.cross(unit(Vec3::Z.cross(normal)));
+        let up_the_face = cross(normal, unit(cross(Vec3::Z, normal)));
         let velocity = intent - normal * outward - up_the_face * outward;
         if outward > 0.0 && self.is_at_the_foot() {
             velocity + normal * CLIMB_SPEED

@@ -1,7 +1,7 @@
 //! Sliding along what the hull hits, and stepping up onto it.
 
 use super::{Bump, Move, STEP_HEIGHT, TICK};
-use crate::geometry::{Flat, Vec3, unit};
+use crate::geometry::{Flat, Vec3, cross, unit};
 use crate::world::{Filter, SKIN, Sweep};
 
 const MOST_SWEEPS: usize = 4;
@@ -135,7 +135,7 @@ fn along_all(velocity: Vec3, normals: &[Vec3]) -> Vec3 {
     }
     match *normals {
         [first, second] => {
-            let crease = unit(first.cross(second));
+            let crease = unit(cross(first, second));
             crease * crease.dot(velocity)
         }
         _ => Vec3::ZERO,

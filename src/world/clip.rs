@@ -6,7 +6,7 @@
 use glam::Vec4;
 
 use super::solid::{PlaneBlock, Solid};
-use crate::geometry::Vec3;
+use crate::geometry::{Vec3, cross};
 
 /// A sweep stops this far off the surface that it hits, in units.
 pub const SKIN: f32 = 1.0 / 32.0;
@@ -327,9 +327,9 @@ pub(super) fn triangle_ray(
     }
     let entry = height / descent;
     let point = from - a + travel * entry;
-    let area = (c - a).cross(b - a).dot(front);
-    let toward_b = (c - a).cross(point).dot(front) / area;
-    let toward_c = point.cross(b - a).dot(front) / area;
+    let area = cross(c - a, b - a).dot(front);
+    let toward_b = cross(c - a, point).dot(front) / area;
+    let toward_c = cross(point, b - a).dot(front) / area;
     if toward_b >= -SEAM && toward_c >= -SEAM && toward_b + toward_c <= 1.0 + SEAM {
         Contact::Hit { entry, normal: front }
     } else {

@@ -7,7 +7,7 @@
 use glam::{DVec3, Mat3A};
 
 use super::Plane;
-use crate::geometry::{Bounds, Vec3, sin_cos, unit};
+use crate::geometry::{Bounds, Vec3, cross, sin_cos, unit};
 
 /// An edge gets a bevel if no point stands further than this out of it, in units.
 const BEVEL_TOLERANCE: f32 = 0.1;
@@ -78,7 +78,7 @@ impl Convex {
     pub fn from_triangles(points: Vec<Vec3>, triangles: &[[usize; 3]]) -> Self {
         let (mut normals, mut edges) = (Vec::new(), Vec::new());
         for &[a, b, c] in triangles {
-            let normal = unit((points[b] - points[a]).cross(points[c] - points[a]));
+            let normal = unit(cross(points[b] - points[a], points[c] - points[a]));
             if normal != Vec3::ZERO && !normals.iter().any(|&known| is_same(known, normal)) {
                 normals.push(normal);
             }
@@ -136,7 +136,7 @@ impl Convex {
         self.normals.iter().for_each(|&normal| add(placement.direction(normal)));
         for &[start, end] in &self.edges {
             for axis in Vec3::AXES {
-                let across = unit((points[end] - points[start]).cross(axis));
+                let across = unit(cross(points[end] - points[start], axis));
                 let is_outermost = |normal: Vec3| {
                     let limit = normal.dot(points[start]) + BEVEL_TOLERANCE;
                     normal != Vec3::ZERO && points.iter().all(|&point| normal.dot(point) <= limit)

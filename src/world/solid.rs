@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec4;
 
 use super::{BodyId, Contents, Filter, Traits};
-use crate::geometry::{Bounds, Vec3, unit};
+use crate::geometry::{Bounds, Vec3, cross, unit};
 
 /// How far a solid reaches along an axis on which no plane bounds it, in units.
 const UNBOUNDED: f32 = 1.0e7;
@@ -145,7 +145,7 @@ pub(super) fn split_axial(planes: &[Plane]) -> (Bounds, Vec<Plane>) {
 
 /// A triangle's face, then the planes that hold one of its edges and run parallel to an axis.
 pub(super) fn triangle_planes([a, b, c]: [Vec3; 3]) -> Option<Vec<Plane>> {
-    let front = unit((c - a).cross(b - a));
+    let front = unit(cross(c - a, b - a));
     if front == Vec3::ZERO || !front.is_finite() {
         return None;
     }
@@ -153,7 +153,7 @@ pub(super) fn triangle_planes([a, b, c]: [Vec3; 3]) -> Option<Vec<Plane>> {
     planes.push(Plane::through(a, front));
     for axis in Vec3::AXES {
         for (start, end, third) in [(a, b, c), (b, c, a), (c, a, b)] {
-            let across = (end - start).cross(axis);
+            let across = cross(end - start, axis);
             let repeats_the_bounds = across.cmpne(Vec3::ZERO).bitmask().count_ones() < 2;
             if !repeats_the_bounds {
                 let outward = if across.dot(third - start) > 0.0 { -across } else { across };

@@ -27,11 +27,13 @@ fn cluttered(random: &mut Random, triangles: usize) -> World {
         planes.extend(cut.map(|way| Plane::through(centre, unit(way))));
         world.add_convex(body, Contents::SOLID, &planes);
     }
-    for _ in 0..triangles {
-        let centre = point(random, 300.0).with_z(0.0);
-        world.add_triangle(body, Contents::SOLID, [(); 3].map(|()| centre + point(random, 60.0)));
-    }
+    (0..triangles).for_each(|_| add_triangle(&mut world, body, random));
     world.build()
+}
+
+fn add_triangle(world: &mut WorldBuilder, body: BodyId, random: &mut Random) {
+    let centre = point(random, 300.0).with_z(0.0);
+    world.add_triangle(body, Contents::SOLID, [(); 3].map(|()| centre + point(random, 60.0)));
 }
 
 /// The fraction and whether it starts in solid, by every plane of every convex solid in turn.
@@ -146,15 +148,18 @@ fn on_a_patch_the_sweeps_that_are_skipped_would_find_open_level_floor() {
 #[test]
 fn a_triangle_that_faces_up_never_stops_a_rising_box() {
     let mut random = Random::new(&[4]);
-    let world = cluttered(&mut random, 200);
+    let mut world = WorldBuilder::default();
+    let body = world.add_body(Body::new(Source::Displacement { number: 0 }, Traits::empty()));
+    (0..200).for_each(|_| add_triangle(&mut world, body, &mut random));
+    let world = world.build();
     let (tracer, mut stopped) = (Tracer::new(&world), 0);
     for _ in 0..3000 {
-        let from = point(&mut random, 300.0).with_z(random.spread(80.0));
+        let from = point(&mut random, 300.0).with_z(random.spread(80.0) - 40.0);
         let to = from.raised(10.0 + random.spread(9.0));
         let [all, some] = [Traits::empty(), Traits::FACES_UP]
             .map(|traits| tracer.sweep(HULL, from, to, Filter::PLAYER.ignoring(traits)));
         assert_eq!((all.end, all.solid), (some.end, some.solid), "{from}");
-        stopped += usize::from(all.solid.is_some_and(|solid| world.triangle(solid).is_some()));
+        stopped += usize::from(all.hit());
     }
     assert!(stopped > 20, "{stopped}");
 }

@@ -10,7 +10,7 @@ use crate::geometry::{Bounds, Vec3};
 /// A sweep's bounds grow by this, in units, so that rounding hides no solid. It is less than the
 /// gap that a hull keeps from a surface, so the floor is not examined when walking along it.
 pub(super) const ROUNDING_MARGIN: f32 = 1.0 / 64.0;
-/// A narrower box, in units, is a probe, which is swept once or twice and not tick after tick.
+/// A box whose half width is less, in units, is a probe: it is swept once, and not tick after tick.
 const LEAST_HULL_HALF_WIDTH: f32 = 12.0;
 
 /// A view of a world that remembers which solids are near, and which bodies have been broken.

@@ -6,18 +6,19 @@ use std::ops::Range;
 const HARMFUL: [u32; 9] =
     [0, 1, 0xFFFF, 0x7FFF_FFFF, 0x8000_0000, 0xFFFF_FFFF, 0x7FC0_0000, 0x7F80_0000, 0x7F7F_FFFF];
 
-/// The same numbers on every system.
+/// The same numbers on every system (SplitMix64).
 pub struct Dice(pub u64);
 
 impl Dice {
-    pub fn below(&mut self, end: usize) -> usize {
-        self.0 =
-            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 33) as usize % end
+    pub fn below(&mut self, limit: usize) -> usize {
+        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+        ((mixed ^ (mixed >> 31)) % limit as u64) as usize
     }
 
     pub fn between(&mut self, low: f32, high: f32) -> f32 {
-        low + (high - low) * self.below(1 << 20) as f32 / (1 << 20) as f32
+        low + (high - low) * self.below(1025) as f32 / 1024.0
     }
 
     /// A copy with a few changes that start within `region`, or one that is cut short there.

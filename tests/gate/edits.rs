@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
-use crate::forge::put;
-use crate::town::Dice;
+use crate::forge::{Dice, put};
 use linkwalk::unstable::edit::{self, MeshEdit};
 use linkwalk::unstable::formats::nav::{self, NavArea, NavFile};
 use linkwalk::unstable::{AreaId, Vec3};

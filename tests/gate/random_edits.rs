@@ -10,9 +10,9 @@ use serde_json::Value;
 use tempfile::{TempDir, tempdir};
 
 use crate::edits;
-use crate::forge::{Block, Model, put};
+use crate::forge::{Block, Dice, Model, put};
 use crate::support::{read, rows, run, shared};
-use crate::town::{Dice, Town};
+use crate::town::Town;
 
 enum Level {
     Scene(Town),

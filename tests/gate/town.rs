@@ -4,27 +4,11 @@ use linkwalk::unstable::Vec3;
 use linkwalk::unstable::formats::nav::{NavArea, NavFile};
 
 use crate::edits::CROUCH;
-use crate::forge::Block;
+use crate::forge::{Block, Dice};
 
 const SIDES: [&str; 4] = ["north", "east", "south", "west"];
 const WALL: f32 = 32.0;
 const HEIGHT: f32 = 200.0;
-
-/// SplitMix64.
-pub struct Dice(pub u64);
-
-impl Dice {
-    pub fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-        ((mixed ^ (mixed >> 31)) % limit as u64) as usize
-    }
-
-    pub fn between(&mut self, low: f32, high: f32) -> f32 {
-        low + (high - low) * self.below(1025) as f32 / 1024.0
-    }
-}
 
 pub struct Town {
     pub mesh: NavFile,

@@ -4,7 +4,30 @@ use std::collections::BTreeSet;
 
 use crate::scenes::{at_every_turn, reported, two_sizes, with};
 use crate::support::{Row, built_in, read, repo};
-use crate::{CLIFF_WITH_RAMP, LEDGE, folder_with, is_failing, run, table, unclean, walked};
+use crate::{folder_with, is_failing, run, table, unclean, walked};
+
+//   spawn  1 ──┐ 52 high; the mesh takes it for 36, so only a Recon gets up
+//              └── 2
+const LEDGE: &str = include_str!("../data/scenes/pit.scene.toml");
+
+//   1 ──┐  the way up is 90 high and the mesh takes it for 40
+//       └── 2      the way round is by 5, the ramp 3, 4 and 6
+const CLIFF_WITH_RAMP: &str = r#"
+boxes = [
+  { min = [-160, -80, -16], max = [400, 260, 0] },
+  { min = [-160, -80, 0], max = [0, 260, 90] },
+  { min = [0, 100, 0], max = [240, 260, 90], rises = "west" },
+]
+areas = [
+  { id = 1, min = [-128, -64], max = [0, 64], z = [90, 40, 40, 90] },
+  { id = 2, min = [0, -64], max = [240, 64] },
+  { id = 3, min = [0, 120], max = [240, 240], z = [90, 0, 0, 90] },
+  { id = 4, min = [-128, 120], max = [0, 240], z = 90 },
+  { id = 5, min = [240, -64], max = [380, 240] },
+  { id = 6, min = [-160, -64], max = [-128, 240], z = 90 },
+]
+links = ["2>1", "4<>3", "3<>5", "5<>2", "1<>6", "6<>4", "1>2"]
+"#;
 
 /// For each scene at each turn: the kinds of edit that were made, and the mended map's results.
 fn mended(scenes: &[String], rules: &str) -> Vec<(String, Vec<Row>)> {

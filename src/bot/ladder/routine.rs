@@ -3,7 +3,7 @@
 use super::{Going, LadderLeg, Rungs, SQUARE_ON};
 use crate::bot::follower::NODE_TOLERANCE;
 use crate::bot::{Bot, Deadline, Hook, Priority};
-use crate::geometry::{Flat, Vec3, unit};
+use crate::geometry::{Flat, Vec3, cross, unit};
 use crate::mesh::{AreaIndex, Way};
 use crate::movement::{Buttons, HULL_HALF_WIDTH, STEP_HEIGHT};
 
@@ -169,7 +169,7 @@ impl Bot<'_> {
         if going == Going::Down && self.descent(&rungs).waits {
             return Some(Buttons::empty());
         }
-        let right = unit(rungs.top - rungs.bottom).cross(rungs.normal);
+        let right = cross(unit(rungs.top - rungs.bottom), rungs.normal);
         let has_drifted = (self.feet() - rungs.bottom).dot(right) > MOST_DRIFT;
         Some(if has_drifted { Buttons::FORWARD | Buttons::LEFT } else { Buttons::FORWARD })
     }
