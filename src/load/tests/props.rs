@@ -1,8 +1,9 @@
 //! Static props and prop entities, and the shapes of their models.
 
-use parry3d::math::Pose;
-use parry3d::query::{ShapeCastOptions, cast_shapes};
-use parry3d::shape::{ConvexPolyhedron, Cuboid};
+use parry3d::math::{Pose, Vector};
+use parry3d::query::ShapeCastOptions;
+use parry3d::query::details::cast_shapes_support_map_support_map as cast;
+use parry3d::shape::{Cuboid, SupportMap};
 
 use super::forge::{Dice, Model, Prop};
 use super::*;
@@ -176,7 +177,7 @@ pub fn cross_check(shape: &Convex, points: &[Vec3], dice: &mut Dice, sweeps: usi
     let bounds = Bounds::around(points.iter().copied()).unwrap();
     // In units. The sweep keeps 1/32 off, and parry3d's own error grows with the shape.
     let tolerance = 0.25 + bounds.size().length() / 5000.0;
-    let cloud = Cloud(points);
+    let cloud = Cloud(points.into_iter().map(Into::into).collect());
     let half = Vec3::new(16.0, 16.0, 30.0);
     let mut hits = 0;
     for _ in 0..sweeps {
@@ -194,18 +195,20 @@ pub fn cross_check(shape: &Convex, points: &[Vec3], dice: &mut Dice, sweeps: usi
     hits
 }
 
-/// The convex hull of some points, by parry3d's reckoning.
-struct Cloud(Vec<Vec3>);
+/// The convex hull of some points. parry3d's own polyhedron can lose a corner of a real model.
+struct Cloud(Vec<Vector>);
+
+impl SupportMap for Cloud {
+    fn local_support_point(&self, direction: Vector) -> Vector {
+        parry3d::utils::point_cloud_support_point(direction, &self.0)
+    }
+}
 
 impl Cloud {
     fn first_touch(&self, half: Vec3, from: Vec3, travel: Vec3) -> f32 {
-        let points: Vec<_> = self.0.iter().map(|&point| point.into()).collect();
-        let [half, from, travel, rest] = [half, from, travel, Vec3::ZERO].map(Into::into);
-        let hull = ConvexPolyhedron::from_convex_hull(&points).unwrap();
         let options = ShapeCastOptions::with_max_time_of_impact(1.0);
-        let (start, still) = (Pose::from_translation(from), Pose::IDENTITY);
-        let hit = cast_shapes(&start, travel, &Cuboid::new(half), &still, rest, &hull, options);
-        hit.unwrap().map_or(1.0, |hit| hit.time_of_impact)
+        let (start, hull) = (Pose::from_translation(from.into()), Cuboid::new(half.into()));
+        cast(&start, travel.into(), self, &hull, options).map_or(1.0, |hit| hit.time_of_impact)
     }
 }
 
