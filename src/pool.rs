@@ -11,6 +11,8 @@ use crossbeam::thread;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+/// Maps are finished in order, so the other threads need some in hand while the oldest is slow.
+const IN_FLIGHT_A_THREAD: usize = 2;
 /// More maps than this are never in memory at once, however many threads there are.
 const MOST_IN_FLIGHT: usize = 8;
 /// A thread that waits for its helpers takes up other work on top of its own.
@@ -64,7 +66,8 @@ impl Pool {
         let Some(threads) = &self.threads else {
             return items.iter().try_for_each(|item| finish(work(item)));
         };
-        let (work, in_flight) = (&work, (threads.current_num_threads() + 1).min(MOST_IN_FLIGHT));
+        let in_flight = (threads.current_num_threads() * IN_FLIGHT_A_THREAD).min(MOST_IN_FLIGHT);
+        let work = &work;
         let outcome = thread::scope(|scope| {
             let mut waiting = items.iter();
             let mut begin_next = || {
