@@ -7,6 +7,9 @@ pub use glam::Vec3A as Vec3;
 use glam::Vec3Swizzles;
 use parry3d::bounding_volume::Aabb;
 
+/// The bits of x and y in a mask of axes.
+pub const X_AND_Y: u32 = 0b11;
+
 /// The ground-plane view of a vector.
 pub trait Flat {
     /// The same vector with no height.

@@ -6,7 +6,7 @@ use bitflags::bitflags;
 use glam::Vec4;
 
 use super::LadderIndex;
-use crate::geometry::{Bounds, Vec3, cross, unit};
+use crate::geometry::{Bounds, Vec3, X_AND_Y, cross, unit};
 
 /// An area's number in the game. It does not survive regeneration of the mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -149,7 +149,6 @@ impl Area {
 
     /// Whether a point is over or under it, edges included.
     pub fn covers(&self, point: Vec3) -> bool {
-        const X_AND_Y: u32 = 0b11;
         (self.north_west.cmple(point) & point.cmple(self.south_east)).bitmask() & X_AND_Y == X_AND_Y
     }
 

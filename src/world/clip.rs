@@ -319,7 +319,7 @@ pub(super) fn triangle_ray(
     blocks: &[PlaneBlock],
     course: &Course,
 ) -> Contact {
-    let (from, travel) = (course.from, (course.to - course.from));
+    let (from, travel) = (course.from, course.to - course.from);
     let front = blocks[0].normal(0);
     let (height, descent) = (front.dot(from - a), -front.dot(travel));
     if descent <= 0.0 || height < 0.0 || height > descent {

@@ -4,7 +4,7 @@ use super::clip::{self, SKIN};
 use super::nearby::Surroundings;
 use super::tracer::ROUNDING_MARGIN;
 use super::{Filter, Hull, Solid, SolidId, Traits, World};
-use crate::geometry::{Bounds, Vec3};
+use crate::geometry::{Bounds, Vec3, X_AND_Y};
 
 // Distances, in units.
 /// How far above the hull a patch is free.
@@ -15,9 +15,6 @@ const SETTLED: f32 = 1.0 / 256.0;
 const FINE_COORDINATES: f32 = 16384.0;
 /// Obstacles are kept this far off: more than a sweep's own margin, and less than its skin.
 const BERTH: f32 = ROUNDING_MARGIN * 1.5;
-
-/// The bits of x and y in a mask of axes.
-const X_AND_Y: u32 = 0b11;
 
 /// A rectangle of places for the feet, all at one height. At each of them the hull rests on a level
 /// floor, and touches nothing when it moves to another or rises by 2 units.

@@ -130,7 +130,7 @@ fn packed_props_are_floor_and_absent_ones_are_named() {
 
     let map = load_path(&corpus("maps/cs_crackhouse.bsp"), &[]).unwrap();
     let extent = Bounds::around(map.mesh.areas().iter().map(|area| area.centre())).unwrap();
-    let is_on_the_mesh = |&origin: &Vec3| extent.nearest(origin) == origin;
+    let is_on_the_mesh = |&origin: &Vec3| extent.contains(origin);
     assert!(
         map.level
             .missing_models
